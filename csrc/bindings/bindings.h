@@ -1,0 +1,72 @@
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+
+#include "kernels/documents.h"
+
+// The bindings check every shape and index, so that the kernels need not.
+namespace lexicon {
+
+namespace py = pybind11;
+using namespace pybind11::literals;
+
+template <class T>
+using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+inline void require(bool holds, const char* requirement) {
+  if (!holds) throw std::invalid_argument(requirement);
+}
+
+template <class T>
+std::span<const T> view(const Array<T>& array) {
+  return {array.data(), static_cast<size_t>(array.size())};
+}
+
+inline bool has_shape(const py::array& array, std::initializer_list<size_t> shape) {
+  return std::ranges::equal(
+      std::span(array.shape(), array.ndim()), shape,
+      [](py::ssize_t actual, size_t wanted) { return static_cast<size_t>(actual) == wanted; });
+}
+
+template <class T>
+bool all_below(const Array<T>& indices, size_t limit) {
+  return std::ranges::all_of(view(indices), [=](T i) { return static_cast<size_t>(i) < limit; });
+}
+
+template <class T>
+Array<T> new_array(std::initializer_list<size_t> shape) {
+  return Array<T>(std::vector<size_t>(shape));
+}
+
+template <class T>
+Array<T> zeros(std::initializer_list<size_t> shape) {
+  Array<T> array = new_array<T>(shape);
+  std::fill_n(array.mutable_data(), array.size(), T{});
+  return array;
+}
+
+inline Documents checked_documents(const Array<int64_t>& offsets) {
+  require(offsets.ndim() == 1 && offsets.size() > 0 && offsets.at(0) == 0 &&
+              std::ranges::is_sorted(view(offsets)),
+          "offsets must rise from zero");
+  return {view(offsets)};
+}
+
+template <class Work>
+auto without_gil(Work work) {
+  py::gil_scoped_release released;
+  return work();
+}
+
+void bind_text(py::module_& module);
+void bind_cam2(py::module_& module);
+void bind_k_max(py::module_& module);
+void bind_tally(py::module_& module);
+
+}  // namespace lexicon

@@ -1,0 +1,87 @@
+#include "bindings/bindings.h"
+#include "text/batch.h"
+
+namespace lexicon {
+namespace {
+
+std::string_view utf8(py::handle text) {
+  Py_ssize_t size;
+  const char* data = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (!data) throw py::error_already_set();
+  return {data, static_cast<size_t>(size)};
+}
+
+WordTable make_table(const py::iterable& words) {
+  WordTable table;
+  std::string spelling;
+  for (const py::handle word : words) {
+    spelling = utf8(word);
+    const size_t place = table.size();
+    require(static_cast<size_t>(table.add(pad(spelling))) == place, "words must be distinct");
+  }
+  return table;
+}
+
+std::vector<std::string_view> list_words(const WordTable& table) {
+  std::vector<std::string_view> words;
+  for (size_t i = 0; i < table.size(); ++i) words.push_back(table[i].view());
+  return words;
+}
+
+Batch encode_texts(const py::iterable& texts, TokenizerSettings settings,
+                   const WordTable& vocabulary) {
+  const py::tuple held(texts);  // Another thread could change a list.
+  std::vector<std::string_view> views;
+  for (const py::handle text : held) views.push_back(utf8(text));
+  return without_gil([&] { return encode(views, settings, vocabulary); });
+}
+
+// Each token with its start and end, counted in characters as Python does.
+auto find_tokens(const py::str& text, TokenizerSettings settings) {
+  const std::string_view bytes = utf8(text);
+  py::gil_scoped_release released;
+  const char* counted = bytes.data();
+  size_t characters = 0;
+  const auto offset = [&](const char* at) {
+    for (; counted < at; ++counted) characters += (*counted & 0xC0) != 0x80;
+    return characters;
+  };
+  std::vector<std::tuple<std::string, size_t, size_t>> tokens;
+  Scanner scanner(settings);
+  scanner.start(bytes);
+  for (Token token; scanner.next(token);) {
+    const size_t start = offset(token.begin);
+    tokens.emplace_back(token.word.view(), start, offset(token.end));
+  }
+  return tokens;
+}
+
+template <auto member>
+py::array shared_array(const py::object& batch) {
+  const auto& values = batch.cast<const Batch&>().*member;
+  py::array array(values.size(), values.data(), batch);
+  array.attr("setflags")("write"_a = false);
+  return array;
+}
+
+}  // namespace
+
+void bind_text(py::module_& module) {
+  py::class_<TokenizerSettings>(module, "TokenizerSettings")
+      .def(py::init<bool, bool, bool, bool>(), "fold_case"_a, "split_apostrophes"_a,
+           "keep_symbols"_a, "split_digits"_a);
+  py::class_<WordTable>(module, "WordTable")
+      .def(py::init(&make_table), "words"_a)
+      .def("__len__", &WordTable::size)
+      .def("words", &list_words);
+  py::class_<Batch>(module, "Batch")
+      .def_readonly("known", &Batch::known)
+      .def_readonly("unknown", &Batch::unknown)
+      .def_property_readonly("terms", &shared_array<&Batch::terms>)
+      .def_property_readonly("starts_clause", &shared_array<&Batch::starts_clause>)
+      .def_property_readonly("offsets", &shared_array<&Batch::offsets>);
+  module.def("encode", &encode_texts, "texts"_a, "settings"_a, "vocabulary"_a);
+  module.def("find_tokens", &find_tokens, "text"_a, "settings"_a);
+}
+
+}  // namespace lexicon

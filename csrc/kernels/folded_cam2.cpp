@@ -1,0 +1,130 @@
+#include "kernels/folded_cam2.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "parallel.h"
+#include "simd/isa.h"
+
+namespace lexicon {
+
+FoldedCam2::Bank::Bank(const Filters& source, size_t words, size_t vector_size)
+    : height(source.height),
+      filters((source.count + kFilterBlock - 1) / kFilterBlock * kFilterBlock),
+      // The taps and the bias of a window must add up within sixteen bits.
+      most_gain(INT16_MAX / (127 * static_cast<int>(height + 1))),
+      taps(width() * vector_size),
+      biases(filters),
+      weights(filters),
+      gains(words),
+      cells(allocate_huge(words * width())) {
+  std::vector<double> exact_weights(source.count);
+  double total = 0, largest = 0;
+  for (size_t f = 0; f < source.count; ++f) {
+    const double peak = std::max({source.peaks[f], std::abs(source.biases[f]), 1e-20f});
+    const double step = peak / (127 * most_gain);
+    for (size_t tap = 0; tap < height; ++tap) {
+      const size_t column = tap * filters + f, within = column % kFilterBlock;
+      for (size_t i = 0; i < vector_size; ++i) {
+        taps[(column - within) * vector_size + i * kFilterBlock + within] =
+            static_cast<float>(source.taps[(f * vector_size + i) * height + tap] / step);
+      }
+    }
+    biases[f] = static_cast<int16_t>(std::lround(source.biases[f] / step));
+    exact_weights[f] = source.weights[f] * step;
+    total += std::abs(exact_weights[f]);
+    largest = std::max(largest, std::abs(exact_weights[f]));
+  }
+  // The weighted sum must fit 32 bits, after rounding has at most doubled any weight.
+  const double rounding = std::min(source.count / 2.0, double{INT16_MAX});
+  const double unit = std::max({total / (UINT16_MAX - rounding), largest / INT16_MAX, 1e-30});
+  scale = static_cast<float>(unit);
+  for (size_t f = 0; f < source.count; ++f) {
+    weights[f] = static_cast<int16_t>(std::lround(exact_weights[f] / unit));
+  }
+}
+
+FoldedCam2::FoldedCam2(const float* embedding, size_t words, size_t vector_size,
+                       std::span<const Filters> filters)
+    : embedding_(embedding), vector_size_(vector_size), states_(words) {
+  for (const Filters& source : filters) banks_.emplace_back(source, words, vector_size);
+}
+
+std::vector<size_t> FoldedCam2::heights() const {
+  std::vector<size_t> result;
+  for (const Bank& bank : banks_) result.push_back(bank.height);
+  return result;
+}
+
+void FoldedCam2::fold(std::span<const int32_t> words, float* vectors, float* rows) {
+  const Loops& simd = loops();
+  for (Bank& bank : banks_) {
+    for (size_t first = 0; first < words.size(); first += kFoldGroup) {
+      const auto group = words.subspan(first, std::min(kFoldGroup, words.size() - first));
+      for (size_t i = 0; i < group.size(); ++i) {
+        std::copy_n(embedding_ + group[i] * vector_size_, vector_size_, vectors + i * vector_size_);
+      }
+      simd.project(vectors, bank.taps.data(), vector_size_, bank.width(), rows);
+      for (size_t i = 0; i < group.size(); ++i) {
+        bank.gains[group[i]] = simd.quantise(rows + i * bank.width(), bank.width(), bank.most_gain,
+                                             &bank.cells[group[i] * bank.width()]);
+      }
+    }
+  }
+}
+
+void FoldedCam2::fold_missing(std::span<const int32_t> stream, int threads) {
+  size_t widest = 0;
+  for (const Bank& bank : banks_) widest = std::max(widest, bank.width());
+  parallel_for(stream.size(), 4096, threads, [&](size_t first, size_t last) {
+    // Nothing may throw between a claim and its folding, or other threads would wait for ever.
+    std::vector<float> vectors(kFoldGroup * vector_size_), rows(kFoldGroup * widest);
+    std::vector<int32_t> claimed;
+    claimed.reserve(std::min(last - first, states_.size()));
+    bool others_are_folding = false;
+    for (const int32_t word : stream.subspan(first, last - first)) {
+      State state = states_[word].load(std::memory_order_acquire);
+      if (state == kFolded) continue;
+      if (state == kUnfolded && states_[word].compare_exchange_strong(state, kClaimed)) {
+        claimed.push_back(word);
+      } else {
+        others_are_folding = true;
+      }
+    }
+    fold(claimed, vectors.data(), rows.data());
+    for (const int32_t word : claimed) {
+      states_[word].store(kFolded, std::memory_order_release);
+      states_[word].notify_all();
+    }
+    if (!others_are_folding) return;
+    for (const int32_t word : stream.subspan(first, last - first)) {
+      if (states_[word] != kFolded) states_[word].wait(kClaimed);
+    }
+  });
+}
+
+void FoldedCam2::convolve(const int32_t* terms, Documents documents, int threads, float* v) {
+  const size_t gap = std::ranges::max(heights()) - 1, positions = documents.stream_size(gap);
+  const auto known = static_cast<uint32_t>(states_.size());
+  std::vector<int32_t> stream(gap + positions + kLookAhead);
+  for (size_t i = 0; i < documents.size(); ++i) {
+    const int32_t* first = terms + documents.begin(i);
+    std::transform(first, first + documents.length(i),
+                   stream.begin() + gap + documents.stream_begin(i, gap),
+                   [known](uint32_t term) { return term < known ? term : 0; });
+  }
+  fold_missing(stream, threads);
+
+  // One height at a time: a third of the table leaves three times the words in the cache.
+  parallel_for(positions, 4096, threads, [&](size_t first, size_t last) {
+    for (size_t h = 0; h < banks_.size(); ++h) {
+      const Bank& bank = banks_[h];
+      loops().convolve({bank.height, bank.filters, bank.cells.get(), bank.gains.data(),
+                        bank.biases.data(), bank.weights.data(), bank.scale},
+                       stream.data() + gap - (bank.height - 1) + first, last - first,
+                       v + h * positions + first);
+    }
+  });
+}
+
+}  // namespace lexicon

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <vector>
+
+#include "kernels/documents.h"
+#include "kernels/huge_array.h"
+#include "simd/loops.h"
+
+namespace lexicon {
+
+constexpr size_t kTallestFilter = 32;
+
+// The trained filters of one height.
+struct Filters {
+  size_t height, count;
+  const float* taps;     // [count][vector size][height]
+  const float* biases;   // [count]
+  const float* weights;  // [count], of the output layer
+  const float* peaks;    // [count], the largest response of any one tap to any word
+};
+
+// A filter is linear in each word's vector, so its response to a word is computed once, when the
+// word is first met, and kept in eight bits. A window then costs one row addition for each word.
+class FoldedCam2 {
+ public:
+  // `embedding` must outlive this object. Its row zero is padding and must be zeros.
+  FoldedCam2(const float* embedding, size_t words, size_t vector_size,
+             std::span<const Filters> filters);
+
+  std::vector<size_t> heights() const;
+
+  // Writes v[height][stream position]. Terms past the vocabulary count as padding. Thread-safe.
+  void convolve(const int32_t* terms, Documents documents, int threads, float* v);
+
+ private:
+  struct Bank {
+    Bank(const Filters& source, size_t words, size_t vector_size);
+    size_t width() const { return height * filters; }
+
+    size_t height, filters;
+    int most_gain;
+    float scale;
+    std::vector<float> taps;
+    std::vector<int16_t> biases, weights, gains;
+    HugeArray cells;
+  };
+  enum State : uint8_t { kUnfolded, kClaimed, kFolded };
+
+  void fold_missing(std::span<const int32_t> stream, int threads);
+  void fold(std::span<const int32_t> words, float* vectors, float* rows);
+
+  const float* embedding_;
+  size_t vector_size_;
+  std::vector<Bank> banks_;
+  std::vector<std::atomic<State>> states_;
+};
+
+}  // namespace lexicon

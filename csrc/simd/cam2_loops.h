@@ -1,0 +1,116 @@
+#pragma once
+
+#include "simd/loops.h"
+#include "simd/vectors.h"
+
+namespace lexicon::LEXICON_ISA {
+
+// To the nearest, ties to even, for magnitudes below 2^22; unlike lrintf it vectorises everywhere.
+inline int32_t rounded(float value) {
+  constexpr float kShift = 3 << 22;
+  return static_cast<int32_t>((value + kShift) - kShift);
+}
+
+inline void project(const float* vectors, const float* taps, size_t size, size_t width,
+                    float* out) {
+  constexpr size_t kColumns = kBytes == 64 ? 2 : 1;  // As many sums as stay in registers.
+  for (size_t column = 0; column < width; column += kColumns * kLanes) {
+    const float* block = taps + column / kFilterBlock * kFilterBlock * size + column % kFilterBlock;
+    Floats sums[kFoldGroup][kColumns] = {};
+    for (size_t i = 0; i < size; ++i) {
+      for (size_t c = 0; c < kColumns; ++c) {
+        const auto tap = load<Floats>(block + i * kFilterBlock + c * kLanes);
+        for (size_t word = 0; word < kFoldGroup; ++word) {
+          sums[word][c] += tap * vectors[word * size + i];
+        }
+      }
+    }
+    for (size_t word = 0; word < kFoldGroup; ++word) {
+      for (size_t c = 0; c < kColumns; ++c) {
+        store(out + word * width + column + c * kLanes, sums[word][c]);
+      }
+    }
+  }
+}
+
+inline int16_t quantise(const float* row, size_t width, int most_gain, int8_t* cells) {
+  Floats peaks = {};
+  for (size_t i = 0; i < width; i += kLanes) {
+    const auto values = load<Floats>(row + i);
+    peaks = larger(larger(values, -values), peaks);
+  }
+  float peak = 0;
+  for (size_t lane = 0; lane < kLanes; ++lane) peak = larger(peaks[lane], peak);
+  const int gain = static_cast<int>(smaller(peak / 127, most_gain - 1.0f)) + 1;
+  const Floats limit = Floats{} + 127;
+  for (size_t i = 0; i < width; i += kLanes) {
+    const Floats values = larger(smaller(load<Floats>(row + i) * (1.0f / gain), limit), -limit);
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      cells[i + lane] = static_cast<int8_t>(rounded(values[lane]));
+    }
+  }
+  return static_cast<int16_t>(gain);
+}
+
+// With kHeight known, the taps unroll and their rows stay in registers. Zero serves any height.
+template <size_t kHeight>
+void convolve_height(const FoldedFilters& bank, const int32_t* words, size_t count, float* v) {
+  const size_t height = kHeight ? kHeight : bank.height;
+  const size_t filters = bank.filters, width = height * filters;
+  for (size_t t = 0; t < count; ++t) {
+    const int8_t* coming = bank.cells + words[t + height - 1 + kLookAhead] * width;
+    for (size_t line = 0; line < width; line += 64) __builtin_prefetch(coming + line);
+    Ints total = {};
+    for (size_t f = 0; f < filters; f += 2 * kLanes) {
+      auto sum = load<Shorts>(bank.biases + f);
+      for (size_t tap = 0; tap < height; ++tap) {
+        const int32_t word = words[t + tap];
+        sum += widen(bank.cells + word * width + tap * filters + f) * bank.gains[word];
+      }
+      total += multiply_pairs(larger(sum, Shorts{}), load<Shorts>(bank.weights + f));
+    }
+    v[t] = static_cast<float>(sum_lanes(total)) * bank.scale;
+  }
+}
+
+inline void convolve(const FoldedFilters& bank, const int32_t* words, size_t count, float* v) {
+  constexpr decltype(&convolve) kByHeight[] = {convolve_height<0>, convolve_height<1>,
+                                               convolve_height<2>, convolve_height<3>,
+                                               convolve_height<4>, convolve_height<5>};
+  kByHeight[bank.height <= 5 ? bank.height : 0](bank, words, count, v);
+}
+
+inline void add_window_means(const float* v, size_t count, size_t height, float* scores) {
+  const float share = 1.0f / static_cast<float>(height);
+  size_t p = 0;
+  for (; p + kLanes <= count; p += kLanes) {
+    Floats sum = {};
+    for (size_t i = 0; i < height; ++i) sum += load<Floats>(v + p + i);
+    store(scores + p, load<Floats>(scores + p) + sum * share);
+  }
+  for (; p < count; ++p) {
+    float sum = 0;
+    for (size_t i = 0; i < height; ++i) sum += v[p + i];
+    scores[p] += sum * share;
+  }
+}
+
+inline double sum(const float* values, size_t count) {
+  constexpr size_t kParts = 8;  // The same in every instruction set, so that all round alike.
+  double parts[kParts] = {}, total = 0;
+  size_t i = 0;
+  for (; i + kParts <= count; i += kParts) {
+    for (size_t part = 0; part < kParts; ++part) parts[part] += values[i + part];
+  }
+  for (; i < count; ++i) total += values[i];
+  for (const double part : parts) total += part;
+  return total;
+}
+
+inline void to_fixed(const float* values, size_t count, float scale, float limit, int32_t* out) {
+  for (size_t i = 0; i < count; ++i) {
+    out[i] = rounded(larger(smaller(values[i] * scale, limit), -limit));
+  }
+}
+
+}  // namespace lexicon::LEXICON_ISA

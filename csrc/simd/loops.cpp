@@ -1,0 +1,14 @@
+// Compiled once for each instruction set. Use no inline function of the standard library here:
+// the linker could keep its AVX-512 copy for the whole program.
+#include "simd/loops.h"
+
+#include "simd/cam2_loops.h"
+#include "simd/k_max_loop.h"
+#include "simd/training_loops.h"
+
+namespace lexicon::LEXICON_ISA {
+
+const Loops kLoops = {project,  quantise, convolve,      add_window_means, sum,
+                      to_fixed, k_max,    add_rectified, add_where};
+
+}  // namespace lexicon::LEXICON_ISA

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace lexicon {
+
+// The fused kernel reads filters in blocks of this many, and folds words in groups of this many.
+constexpr size_t kFilterBlock = 32;
+constexpr size_t kFoldGroup = 8;
+// How far past its last position `convolve` reads the stream, to prefetch.
+constexpr size_t kLookAhead = 12;
+// The most 32-bit lanes in any instruction set, for sizing scratch memory.
+constexpr size_t kMostLanes = 16;
+
+// The filters of one height, folded into the embedding. Tap j of filter f on a word is
+// gains[word] * cells[word][j][f].
+struct FoldedFilters {
+  size_t height, filters;
+  const int8_t* cells;
+  const int16_t* gains;
+  const int16_t* biases;
+  const int16_t* weights;
+  float scale;
+};
+
+// The hot loops of one instruction set. All sets give the same bytes.
+struct Loops {
+  // out[kFoldGroup][width] = vectors[kFoldGroup][size] · taps, with taps stored in column blocks:
+  // [width / kFilterBlock][size][kFilterBlock].
+  void (*project)(const float* vectors, const float* taps, size_t size, size_t width, float* out);
+  // Rounds `row` to gain * cells, and returns the smallest gain that serves, up to `most_gain`.
+  int16_t (*quantise)(const float* row, size_t width, int most_gain, int8_t* cells);
+  // v[t] is the weighted sum of the rectified filters on words[t .. t + height).
+  void (*convolve)(const FoldedFilters& bank, const int32_t* words, size_t count, float* v);
+  // scores[p] += the mean of v[p .. p + height).
+  void (*add_window_means)(const float* v, size_t count, size_t height, float* scores);
+  double (*sum)(const float* values, size_t count);
+  // Rounds values * scale, within ±limit.
+  void (*to_fixed)(const float* values, size_t count, float scale, float limit, int32_t* out);
+  // For each channel of values[length][channels], the positions of its k largest values in order,
+  // as positions[k][channels]. Ties go to the earlier. Needs (length + k + 1) * kMostLanes scratch.
+  void (*k_max)(const float* values, size_t length, size_t channels, size_t k, int32_t* scratch,
+                int32_t* positions);
+  // sums += max(0, the sum of the rows); `active` records where that sum was positive.
+  void (*add_rectified)(const float* const* rows, size_t count, size_t width, float* sums,
+                        uint8_t* active);
+  // sums += values * scale, where active.
+  void (*add_where)(const float* values, float scale, const uint8_t* active, size_t width,
+                    float* sums);
+};
+
+namespace portable {
+extern const Loops kLoops;
+}
+namespace avx2 {
+extern const Loops kLoops;
+}
+namespace avx512 {
+extern const Loops kLoops;
+}
+
+}  // namespace lexicon

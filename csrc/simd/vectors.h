@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+// Vectors as wide as the instruction set that this file is compiled for.
+namespace lexicon::LEXICON_ISA {
+
+#if defined(__AVX512BW__)
+constexpr size_t kBytes = 64;
+#elif defined(__AVX2__)
+constexpr size_t kBytes = 32;
+#else
+constexpr size_t kBytes = 16;
+#endif
+
+constexpr size_t kLanes = kBytes / 4;
+using Floats = float __attribute__((vector_size(kBytes)));
+using Ints = int32_t __attribute__((vector_size(kBytes)));
+using Shorts = int16_t __attribute__((vector_size(kBytes)));
+
+template <class Vector>
+Vector load(const void* from) {
+  Vector vector;
+  std::memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+template <class Vector>
+void store(void* to, Vector vector) {
+  std::memcpy(to, &vector, sizeof vector);
+}
+
+template <class T>
+T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
+template <class T>
+T smaller(T a, T b) {
+  return a < b ? a : b;
+}
+
+// Compilers do not find these instructions from generic vector code.
+#if defined(__AVX512BW__)
+inline Shorts widen(const int8_t* from) {
+  return Shorts(_mm512_maskz_cvtepi8_epi16(~0u, load<__m256i>(from)));
+}
+inline Ints multiply_pairs(Shorts a, Shorts b) {
+  return Ints(_mm512_madd_epi16(__m512i(a), __m512i(b)));
+}
+#elif defined(__AVX2__)
+inline Shorts widen(const int8_t* from) {
+  return Shorts(_mm256_cvtepi8_epi16(load<__m128i>(from)));
+}
+inline Ints multiply_pairs(Shorts a, Shorts b) {
+  return Ints(_mm256_madd_epi16(__m256i(a), __m256i(b)));
+}
+#else
+inline Shorts widen(const int8_t* from) {
+  using Bytes = int8_t __attribute__((vector_size(16)));
+  using Halves = int64_t __attribute__((vector_size(16)));
+  const auto bytes = Bytes(Halves{load<int64_t>(from), 0});
+  return Shorts(__builtin_shufflevector(bytes, bytes, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7,
+                                        7)) >>
+         8;
+}
+inline Ints multiply_pairs(Shorts a, Shorts b) {
+#ifdef __SSE2__
+  return __builtin_ia32_pmaddwd128(a, b);
+#else
+  return (Ints(a) << 16 >> 16) * (Ints(b) << 16 >> 16) + (Ints(a) >> 16) * (Ints(b) >> 16);
+#endif
+}
+#endif
+
+inline int32_t sum_lanes(Ints values) {
+  using Four = int32_t __attribute__((vector_size(16)));
+  Four parts[kLanes / 4];
+  std::memcpy(parts, &values, sizeof parts);
+  Four sum = parts[0];
+  for (size_t i = 1; i < kLanes / 4; ++i) sum += parts[i];
+  sum += __builtin_shufflevector(sum, sum, 2, 3, 0, 1);
+  return (sum + __builtin_shufflevector(sum, sum, 1, 0, 3, 2))[0];
+}
+
+}  // namespace lexicon::LEXICON_ISA

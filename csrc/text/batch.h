@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/scanner.h"
+#include "text/word_table.h"
+
+namespace lexicon {
+
+// Documents as term numbers. A term below `known` is a word of the vocabulary; the rest number
+// this batch's own `unknown` words, so that a batch depends on no other.
+struct Batch {
+  int32_t known = 0;
+  WordTable unknown;
+  std::vector<int32_t> terms;
+  std::vector<uint8_t> starts_clause;
+  std::vector<int64_t> offsets{0};  // Document i is terms[offsets[i]] up to terms[offsets[i + 1]].
+
+  size_t documents() const { return offsets.size() - 1; }
+};
+
+Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings,
+             const WordTable& vocabulary);
+
+}  // namespace lexicon

@@ -1,0 +1,3 @@
+from lexicon._cli import main
+
+main()

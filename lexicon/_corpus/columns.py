@@ -1,0 +1,58 @@
+"""Finding a table's columns by the names that people give them."""
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lexicon._errors import LexiconError
+
+
+def _plain(name: str) -> str:
+    return "".join(c for c in name.casefold() if c not in " _-.\t\xa0\ufeff")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column to find: by the user's name for it, or else by the first tier with a usual name."""
+
+    role: str
+    name: str | None = None
+    usual_names: Sequence[str] = ()
+
+    def matches(self, header: Sequence[str]) -> list[int]:
+        if self.name in header:
+            return [i for i, cell in enumerate(header) if cell == self.name]
+        tiers = [[_plain(self.name)]] if self.name else map(str.split, self.usual_names)
+        for tier in tiers:
+            if found := [i for i, cell in enumerate(header) if _plain(cell) in tier]:
+                return found
+        return []
+
+    def index(self, header: Sequence[str], file_name: str) -> int:
+        found = self.matches(header)
+        if len(found) == 1:
+            return found[0]
+        columns = ", ".join(repr(cell[:40]) for cell in header[:30])
+        if not self.name:
+            problem = f"{'several columns' if found else 'no column'} that could be the {self.role}"
+            cure = f"choose with --{self.role}-column"
+        elif found:
+            problem, cure = f"several columns named {self.name!r}", "rename all but one"
+        else:
+            near = difflib.get_close_matches(self.name, header, n=1)
+            problem = f"no column {self.name!r}"
+            cure = f"did you mean {near[0]!r}?" if near else f"correct --{self.role}-column"
+        raise LexiconError(f"{file_name} has {problem} (its columns: {columns}); {cure}")
+
+
+def text_column(name: str | None) -> Column:
+    first_choice = (
+        "text texts review reviews reviewtext reviewstext reviewbody reviewcontent comment comments "
+        "commenttext body content message tweet tweets tweettext fulltext sentence document feedback"
+    )
+    return Column("text", name, [first_choice, "post response description phrase"])
+
+
+def label_column(name: str | None) -> Column:
+    ratings = "rating ratings stars star starrating overall score"
+    return Column("label", name, ["label labels sentiment polarity class target", ratings])

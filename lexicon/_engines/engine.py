@@ -1,0 +1,22 @@
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon._model.weights import Floats
+
+Terms = NDArray[np.int32]
+Offsets = NDArray[np.int64]
+
+
+class Inference(NamedTuple):
+    scores: Floats  # Of each token. Zero is neutral, whichever class was commoner in training.
+    logits: Floats  # Of each document.
+
+
+class Engine(Protocol):
+    """Runs a model. Threads may share one."""
+
+    description: str
+
+    def infer(self, terms: Terms, offsets: Offsets, threads: int = 1) -> Inference: ...

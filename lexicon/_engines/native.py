@@ -1,0 +1,32 @@
+import os
+
+import numpy as np
+
+from lexicon import _native
+from lexicon._engines.cam2 import WindowAverage
+from lexicon._engines.engine import Inference, Offsets, Terms
+from lexicon._errors import LexiconError
+from lexicon._model.model import Model
+from lexicon._model.weights import Cam2Weights, embedding_of
+
+
+def _describe_processor() -> str:
+    if forced := os.environ.get("LEXICON_ISA"):
+        if forced not in _native.supported_isas():
+            choices = ", ".join(_native.supported_isas())
+            raise LexiconError(f"LEXICON_ISA is {forced!r}; this processor runs only {choices}")
+        _native.use_isa(forced)
+    return f"native on cpu ({_native.current_isa()})"
+
+
+class NativeCam2:
+    def __init__(self, model: Model) -> None:
+        self.description = _describe_processor()
+        weights = Cam2Weights.from_tensors(model.tensors)
+        peaks = [np.array(peaks, np.float32) for peaks in model.fields["tap_peaks"]]
+        filters = zip(weights.taps, weights.biases, weights.outputs, peaks, strict=True)
+        self._folded = _native.FoldedCam2(embedding_of(model.tensors), list(filters))
+        self._average = WindowAverage(model)
+
+    def infer(self, terms: Terms, offsets: Offsets, threads: int = 1) -> Inference:
+        return self._average(self._folded.convolve(terms, offsets, threads), offsets, threads)

@@ -1,0 +1,65 @@
+"""What a model or checkpoint says of itself, apart from its weights."""
+
+import json
+import math
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from lexicon._errors import LexiconError
+from lexicon._tokenizer import Tokenizer
+
+PADDING = ""  # Word zero. It also stands for unknown words, and its vector is zeros.
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A calibrated logit is `scale` times the trained one, plus `offset`."""
+
+    scale: float = 1.0
+    offset: float = 0.0
+    # The part of `offset` that only says which class is commoner. Word scores leave it out.
+    prior: float = 0.0
+
+
+@dataclass(frozen=True)
+class Card:
+    architecture: str
+    tokenizer: Tokenizer
+    vocabulary: list[str]
+    frequencies: list[int]  # In the training texts. The first counts all unknown words.
+    labels: dict[str, str]
+    calibration: Calibration
+    training: dict[str, Any]
+
+    def to_json(self, format_version: int, **extras: object) -> str:
+        fields = vars(self) | {"tokenizer": asdict(self.tokenizer), "calibration": asdict(self.calibration)}
+        document = {"format": format_version, **fields, **extras}
+        return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        """Raises KeyError, TypeError or ValueError where the fields are not a card's."""
+        card = cls(
+            architecture=str(fields["architecture"]),
+            tokenizer=Tokenizer(**fields["tokenizer"]),
+            vocabulary=list(fields["vocabulary"]),
+            frequencies=list(map(int, fields["frequencies"])),
+            labels=dict(fields["labels"]),
+            calibration=Calibration(**fields["calibration"]),
+            training=dict(fields["training"]),
+        )
+        card.tokenizer.check()
+        if card.vocabulary[:1] != [PADDING] or len(card.vocabulary) != len(card.frequencies):
+            raise ValueError("its vocabulary is incomplete")
+        if not all(map(math.isfinite, asdict(card.calibration).values())):
+            raise ValueError("its calibration is not finite")
+        return card
+
+
+def parse_versioned(text: str | bytes, newest: int, name: object) -> dict[str, Any]:
+    fields = dict(json.loads(text))
+    if fields["format"] > newest:
+        raise LexiconError(
+            f"{name} has format {fields['format']}, from a later release; upgrade lexicon-toolkit"
+        )
+    return fields

@@ -1,0 +1,77 @@
+"""The model file: a standard ONNX graph that also carries its card."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from lexicon import _native
+from lexicon._corpus.corpus import PathLike
+from lexicon._errors import LexiconError, naming_file
+from lexicon._model.card import Card, parse_versioned
+from lexicon._model.onnx_file import read_onnx
+from lexicon._model.weights import Tensors
+
+FORMAT = 1
+METADATA_KEY = "lexicon"
+ARCHITECTURES = ("cam2",)
+DEFAULT_MODEL = Path(__file__).with_name("english.onnx")
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
+        reason = f" ({error})" if type(error) is ValueError else ""
+        raise LexiconError(
+            f"{name} is not a lexicon model{reason}; give an .onnx file from lexicon train or "
+            "lexicon export"
+        ) from error
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    content: bytes
+    card: Card
+    tensors: Tensors
+    fields: dict[str, Any]
+    vocabulary: _native.WordTable
+
+    @classmethod
+    def load(cls, path: PathLike | None) -> Self:
+        """Without a path, the default English model."""
+        name = "the default model" if path is None else str(path)
+        with naming_file("read", name):
+            return cls.parse(Path(DEFAULT_MODEL if path is None else path).read_bytes(), name)
+
+    @classmethod
+    def parse(cls, content: bytes, name: str) -> Self:
+        with _refusing_damage(name):
+            metadata, tensors = read_onnx(content)
+            fields = parse_versioned(metadata[METADATA_KEY], FORMAT, name)
+            card = Card.from_fields(fields)
+            if card.architecture not in ARCHITECTURES:
+                raise ValueError(f"its architecture is {card.architecture[:20]!r}")
+            embedding = tensors["embedding"]
+            if len(embedding) != len(card.vocabulary) or embedding[0].any():
+                raise ValueError("its vectors do not fit its vocabulary")
+            if not all(np.isfinite(t).all() for t in tensors.values() if t.dtype.kind == "f"):
+                raise ValueError("its weights are not finite")
+            return cls(name, content, card, tensors, fields, _native.WordTable(card.vocabulary))
+
+    @contextmanager
+    def checking(self) -> Iterator[None]:
+        """For code that first looks at some weights, and so may find them damaged."""
+        with _refusing_damage(self.name):
+            yield
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()

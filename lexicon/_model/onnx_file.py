@@ -1,0 +1,77 @@
+"""The metadata and weights of an ONNX file."""
+
+from typing import Any
+
+import numpy as np
+from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
+
+from lexicon._model.weights import Tensors
+
+# Importing onnx takes longer than building a small dictionary, so protobuf gets the few fields of
+# onnx.proto that are needed: name, number, type, and whether it repeats.
+_Field = descriptor_pb2.FieldDescriptorProto
+_SCHEMA: dict[str, list[tuple[str, int, Any, bool]]] = {
+    "Entry": [("key", 1, _Field.TYPE_BYTES, False), ("value", 2, _Field.TYPE_BYTES, False)],
+    "Tensor": [
+        ("dims", 1, _Field.TYPE_INT64, True),
+        ("data_type", 2, _Field.TYPE_INT32, False),
+        ("name", 8, _Field.TYPE_BYTES, False),
+        ("raw_data", 9, _Field.TYPE_BYTES, False),
+        ("data_location", 14, _Field.TYPE_INT32, False),
+    ],
+    "Attribute": [("type", 20, _Field.TYPE_INT32, False)],
+    "Node": [("attribute", 5, "Attribute", True), ("domain", 7, _Field.TYPE_BYTES, False)],
+    "Graph": [
+        ("node", 1, "Node", True),
+        ("initializer", 5, "Tensor", True),
+        ("sparse_initializer", 15, _Field.TYPE_BYTES, True),
+    ],
+    "Model": [
+        ("graph", 7, "Graph", False),
+        ("metadata_props", 14, "Entry", True),
+        ("functions", 25, _Field.TYPE_BYTES, True),
+    ],
+}
+_DTYPES = {1: "<f4", 3: "i1", 7: "<i8"}
+_PLAIN_ATTRIBUTES = {1, 2, 3, 6, 7}  # Numbers and strings. Tensors and graphs can name files.
+
+
+def _model_class() -> Any:
+    file = descriptor_pb2.FileDescriptorProto(name="model.proto")
+    for message_name, fields in _SCHEMA.items():
+        described = file.message_type.add(name=message_name)
+        for name, number, kind, repeats in fields:
+            label = _Field.LABEL_REPEATED if repeats else _Field.LABEL_OPTIONAL
+            field = described.field.add(name=name, number=number, label=label)
+            if isinstance(kind, str):
+                field.type_name = kind
+            else:
+                field.type = kind
+    pool = descriptor_pool.DescriptorPool()
+    pool.Add(file)
+    return message_factory.GetMessageClass(pool.FindMessageTypeByName("Model"))
+
+
+_Model = _model_class()
+
+
+def read_onnx(content: bytes) -> tuple[dict[str, bytes], Tensors]:
+    """Raises ValueError or KeyError for what is not a self-contained graph of standard nodes."""
+    try:
+        model = _Model.FromString(content)
+    except message.DecodeError:
+        raise ValueError("it is not ONNX, or is cut short") from None
+    graph = model.graph
+    if (
+        model.functions
+        or graph.sparse_initializer
+        or any(tensor.data_location for tensor in graph.initializer)
+        or any(node.domain for node in graph.node)
+        or any(a.type not in _PLAIN_ATTRIBUTES for node in graph.node for a in node.attribute)
+    ):
+        raise ValueError("it is not self-contained")
+    tensors = {
+        t.name.decode(): np.frombuffer(t.raw_data, _DTYPES[t.data_type]).reshape(tuple(t.dims))
+        for t in graph.initializer
+    }
+    return {entry.key.decode(): entry.value for entry in model.metadata_props}, tensors

@@ -1,0 +1,18 @@
+from torch import Tensor
+
+from lexicon._training.cam2 import Cam2
+from lexicon._training.embedding import Embedding
+from lexicon._training.settings import Settings
+
+Network = Cam2
+
+
+def make_network(channels: list[Tensor], settings: Settings) -> Network:
+    embedding = Embedding(channels)
+    if settings.trainable_words is not None:
+        embedding.trainable_words = settings.trainable_words
+    elif settings.variant == "static":
+        embedding.requires_grad_(False)
+    if settings.variant == "2ch":
+        embedding.channels[0].requires_grad_(False)
+    return Cam2(embedding, settings)
