@@ -13,7 +13,7 @@ find_package(pybind11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 # Without fused multiply-adds, every instruction set rounds alike and gives the same bytes.
-add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
 if(LEXICON_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -36,7 +36,9 @@ inline bool has_shape(const py::array& array, std::initializer_list<size_t> shap
 
 template <class T>
 bool all_below(const Array<T>& indices, size_t limit) {
-  return std::ranges::all_of(view(indices), [=](T i) { return static_cast<size_t>(i) < limit; });
+  std::make_unsigned_t<T> largest = 0;
+  for (const T i : view(indices)) largest = std::max<decltype(largest)>(largest, i);
+  return indices.size() == 0 || largest < limit;
 }
 
 template <class T>
@@ -58,6 +60,14 @@ inline Documents checked_documents(const Array<int64_t>& offsets) {
   return {view(offsets)};
 }
 
+inline Documents checked_words(const Array<int32_t>& words, const Array<int64_t>& offsets,
+                               size_t rows) {
+  const Documents documents = checked_documents(offsets);
+  require(has_shape(words, {documents.tokens()}) && all_below(words, rows),
+          "words must index the table");
+  return documents;
+}
+
 template <class Work>
 auto without_gil(Work work) {
   py::gil_scoped_release released;
@@ -67,6 +77,9 @@ auto without_gil(Work work) {
 void bind_text(py::module_& module);
 void bind_cam2(py::module_& module);
 void bind_k_max(py::module_& module);
+void bind_dcnn(py::module_& module);
+void bind_glove(py::module_& module);
+void bind_matcher(py::module_& module);
 void bind_tally(py::module_& module);
 
 }  // namespace lexicon

@@ -70,13 +70,6 @@ auto average_windows(const Array<float>& v, const std::vector<size_t>& heights,
   return std::pair(scores, logits);
 }
 
-Documents checked_words(const Array<int32_t>& words, const Array<int64_t>& offsets, size_t rows) {
-  const Documents documents = checked_documents(offsets);
-  require(has_shape(words, {documents.tokens()}) && all_below(words, rows),
-          "words must index the table");
-  return documents;
-}
-
 auto features(const Array<float>& table, const Array<float>& biases, const Array<int32_t>& words,
               const Array<int64_t>& offsets, int threads) {
   require(table.ndim() == 3, "the table must be [words, height, filters]");

@@ -1,13 +1,26 @@
+#include <system_error>
+
 #include "bindings/bindings.h"
 #include "simd/isa.h"
 
 PYBIND11_MODULE(_native, module) {
   using namespace lexicon;
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const std::system_error& error) {
+      errno = error.code().value();
+      PyErr_SetFromErrno(PyExc_OSError);
+    }
+  });
   module.def("supported_isas", &supported_isas);
   module.def("current_isa", &current_isa);
   module.def("use_isa", &use_isa, "name"_a);
   bind_text(module);
   bind_cam2(module);
   bind_k_max(module);
+  bind_dcnn(module);
+  bind_glove(module);
+  bind_matcher(module);
   bind_tally(module);
 }

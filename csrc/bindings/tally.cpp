@@ -1,46 +1,124 @@
-#include "tally/tally.h"
+#include <pybind11/stl/filesystem.h>
+
+#include <numeric>
 
 #include "bindings/bindings.h"
+#include "simd/isa.h"
+#include "tally/counts.h"
+#include "tally/phrases.h"
+#include "tally/runs.h"
+#include "text/matcher.h"
 
 namespace lexicon {
 namespace {
 
-void add(Tally& tally, const Batch& batch, const Array<float>& scores) {
-  require(static_cast<size_t>(batch.known) == tally.known(), "the vocabularies must agree");
-  require(has_shape(scores, {batch.terms.size()}), "there must be a score for each token");
-  without_gil([&] { tally.add(batch, scores.data()); });
-}
+constexpr size_t kSums = sizeof(TermSums) / sizeof(int64_t);
 
-void merge(Tally& tally, const Tally& other) {
-  require(&tally != &other && tally.known() == other.known(), "the vocabularies must agree");
-  without_gil([&] { tally.merge(other); });
-}
-
-// The terms in at least `min_documents`, with their documents, occurrences, sums and squares.
-auto common_terms(const Tally& tally, const WordTable& vocabulary, int64_t min_documents) {
-  require(vocabulary.size() == tally.known(), "the vocabularies must agree");
-  std::vector<std::string_view> terms;
-  std::vector<double> rows;
-  for (size_t i = 0; i < tally.sums().size(); ++i) {
-    const TermSums& sums = tally.sums()[i];
-    if (sums.documents < std::max<int64_t>(min_documents, 1)) continue;
-    terms.push_back(
-        (i < tally.known() ? vocabulary[i] : tally.unknown()[i - tally.known()]).view());
-    rows.insert(rows.end(), {double(sums.documents), double(sums.occurrences),
-                             double(sums.scores) / kScoreScale,
-                             double(sums.squares) / (kScoreScale * kScoreScale)});
+struct HeldTokens {
+  HeldTokens(const Array<int32_t>& its_words, const Array<uint8_t>& starts_clause,
+             const Array<int16_t>& scores, const Array<int64_t>& offsets,
+             const Array<int32_t>& evidence)
+      : words(its_words),
+        arrays(py::make_tuple(starts_clause, scores, offsets, evidence)),
+        tokens{checked_documents(offsets), words.data(), starts_clause.data(), scores.data(),
+               reinterpret_cast<const Evidence*>(evidence.data())} {
+    const size_t count = tokens.documents.tokens();
+    require(has_shape(words, {count}) && has_shape(starts_clause, {count}) &&
+                has_shape(scores, {count}),
+            "each token needs a word, a clause flag and a score");
+    require(has_shape(evidence, {tokens.documents.size(), Evidence().size()}),
+            "evidence must be [documents, 4]");
   }
-  return std::pair(terms, Array<double>({terms.size(), size_t{4}}, rows.data()));
+
+  Array<int32_t> words;
+  py::tuple arrays;
+  ScoredTokens tokens;
+};
+
+Array<int16_t> to_fixed(const Array<float>& scores) {
+  auto fixed = new_array<int16_t>({static_cast<size_t>(scores.size())});
+  without_gil(
+      [&] { loops().to_fixed(scores.data(), scores.size(), kScoreScale, fixed.mutable_data()); });
+  return fixed;
+}
+
+Array<int64_t> as_matrix(const std::vector<TermSums>& sums) {
+  auto matrix = new_array<int64_t>({sums.size(), kSums});
+  std::ranges::copy(std::as_bytes(std::span(sums)),
+                    reinterpret_cast<std::byte*>(matrix.mutable_data()));
+  return matrix;
+}
+
+void add_terms(Tally& tally, const HeldTokens& held, const Matcher& matcher) {
+  require(matcher.terms() == tally.sums().size(), "the tally must have the matcher's terms");
+  const ScoredTokens& tokens = held.tokens;
+  for (size_t i = 0; i < tokens.documents.size(); ++i) {
+    matcher.match(tokens.words, tokens.starts_clause, tokens.documents.begin(i),
+                  tokens.documents.begin(i + 1), [&](int32_t term, size_t p, size_t length) {
+                    const int16_t* scores = tokens.scores + p;
+                    tally.see(term, std::accumulate(scores + 1, scores + length, int64_t{*scores}));
+                  });
+    tally.end_document(tokens.evidence[i]);
+  }
+}
+
+void add_words(Counts& counts, const HeldTokens& held, const WordTable& vocabulary,
+               const WordTable& unknown) {
+  require(all_below(held.words, vocabulary.size() + unknown.size()), "words must be in a table");
+  counts.add_words(held.tokens, vocabulary, unknown);
+}
+
+void add_phrases(Counts& counts, const HeldTokens& held, size_t longest,
+                 const Array<uint8_t>& common) {
+  require(common.size() > 0 && common.size() <= 1 << 29, "there must be 1 to 2^29 bytes of bits");
+  counts.add_phrases(held.tokens, longest, view(common));
+}
+
+void sketch(const HeldTokens& held, size_t longest, Array<uint32_t>& buckets) {
+  require(buckets.size() > 0 && buckets.size() <= UINT32_MAX, "there must be 1 to 2^32 buckets");
+  sketch_phrases(held.tokens, longest, std::span(buckets.mutable_data(), buckets.size()));
+}
+
+auto read_run(const std::filesystem::path& run, const std::string& after_each_key) {
+  std::string keys;
+  std::vector<TermSums> sums;
+  without_gil([&] {
+    for (RunReader reader(run); reader.next();) {
+      keys.append(reader.key).append(after_each_key);
+      sums.push_back(reader.sums);
+    }
+  });
+  return std::pair(py::bytes(keys), as_matrix(sums));
 }
 
 }  // namespace
 
 void bind_tally(py::module_& module) {
+  const py::call_guard<py::gil_scoped_release> released;
+  module.attr("SCORE_SCALE") = kScoreScale;
+  module.attr("PHRASE_WORD_BITS") = kPhraseWordBits;
+  module.def("to_fixed", &to_fixed, "scores"_a);
+  py::class_<HeldTokens>(module, "ScoredTokens")
+      .def(py::init<const Array<int32_t>&, const Array<uint8_t>&, const Array<int16_t>&,
+                    const Array<int64_t>&, const Array<int32_t>&>(),
+           "words"_a, "starts_clause"_a, "scores"_a, "offsets"_a, "evidence"_a);
   py::class_<Tally>(module, "Tally")
-      .def(py::init<size_t>(), "known"_a)
-      .def("add", &add, "batch"_a, "scores"_a)
-      .def("merge", &merge, "other"_a)
-      .def("common_terms", &common_terms, "vocabulary"_a, "min_documents"_a);
+      .def(py::init<size_t>(), "terms"_a)
+      .def("add", &add_terms, "tokens"_a, "matcher"_a, released)
+      .def("sums", [](const Tally& tally) { return as_matrix(tally.sums()); });
+  py::class_<Counts>(module, "Counts")
+      .def(py::init())
+      .def("add_words", &add_words, "tokens"_a, "vocabulary"_a, "unknown"_a, released)
+      .def("add_phrases", &add_phrases, "tokens"_a, "longest"_a, "common"_a, released)
+      .def("bytes", &Counts::bytes)
+      .def("spill", &Counts::spill, "run"_a, released);
+  module.def("sketch_phrases", &sketch, "tokens"_a, "longest"_a, "buckets"_a.noconvert(), released);
+  module.def(
+      "merge_runs",
+      [](const std::vector<std::filesystem::path>& runs, const std::filesystem::path& merged,
+         int64_t min_documents) { merge_runs(runs, merged, min_documents); },
+      "runs"_a, "merged"_a, "min_documents"_a, released);
+  module.def("read_run", &read_run, "run"_a, "after_each_key"_a);
 }
 
 }  // namespace lexicon

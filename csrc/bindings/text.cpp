@@ -28,6 +28,31 @@ std::vector<std::string_view> list_words(const WordTable& table) {
   return words;
 }
 
+// Each word and a line feed: the quick way to and from a file.
+py::bytes to_lines(const WordTable& table) {
+  std::string lines;
+  for (size_t i = 0; i < table.size(); ++i) lines.append(table[i].view()).push_back('\n');
+  return lines;
+}
+
+WordTable from_lines(std::string_view lines) {
+  WordTable table;
+  std::string spelling;
+  for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
+    spelling = lines.substr(0, end);
+    table.add(pad(spelling));
+  }
+  return table;
+}
+
+Array<int32_t> numbers_of(const WordTable& table, const WordTable& words) {
+  auto numbers = new_array<int32_t>({words.size()});
+  without_gil([&] {
+    for (size_t i = 0; i < words.size(); ++i) numbers.mutable_data()[i] = table.find(words[i]);
+  });
+  return numbers;
+}
+
 Batch encode_texts(const py::iterable& texts, TokenizerSettings settings,
                    const WordTable& vocabulary) {
   const py::tuple held(texts);  // Another thread could change a list.
@@ -36,7 +61,7 @@ Batch encode_texts(const py::iterable& texts, TokenizerSettings settings,
   return without_gil([&] { return encode(views, settings, vocabulary); });
 }
 
-// Each token with its start and end, counted in characters as Python does.
+// Each token with its start and end, counted in characters as Python does, and its clause flag.
 auto find_tokens(const py::str& text, TokenizerSettings settings) {
   const std::string_view bytes = utf8(text);
   py::gil_scoped_release released;
@@ -46,12 +71,12 @@ auto find_tokens(const py::str& text, TokenizerSettings settings) {
     for (; counted < at; ++counted) characters += (*counted & 0xC0) != 0x80;
     return characters;
   };
-  std::vector<std::tuple<std::string, size_t, size_t>> tokens;
+  std::vector<std::tuple<std::string, size_t, size_t, bool>> tokens;
   Scanner scanner(settings);
   scanner.start(bytes);
   for (Token token; scanner.next(token);) {
     const size_t start = offset(token.begin);
-    tokens.emplace_back(token.word.view(), start, offset(token.end));
+    tokens.emplace_back(token.word.view(), start, offset(token.end), token.starts_clause);
   }
   return tokens;
 }
@@ -67,15 +92,20 @@ py::array shared_array(const py::object& batch) {
 }  // namespace
 
 void bind_text(py::module_& module) {
+  module.attr("LONGEST_WORD") = kLongestWord;
   py::class_<TokenizerSettings>(module, "TokenizerSettings")
       .def(py::init<bool, bool, bool, bool>(), "fold_case"_a, "split_apostrophes"_a,
            "keep_symbols"_a, "split_digits"_a);
   py::class_<WordTable>(module, "WordTable")
       .def(py::init(&make_table), "words"_a)
       .def("__len__", &WordTable::size)
-      .def("words", &list_words);
+      .def("words", &list_words)
+      .def("to_lines", &to_lines)
+      .def_static("from_lines", &from_lines, "lines"_a, py::call_guard<py::gil_scoped_release>())
+      .def("numbers_of", &numbers_of, "words"_a);
   py::class_<Batch>(module, "Batch")
       .def_readonly("known", &Batch::known)
+      .def_readonly("overlong", &Batch::overlong)
       .def_readonly("unknown", &Batch::unknown)
       .def_property_readonly("terms", &shared_array<&Batch::terms>)
       .def_property_readonly("starts_clause", &shared_array<&Batch::starts_clause>)

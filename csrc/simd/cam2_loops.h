@@ -6,9 +6,9 @@
 namespace lexicon::LEXICON_ISA {
 
 // To the nearest, ties to even, for magnitudes below 2^22; unlike lrintf it vectorises everywhere.
-inline int32_t rounded(float value) {
+inline Ints rounded(Floats values) {
   constexpr float kShift = 3 << 22;
-  return static_cast<int32_t>((value + kShift) - kShift);
+  return __builtin_convertvector((values + kShift) - kShift, Ints);
 }
 
 inline void project(const float* vectors, const float* taps, size_t size, size_t width,
@@ -34,6 +34,7 @@ inline void project(const float* vectors, const float* taps, size_t size, size_t
 }
 
 inline int16_t quantise(const float* row, size_t width, int most_gain, int8_t* cells) {
+  using Cells = int8_t __attribute__((vector_size(kLanes)));
   Floats peaks = {};
   for (size_t i = 0; i < width; i += kLanes) {
     const auto values = load<Floats>(row + i);
@@ -45,9 +46,7 @@ inline int16_t quantise(const float* row, size_t width, int most_gain, int8_t* c
   const Floats limit = Floats{} + 127;
   for (size_t i = 0; i < width; i += kLanes) {
     const Floats values = larger(smaller(load<Floats>(row + i) * (1.0f / gain), limit), -limit);
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      cells[i + lane] = static_cast<int8_t>(rounded(values[lane]));
-    }
+    store(cells + i, __builtin_convertvector(rounded(values), Cells));
   }
   return static_cast<int16_t>(gain);
 }
@@ -107,9 +106,14 @@ inline double sum(const float* values, size_t count) {
   return total;
 }
 
-inline void to_fixed(const float* values, size_t count, float scale, float limit, int32_t* out) {
-  for (size_t i = 0; i < count; ++i) {
-    out[i] = rounded(larger(smaller(values[i] * scale, limit), -limit));
+inline void to_fixed(const float* values, size_t count, float scale, int16_t* out) {
+  using Narrow = int16_t __attribute__((vector_size(kBytes / 2)));
+  const Floats limit = Floats{} + INT16_MAX;
+  for (size_t i = 0; i < count; i += kLanes) {
+    const Floats scaled = load_first<Floats>(values + i, count - i) * scale;
+    const auto fixed =
+        __builtin_convertvector(rounded(larger(smaller(scaled, limit), -limit)), Narrow);
+    store_first(out + i, fixed, count - i);
   }
 }
 

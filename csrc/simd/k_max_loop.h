@@ -52,15 +52,9 @@ inline void k_max(const float* values, size_t length, size_t channels, size_t k,
   int32_t* keys = scratch;
   int32_t* chosen = scratch + length * kLanes;
   for (size_t first = 0; first < channels; first += kLanes) {
-    const size_t lanes = smaller(kLanes, channels - first);
     for (size_t t = 0; t < length; ++t) {
       const size_t at = t * channels + first;
-      Floats row = {};
-      if (at + kLanes <= length * channels) {
-        row = load<Floats>(values + at);
-      } else {
-        std::memcpy(&row, values + at, lanes * sizeof(float));
-      }
+      const auto row = load_first<Floats>(values + at, length * channels - at);
       store(keys + t * kLanes, ordered_keys(row));
     }
     const bool few = k <= kLargestInsertedK;
@@ -87,11 +81,7 @@ inline void k_max(const float* values, size_t length, size_t channels, size_t k,
       const Ints place = few ? static_cast<int32_t>(length) -
                                    count_above(keys, length, Ints{} + static_cast<int32_t>(i))
                              : load<Ints>(chosen + i * kLanes);
-      if (lanes == kLanes) {
-        store(positions + i * channels + first, place);
-      } else {
-        std::memcpy(positions + i * channels + first, &place, lanes * sizeof(int32_t));
-      }
+      store_first(positions + i * channels + first, place, channels - first);
     }
   }
 }

@@ -24,6 +24,12 @@ struct FoldedFilters {
   float scale;
 };
 
+// Weights are [output][width][input][group]; signals are [position][input or output][group].
+struct GroupedFilters {
+  size_t groups, inputs, outputs, width;
+  const float* weights;
+};
+
 // The hot loops of one instruction set. All sets give the same bytes.
 struct Loops {
   // out[kFoldGroup][width] = vectors[kFoldGroup][size] · taps, with taps stored in column blocks:
@@ -36,8 +42,8 @@ struct Loops {
   // scores[p] += the mean of v[p .. p + height).
   void (*add_window_means)(const float* v, size_t count, size_t height, float* scores);
   double (*sum)(const float* values, size_t count);
-  // Rounds values * scale, within ±limit.
-  void (*to_fixed)(const float* values, size_t count, float scale, float limit, int32_t* out);
+  // Rounds values * scale, as far as sixteen bits reach.
+  void (*to_fixed)(const float* values, size_t count, float scale, int16_t* out);
   // For each channel of values[length][channels], the positions of its k largest values in order,
   // as positions[k][channels]. Ties go to the earlier. Needs (length + k + 1) * kMostLanes scratch.
   void (*k_max)(const float* values, size_t length, size_t channels, size_t k, int32_t* scratch,
@@ -48,6 +54,11 @@ struct Loops {
   // sums += values * scale, where active.
   void (*add_where)(const float* values, float scale, const uint8_t* active, size_t width,
                     float* sums);
+  // Output t is the filters on inputs [t, t + width). Reads kMostLanes past its arrays.
+  void (*convolve_groups)(const GroupedFilters& filters, const float* input, size_t count,
+                          float* output);
+  // Replaces each value x by tanh(x), and writes tanh(x) / x. Touches kMostLanes past its arrays.
+  void (*tanh_with_slopes)(float* values, size_t count, float* slopes);
 };
 
 namespace portable {

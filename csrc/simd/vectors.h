@@ -36,6 +36,26 @@ void store(void* to, Vector vector) {
   std::memcpy(to, &vector, sizeof vector);
 }
 
+// For the ends of arrays: these touch no more than `count` lanes.
+template <class Vector, class T>
+Vector load_first(const T* from, size_t count) {
+  if (count >= kLanes) return load<Vector>(from);
+  Vector vector = {};
+  std::memcpy(&vector, from, count * sizeof(T));
+  return vector;
+}
+
+template <class Vector, class T>
+void store_first(T* to, Vector vector, size_t count) {
+  if (count >= kLanes) return store(to, vector);
+#ifdef __AVX512F__
+  if constexpr (sizeof(T) == 4) {
+    return _mm512_mask_storeu_epi32(to, static_cast<__mmask16>((1 << count) - 1), __m512i(vector));
+  }
+#endif
+  std::memcpy(to, &vector, count * sizeof(T));
+}
+
 template <class T>
 T larger(T a, T b) {
   return a > b ? a : b;

@@ -16,9 +16,12 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
   for (const std::string_view text : texts) {
     scanner.start(text);
     for (Token token; scanner.next(token);) {
-      const int32_t term = vocabulary.find(token.word);
-      batch.terms.push_back(
-          term != WordTable::kMissing ? term : batch.known + batch.unknown.add(token.word));
+      int32_t term = vocabulary.find(token.word);
+      if (term == WordTable::kMissing) {
+        if (token.word.size > kLongestWord && !batch.overlong) batch.overlong = batch.documents();
+        term = batch.known + batch.unknown.add(token.word);
+      }
+      batch.terms.push_back(term);
       batch.starts_clause.push_back(token.starts_clause);
     }
     batch.offsets.push_back(static_cast<int64_t>(batch.terms.size()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,8 @@
 
 namespace lexicon {
 
+constexpr size_t kLongestWord = 1 << 20;  // In bytes.
+
 // Documents as term numbers. A term below `known` is a word of the vocabulary; the rest number
 // this batch's own `unknown` words, so that a batch depends on no other.
 struct Batch {
@@ -19,6 +22,7 @@ struct Batch {
   std::vector<int32_t> terms;
   std::vector<uint8_t> starts_clause;
   std::vector<int64_t> offsets{0};  // Document i is terms[offsets[i]] up to terms[offsets[i + 1]].
+  std::optional<size_t> overlong;   // The first document with a word past kLongestWord.
 
   size_t documents() const { return offsets.size() - 1; }
 };

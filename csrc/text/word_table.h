@@ -43,6 +43,12 @@ class WordTable {
     return {&text_[starts_[id]], starts_[id + 1] - starts_[id] - kWordPadding};
   }
 
+  size_t bytes() const {
+    return text_.size() + size() * sizeof(size_t) + slots_.size() * sizeof(Slot);
+  }
+
+  void prefetch(PaddedWord word) const { __builtin_prefetch(&slots_[home_of(word)]); }
+
   int32_t find(PaddedWord word) const { return slots_[slot_of(word)].id; }
 
   int32_t add(PaddedWord word) {
@@ -65,14 +71,18 @@ class WordTable {
     int32_t id = kMissing;
   };
 
-  size_t slot_of(PaddedWord word) const {
+  size_t home_of(PaddedWord word) const {
     constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
-    const uint64_t head = word.chunk(0);
-    uint64_t hash = head * kGolden;
-    for (size_t i = 8; i < word.size; i += 8)
+    uint64_t hash = word.chunk(0) * kGolden;
+    for (size_t i = 8; i < word.size; i += 8) {
       hash = (std::rotl(hash, 29) ^ word.chunk(i)) * kGolden;
-    const size_t mask = slots_.size() - 1;
-    for (size_t i = hash >> std::countl_zero(uint64_t{mask});; i = (i + 1) & mask) {
+    }
+    return hash >> std::countl_zero(uint64_t{slots_.size() - 1});
+  }
+
+  size_t slot_of(PaddedWord word) const {
+    const uint64_t head = word.chunk(0);
+    for (size_t i = home_of(word);; i = (i + 1) & (slots_.size() - 1)) {
       const Slot& slot = slots_[i];
       if (slot.id == kMissing) return i;
       if (slot.head != head || slot.size != static_cast<uint32_t>(word.size)) continue;

@@ -1,0 +1,84 @@
+#include "tally/counts.h"
+
+#include "tally/phrases.h"
+#include "tally/runs.h"
+
+namespace lexicon {
+
+int32_t Counts::term_of(PaddedWord key) {
+  constexpr size_t kGrowth = 4096;
+  const int32_t term = keys_.add(key);
+  if (keys_.size() > tally_.sums().size()) tally_.resize(keys_.size() + kGrowth);
+  return term;
+}
+
+void Counts::add_words(const ScoredTokens& tokens, const WordTable& vocabulary,
+                       const WordTable& unknown) {
+  term_of_word_.resize(vocabulary.size(), WordTable::kMissing);
+  for (size_t i = 0; i < unknown.size(); ++i) term_of_word_.push_back(term_of(unknown[i]));
+  for (size_t i = 0; i < tokens.documents.size(); ++i) {
+    for (size_t p = tokens.documents.begin(i); p < tokens.documents.begin(i + 1); ++p) {
+      int32_t& term = term_of_word_[tokens.words[p]];
+      if (term == WordTable::kMissing) term = term_of(vocabulary[tokens.words[p]]);
+      tally_.see(term, tokens.scores[p]);
+    }
+    tally_.end_document(tokens.evidence[i]);
+  }
+}
+
+void Counts::add_phrases(const ScoredTokens& tokens, size_t longest,
+                         std::span<const uint8_t> common) {
+  struct Found {
+    std::array<uint64_t, 2> key;  // With its padding.
+    int32_t score, term;
+    PaddedWord word() const { return {reinterpret_cast<const char*>(key.data()), sizeof key[0]}; }
+  };
+  constexpr size_t kBlock = 256;
+  const auto if_common = [&](uint64_t key) {
+    const size_t bucket = bucket_of(key, common.size() * 8);
+    return key * (common[bucket / 8] >> bucket % 8 & 1);
+  };
+  std::vector<uint64_t> pairs = pair_keys(tokens);
+  for (uint64_t& pair : pairs) pair = if_common(pair);
+
+  // A block goes through each step together, so that its cache misses overlap.
+  std::array<Found, 2 * kBlock + 1> found;
+  for (size_t i = 0; i < tokens.documents.size(); ++i) {
+    const size_t end = tokens.documents.begin(i + 1);
+    for (size_t first = tokens.documents.begin(i) + 1; first < end; first += kBlock) {
+      size_t count = 0;
+      const auto note = [&](uint64_t key, int32_t score) {
+        found[count] = {{key, 0}, score, 0};
+        count += key != 0;
+      };
+      for (size_t p = first; p < std::min(first + kBlock, end); ++p) {
+        const int32_t score = tokens.scores[p - 1] + tokens.scores[p];
+        note(pairs[p], score);
+        if (longest < 3 || p < 2) continue;
+        note(if_common(triple_key(pairs[p - 1], pairs[p])), score + tokens.scores[p - 2]);
+      }
+      const auto phrases = std::span(found).first(count);
+      for (const Found& phrase : phrases) keys_.prefetch(phrase.word());
+      for (Found& phrase : phrases) {
+        phrase.term = term_of(phrase.word());
+        __builtin_prefetch(&tally_.sums()[phrase.term], 1);
+      }
+      for (const Found& phrase : phrases) tally_.see(phrase.term, phrase.score);
+    }
+    tally_.end_document(tokens.evidence[i]);
+  }
+}
+
+void Counts::spill(const std::filesystem::path& run) {
+  std::vector<std::pair<uint64_t, int32_t>> order(keys_.size());
+  for (size_t i = 0; i < order.size(); ++i) order[i] = {keys_[i].chunk(0), i};
+  std::ranges::sort(order, [&](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : keys_[a.second].view() < keys_[b.second].view();
+  });
+  RunWriter writer(run);
+  for (const auto& [head, term] : order) writer.write(keys_[term].view(), tally_.sums()[term]);
+  writer.close();
+  *this = Counts();
+}
+
+}  // namespace lexicon

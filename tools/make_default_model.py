@@ -1,0 +1,87 @@
+"""Make the default English model: python tools/make_default_model.py DATA_FOLDER
+
+docs/model-card.md describes the data and the recipe.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+from word_encoding import descriptions, encode
+
+from lexicon._corpus.corpus import Corpus
+from lexicon._corpus.labels import LabelOptions
+from lexicon._model.model import DEFAULT_MODEL
+from lexicon._model.weights import Floats
+from lexicon._progress import Progress
+from lexicon._tokenizer import Tokenizer
+from lexicon._training.examples import Examples, read_examples
+from lexicon._training.settings import Settings
+from lexicon._training.trainer import Trainer
+from lexicon._training.vectors import standardised
+from lexicon.export._convert import convert
+
+SOURCES = ("imdb/train", "general/mr", "general/pros_cons", "general/books", "general/dvd")
+COMPONENTS = 190
+LABELS = {"positive": "positive", "negative": "negative"}
+SETTINGS = Settings(
+    variant="static",
+    vector_size=COMPONENTS + len(SOURCES),
+    filters=(32,),
+    # Short excerpts and a few trainable function words are what teach it negation.
+    max_words=40,
+    crop="random",
+    trainable_words=300,
+    epochs=5,
+    patience=5,
+    batch_size=128,
+    learning_rate=0.02,
+    dropout=0.2,
+    word_dropout=0.1,
+    validation=0.05,
+)
+
+
+def read(folder: Path, sources: Sequence[str]) -> Examples:
+    corpus = Corpus(*(folder / f"{source}.tsv.gz" for source in sources), quoting="none")
+    return read_examples(corpus, Tokenizer(), LabelOptions(), Progress())[0]
+
+
+def polarity_direction(vectors: Floats, examples: Examples) -> NDArray[np.float64]:
+    means = np.array([vectors[document].mean(axis=0) for document in examples.documents])
+    means = (means - means.mean(axis=0)) / means.std()
+    fit = LogisticRegression(C=0.003, max_iter=200).fit(means, examples.positive)
+    return np.asarray(fit.coef_[0] / np.linalg.norm(fit.coef_[0]))
+
+
+def compress(vectors: Floats, sources: Sequence[Examples]) -> Floats:
+    """The main components, and each source's polarity direction, which they would partly lose."""
+    centred = standardised(vectors)
+    components = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -COMPONENTS:]
+    polarities = centred @ np.array([polarity_direction(centred, s) for s in sources]).T
+    polarities *= components[:, -1].std() / polarities.std(axis=0)
+    return standardised(np.hstack([components, polarities]).astype(np.float32))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--output", type=Path, default=DEFAULT_MODEL)
+    arguments = parser.parse_args()
+
+    examples = read(arguments.data, SOURCES)
+    texts = descriptions(examples)
+    vocabulary = list(texts)
+    sources = [read(arguments.data, [source]).with_vocabulary(vocabulary) for source in SOURCES]
+    embedding = compress(encode(list(texts.values())), sources)
+    trainer = Trainer(SETTINGS, Tokenizer(), LABELS, Progress())
+    checkpoint = trainer.fit(examples.with_vocabulary(vocabulary), [embedding], None)
+    arguments.output.write_bytes(convert(checkpoint, quantize=True).model.content)
+    print(f"Wrote {arguments.output}: {checkpoint.card.training}")
+
+
+if __name__ == "__main__":
+    main()
