@@ -1,9 +1,14 @@
-from collections.abc import Iterator
+import difflib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 
 class LexiconError(Exception):
     """Bad input or a missing requirement. The message names the cause and the cure."""
+
+
+def install_hint(extra: str) -> str:
+    return f'run: pip install "lexicon-toolkit[{extra}]" (in a checkout: ".[{extra}]")'
 
 
 @contextmanager
@@ -12,9 +17,9 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        missing = (error.name or extra).partition(".")[0]
         raise LexiconError(
-            f"{purpose} needs {error.name}, which is not installed; "
-            f'in the project\'s folder, run: pip install ".[{extra}]"'
+            f"{purpose} needs {missing}, which is not installed; {install_hint(extra)}"
         ) from error
 
 
@@ -28,3 +33,16 @@ def naming_file(action: str, name: object) -> Iterator[None]:
     except OSError as error:
         cure = "; check the path" if isinstance(error, FileNotFoundError) else ""
         raise LexiconError(f"cannot {action} {name}: {error.strerror or error}{cure}") from error
+
+
+def suggestion(name: str, known: Iterable[str]) -> str | None:
+    folded = {choice.casefold(): choice for choice in known}
+    near = difflib.get_close_matches(name.casefold(), folded, n=1)
+    return f"did you mean {folded[near[0]]!r}?" if near else None
+
+
+def check_choice(what: str, value: object, choices: Iterable[object]) -> None:
+    allowed = list(choices)
+    if value not in allowed:
+        listed = ", ".join(str(choice) for choice in allowed if choice is not None)
+        raise LexiconError(f"{what} must be one of {listed}, not {value!r}")

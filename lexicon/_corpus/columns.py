@@ -1,10 +1,9 @@
 """Finding a table's columns by the names that people give them."""
 
-import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lexicon._errors import LexiconError
+from lexicon._errors import LexiconError, suggestion
 
 
 def _plain(name: str) -> str:
@@ -20,7 +19,7 @@ class Column:
     usual_names: Sequence[str] = ()
 
     def matches(self, header: Sequence[str]) -> list[int]:
-        if self.name in header:
+        if self.name is not None and self.name in header:
             return [i for i, cell in enumerate(header) if cell == self.name]
         tiers = [[_plain(self.name)]] if self.name else map(str.split, self.usual_names)
         for tier in tiers:
@@ -36,12 +35,13 @@ class Column:
         if not self.name:
             problem = f"{'several columns' if found else 'no column'} that could be the {self.role}"
             cure = f"choose with --{self.role}-column"
+            if not found and self.role == "text":
+                cure += ", and pass --no-header if the first row is a document"
         elif found:
             problem, cure = f"several columns named {self.name!r}", "rename all but one"
         else:
-            near = difflib.get_close_matches(self.name, header, n=1)
             problem = f"no column {self.name!r}"
-            cure = f"did you mean {near[0]!r}?" if near else f"correct --{self.role}-column"
+            cure = suggestion(self.name, header) or f"correct --{self.role}-column"
         raise LexiconError(f"{file_name} has {problem} (its columns: {columns}); {cure}")
 
 

@@ -1,60 +1,38 @@
 """CSV and TSV as spreadsheets and scripts save them."""
 
 import csv
-import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
-from typing import Literal
 
+from lexicon import _limits
+from lexicon._choices import Quoting
 from lexicon._corpus.columns import Column
-from lexicon._corpus.source import Source
+from lexicon._corpus.source import Source, too_long
+from lexicon._corpus.table import ROWS_SEARCHED, Header, Record, Table, choose_header
 from lexicon._errors import LexiconError
-
-Quoting = Literal["csv", "none"]
-Record = tuple[int, list[str]]  # The line on which it starts, and its cells.
 
 _DELIMITERS = "\t,;|"
 _NO_DELIMITER = "\0"
-_LINES_SEARCHED = 30
-_LONGEST_TITLE = 5
+_BAD_QUOTE = "has a stray or unclosed quote (--quoting none reads quotes as ordinary text)"
 
-csv.field_size_limit(sys.maxsize)
-
-
-class BrokenRowError(LexiconError):
-    pass
-
-
-@dataclass(frozen=True)
-class Header:
-    names: list[str]
-    delimiter: str
-    line: int  # Rows start after it.
-
-    @property
-    def is_lone_name(self) -> bool:
-        return sum(map(bool, self.names)) == 1
-
-    @property
-    def is_unmistakable(self) -> bool:
-        """Prose that happens to hold "review" between commas has spaces after them."""
-        return not self.is_lone_name and not any(name.startswith(" ") for name in self.names)
+csv.field_size_limit(max(csv.field_size_limit(), _limits.DOCUMENT_CHARACTERS))
 
 
 def _readings(source: Source, delimiters: str) -> list[list[Header]]:
     """Each of the first lines as a header under each delimiter, the one with most cells first."""
-    head = list(islice(source.lines(), _LINES_SEARCHED))
+    head = [line[: 1 << 16] for line in islice(source.lines(), ROWS_SEARCHED)]
     readings = []
     for start, line in enumerate(head):
-        if not line.strip(_DELIMITERS + ' "\r\n') or line.startswith("sep="):
+        if not line.strip(_DELIMITERS + ' "\r\n') or line.lstrip('"').startswith("sep="):
             continue
         headers = []
         for delimiter in delimiters:
             reader = csv.reader(head[start:], delimiter=delimiter)
             names = next(reader)
             split_by = delimiter if len(names) > 1 else _NO_DELIMITER
-            headers.append(Header(names, split_by, start + reader.line_num))
+            headers.append(Header(names, start + reader.line_num, split_by))
         readings.append(sorted(headers, key=lambda header: -len(header.names)))
     return readings
 
@@ -64,68 +42,109 @@ def starts_with_header(source: Source, key: Column) -> bool:
     return any(header.is_unmistakable and key.matches(header.names) for header in first_line)
 
 
-def find_header(source: Source, key: Column, delimiter: str | None = None) -> Header:
-    """The first row that names the `key` column; failing that, the likeliest row."""
-    readings = _readings(source, delimiter or _DELIMITERS)
-    if not readings:
-        raise LexiconError(f"{source.name} is empty; give a file with a header and rows")
-    named = [header for line in readings for header in line if key.matches(header.names)]
-    if not named:
-        widest = (line[0] for line in readings[:_LONGEST_TITLE])
-        return next((header for header in widest if header.is_unmistakable), readings[0][0])
-    first = named[0]
-    if first.is_lone_name:
-        # "Reviews" may be a title above the real header.
-        near = (header for header in named if header.line <= first.line + _LONGEST_TITLE)
-        return next((header for header in near if header.is_unmistakable), first)
-    return first
+def _header_of_data(source: Source, readings: list[list[Header]]) -> Header:
+    """Without a header, the delimiter is the one that splits all the first rows alike."""
+    fitting = []
+    for first in readings[0]:
+        rows = csv.reader(islice(source.lines(), ROWS_SEARCHED), delimiter=first.delimiter)
+        widths = [len(row) for row in rows if row]
+        if len(first.names) > 1 and 2 * widths.count(len(first.names)) > len(widths):
+            fitting.append(first)
+    if tabbed := [header for header in fitting if header.delimiter == "\t"]:
+        return tabbed[0].numbered()
+    if len(fitting) > 1:
+        choices = " or ".join(repr(header.delimiter) for header in fitting)
+        raise LexiconError(f"{source.name} can be read two ways; pass --delimiter {choices}")
+    return (fitting[0] if fitting else Header([""], 0, _NO_DELIMITER)).numbered()
+
+
+class _Rewinding:
+    """Lines, of which those that a broken row swallowed can be read again."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+        self._again: deque[str] = deque()
+        self.taken: list[str] = []
+
+    def __iter__(self) -> Iterator[str]:
+        while line := self._again.popleft() if self._again else next(self._lines, ""):
+            self.taken.append(line)
+            yield line
+
+    def keep_only_first(self) -> None:
+        self._again.extendleft(reversed(self.taken[1:]))
+        self.taken.clear()
 
 
 def _records(source: Source, header: Header, quoting: Quoting) -> Iterator[Record]:
-    lines = islice(source.lines(), header.line, None)
+    lines = _Rewinding(islice(source.lines(), header.line, None))
     style = csv.QUOTE_MINIMAL if quoting == "csv" else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=header.delimiter, quoting=style, strict=True)
     width, line = len(header.names), header.line + 1
     named_width = max(i for i, name in enumerate(header.names, 1) if name)
-    try:
-        for cells in reader:
-            # In a table of one column, an empty cell is a document and not an empty row.
-            if any(map(str.strip, cells)) or len(cells) == width == 1:
-                if len(cells) < named_width or any(cells[width:]):
-                    raise BrokenRowError(
-                        f"{source.name}, line {line} has {len(cells)} cells where the header has "
-                        f"{width}; mend the row, or check --delimiter and --quoting"
-                    )
-                yield line, cells
-            line = header.line + reader.line_num + 1
-    except csv.Error as error:
-        raise BrokenRowError(
-            f"{source.name}, line {line} has a stray or unclosed quote; mend the row, or pass "
-            "--quoting none if quotes are ordinary text in this file"
-        ) from error
+    while True:
+        try:
+            for cells in csv.reader(lines, delimiter=header.delimiter, quoting=style, strict=True):
+                # In a table of one column, an empty cell is a document and not an empty row.
+                if any(map(str.strip, cells)) or len(cells) == width == 1:
+                    if len(cells) < named_width or any(cells[width:]):
+                        yield line, (
+                            f"has {len(cells)} cells where the table has {width} (check "
+                            "--delimiter and --quoting)"
+                        )
+                    else:
+                        yield line, cells + [""] * (width - len(cells))
+                line += len(lines.taken)
+                lines.taken.clear()
+            return
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise too_long(f"{source.name}, the cell at line {line}") from error
+            yield line, _BAD_QUOTE
+            lines.keep_only_first()
+            line += 1
 
 
-def _count(records: Iterable[Record]) -> int | None:
-    try:
-        return sum(1 for _ in records)
-    except BrokenRowError:
-        return None
+def _survey(source: Source, header: Header, quoting: Quoting) -> tuple[int, int] | None:
+    """The broken rows and all rows; or None where the quotes do not pair."""
+    broken = rows = 0
+    for _, cells in _records(source, header, quoting):
+        if cells is _BAD_QUOTE:
+            return None
+        broken += isinstance(cells, str)
+        rows += 1
+    return broken, rows
 
 
 def _find_quoting(source: Source, header: Header) -> Quoting:
     """Tab files and single columns come both quoted and raw."""
     if header.delimiter not in ("\t", _NO_DELIMITER):
         return "csv"
-    quoted = _count(_records(source, header, "csv"))
+    quoted = _survey(source, header, "csv")
     if quoted is None:
         return "none"
-    if header.delimiter == "\t" and _count(_records(source, header, "none")) not in (None, quoted):
+    raw = _survey(source, header, "none") if header.delimiter == "\t" else None
+    if raw is None or raw == quoted:
+        return "csv"
+    if raw[0] == quoted[0]:
         raise LexiconError(
             f"{source.name} can be read two ways; pass --quoting csv if its quotes enclose cells, "
             "or --quoting none if they are ordinary text"
         )
-    return "csv"
+    return "none" if raw < quoted else "csv"
 
 
-def read_records(source: Source, header: Header, quoting: Quoting | None) -> Iterator[Record]:
-    return _records(source, header, quoting or _find_quoting(source, header))
+def delimited_table(
+    source: Source, key: Column, delimiter: str | None, quoting: Quoting | None, has_header: bool
+) -> Table:
+    readings = _readings(source, delimiter or _DELIMITERS)
+    if not readings:
+        raise LexiconError(f"{source.name} is empty; give a file with rows in it")
+    header = choose_header(readings, key) if has_header else _header_of_data(source, readings)
+    if delimiter and not has_header:
+        header = replace(readings[0][0], delimiter=delimiter).numbered()
+
+    def records(columns: Sequence[int]) -> Iterator[Record]:
+        for line, cells in _records(source, header, quoting or _find_quoting(source, header)):
+            yield line, cells if isinstance(cells, str) else [cells[i] for i in columns]
+
+    return Table(header.names, records)

@@ -1,14 +1,14 @@
 """Labels as users have them, turned into positive, negative or left out."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._corpus.corpus import Row
 from lexicon._errors import LexiconError
 
 POSITIVE, NEGATIVE, LEFT_OUT = 1, -1, 0
@@ -19,7 +19,7 @@ _NAMES = {
     **dict.fromkeys(["neu", "neutral", "mixed"], LEFT_OUT),
 }
 _NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?)(?: ?stars?)?")
-_THRESHOLDS_BY_TOP_RATING = {5.0: (2.0, 4.0), 10.0: (4.0, 7.0)}
+_THRESHOLDS_BY_TOP_RATING = {5: (2.0, 4.0), 10: (4.0, 7.0)}
 _MOST_DISTINCT_LABELS = 100_000
 _CURE = (
     "name the positive label with --positive, give rating thresholds with --negative-max and "
@@ -53,61 +53,74 @@ class LabelOptions:
 class Labels:
     """What each distinct label means, and what became of the rows."""
 
-    classes: NDArray[np.int8]  # By the codes of `LabelReader.read`.
+    meanings: dict[str, int]
     names: dict[str, str]
     positives: int
     negatives: int
     left_out: dict[str, int]
 
+    def classes(self, labels: Iterable[str]) -> NDArray[np.int8]:
+        return np.array([self.meanings.get(label, LEFT_OUT) for label in labels], np.int8)
+
     def report(self) -> str:
-        used = (
-            f"{self.positives:,} positive ({self.names['positive']}) and "
-            f"{self.negatives:,} negative ({self.names['negative']}) rows"
+        sides = (
+            f"{count:,} {side}" + ("" if self.names[side] == side else f" ({self.names[side]})")
+            for count, side in ((self.positives, "positive"), (self.negatives, "negative"))
         )
+        used = " and ".join(sides) + " rows"
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
         return f"{used}; left out: {reasons}" if reasons else used
 
 
 @dataclass
-class LabelReader:
-    """Collects labels as rows stream by: only all of them together tell what "1" means."""
+class LabelCounts:
+    """The labels met so far: only all of them together tell what "1" means."""
 
-    options: LabelOptions
-    _codes: dict[str, int] = field(default_factory=dict)
-    _first_rows: list[Row] = field(default_factory=list)
-    _counts: Counter[int] = field(default_factory=Counter)
+    counts: dict[str, int] = field(default_factory=dict)
+    first_places: dict[str, str] = field(default_factory=dict)
+    without_words: int = 0
 
-    def read(self, rows: Iterable[Row], lengths: Iterable[int]) -> NDArray[np.int32]:
-        """A code for each row's label. Zero stands for rows without words."""
-        codes = []
-        for row, length in zip(rows, lengths, strict=True):
-            if length and row.label not in self._codes:
-                self._codes[row.label] = len(self._codes) + 1
-                self._first_rows.append(row._replace(text=""))
-            codes.append(self._codes[row.label] if length else 0)
-        if len(self._codes) > _MOST_DISTINCT_LABELS:
+    @classmethod
+    def of(
+        cls, labels: Sequence[str], lengths: Iterable[int], place: Callable[[int], str]
+    ) -> "LabelCounts":
+        met = cls()
+        for row, (label, length) in enumerate(zip(labels, lengths, strict=True)):
+            if not length:
+                met.without_words += 1
+                continue
+            if label not in met.counts:
+                met.counts[label], met.first_places[label] = 0, place(row)
+            met.counts[label] += 1
+        return met
+
+    def add(self, other: "LabelCounts") -> None:
+        for label, count in other.counts.items():
+            self.counts[label] = self.counts.get(label, 0) + count
+            self.first_places.setdefault(label, other.first_places[label])
+        self.without_words += other.without_words
+        if len(self.counts) > _MOST_DISTINCT_LABELS:
             raise LexiconError("nearly every row has its own label; choose another --label-column")
-        self._counts.update(codes)
-        return np.array(codes, np.int32)
 
-    def resolve(self) -> Labels:
-        values = [_value(row.label) for row in self._first_rows]
-        meanings, names = self._meanings(set(values) - {""})
-        classes = np.array([LEFT_OUT, *(meanings.get(v, LEFT_OUT) for v in values)], np.int8)
-        strays = [row for row, v in zip(self._first_rows, values, strict=True) if v != "" and v not in meanings]
+    def resolve(self, options: LabelOptions) -> Labels:
+        values = {label: _value(label) for label in self.counts}
+        shown = ", ".join(repr(label[:30]) for label in list(values)[:12]) or "none"
+        meanings, names = _meanings(set(values.values()) - {""}, options, shown)
         totals: Counter[int] = Counter()
-        left_out: Counter[str] = Counter({"without words": self._counts[0]})
-        for code, value in enumerate(values, 1):
-            totals[classes[code]] += self._counts[code]
+        left_out: Counter[str] = Counter({"without words": self.without_words})
+        unknown = ""
+        for label, value in values.items():
+            count = self.counts[label]
+            totals[meanings.get(value, LEFT_OUT)] += count
             if value == "":
-                left_out["without a label"] += self._counts[code]
+                left_out["without a label"] += count
             elif value not in meanings:
-                first = strays[0]
-                place = f"the first is {first.label[:40]!r} in {first.file}, line {first.line}"
-                left_out[f"with an unknown label ({place})"] += self._counts[code]
+                unknown = unknown or f"the first is {label[:40]!r} in {self.first_places[label]}"
+                left_out[f"with an unknown label ({unknown})"] += count
             elif meanings[value] == LEFT_OUT:
-                left_out["neutral"] += self._counts[code]
-        labels = Labels(classes, names, totals[POSITIVE], totals[NEGATIVE], dict(+left_out))
+                left_out["neutral"] += count
+        by_label = {label: meanings.get(value, LEFT_OUT) for label, value in values.items()}
+        labels = Labels(by_label, names, totals[POSITIVE], totals[NEGATIVE], dict(+left_out))
         if not (labels.positives and labels.negatives):
             raise LexiconError(
                 f"both classes are needed, but there are {labels.report()}; add rows of the "
@@ -115,37 +128,44 @@ class LabelReader:
             )
         return labels
 
-    def _meanings(self, values: set[Value]) -> tuple[dict[Value, int], dict[str, str]]:
-        shown = ", ".join(repr(row.label[:30]) for row in self._first_rows[:12]) or "none"
-        if self.options.positive is not None:
-            positive = _value(self.options.positive)
-            neutral = {v for v in values if isinstance(v, str) and _NAMES.get(v) == LEFT_OUT} - {positive}
-            others = values - neutral - {positive}
-            if positive not in values or len(others) != 1:
-                raise LexiconError(f"--positive must name one of two labels; found: {shown}")
-            (negative,) = others
-            return {positive: POSITIVE, negative: NEGATIVE} | dict.fromkeys(neutral, LEFT_OUT), {
-                "positive": self.options.positive,
-                "negative": f"{negative:g}" if isinstance(negative, float) else negative,
-            }
 
-        meanings: dict[Value, int] = {v: _NAMES[v] for v in values if isinstance(v, str) and v in _NAMES}
-        numbers = {v for v in values if isinstance(v, float)}
-        if meanings and not numbers:
-            return meanings, {"positive": "positive", "negative": "negative"}
-        thresholds = self._thresholds(numbers)
-        if thresholds is None:
-            raise LexiconError(f"cannot tell which labels are positive (found: {shown}); {_CURE}")
-        low, high = thresholds
-        for number in numbers:
-            meanings[number] = POSITIVE if number >= high else NEGATIVE if number <= low else LEFT_OUT
-        return meanings, {"positive": f"{high:g} or more", "negative": f"{low:g} or less"}
+Meanings = tuple[dict[Value, int], dict[str, str]]  # Each value's class, and each class's name.
 
-    def _thresholds(self, numbers: set[float]) -> tuple[float, float] | None:
-        if not numbers:
-            return None
-        if self.options.negative_max is not None and self.options.positive_min is not None:
-            return self.options.negative_max, self.options.positive_min
-        if numbers <= {-1, 0, 1}:
-            return (-1 if -1 in numbers else 0), 1
-        return _THRESHOLDS_BY_TOP_RATING.get(max(numbers)) if min(numbers) >= 0 else None
+
+def _two_names(values: set[Value], given: str, shown: str) -> Meanings:
+    positive = _value(given)
+    neutral = {v for v in values if isinstance(v, str) and _NAMES.get(v) == LEFT_OUT} - {positive}
+    others = values - neutral - {positive}
+    if positive not in values or len(others) != 1:
+        raise LexiconError(f"--positive must name one of two labels; found: {shown}")
+    (negative,) = others
+    meanings = {positive: POSITIVE, negative: NEGATIVE} | dict.fromkeys(neutral, LEFT_OUT)
+    name = f"{negative:g}" if isinstance(negative, float) else negative
+    return meanings, {"positive": given, "negative": name}
+
+
+def _thresholds(numbers: set[float], options: LabelOptions) -> tuple[float, float] | None:
+    if not numbers:
+        return None
+    if options.negative_max is not None and options.positive_min is not None:
+        return options.negative_max, options.positive_min
+    if numbers <= {-1, 0, 1}:
+        return (-1 if -1 in numbers else 0), 1
+    top = math.ceil(max(numbers))
+    return _THRESHOLDS_BY_TOP_RATING.get(top) if min(numbers) >= 0 else None
+
+
+def _meanings(values: set[Value], options: LabelOptions, shown: str) -> Meanings:
+    if options.positive is not None:
+        return _two_names(values, options.positive, shown)
+    meanings: dict[Value, int] = {v: _NAMES[v] for v in values if isinstance(v, str) and v in _NAMES}
+    numbers = {v for v in values if isinstance(v, float)}
+    if meanings and not numbers:
+        return meanings, {"positive": "positive", "negative": "negative"}
+    thresholds = _thresholds(numbers, options)
+    if thresholds is None:
+        raise LexiconError(f"cannot tell which labels are positive (found: {shown}); {_CURE}")
+    low, high = thresholds
+    for number in numbers:
+        meanings[number] = POSITIVE if number >= high else NEGATIVE if number <= low else LEFT_OUT
+    return meanings, {"positive": f"{high:g} or more", "negative": f"{low:g} or less"}

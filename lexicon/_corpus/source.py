@@ -1,75 +1,149 @@
-"""One file, or standard input, as lines of text."""
+"""One file, a stretch of one, or standard input, as bytes and as text."""
 
+import bz2
 import codecs
 import gzip
 import io
+import lzma
 import re
 import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO
 
-from lexicon._errors import LexiconError, naming_file
+from lexicon import _limits
+from lexicon._errors import LexiconError, naming_file, needs_extra
 
 STANDARD_INPUT = Path("-")
 _LINE_END = re.compile(r"\r\n?|\n")
+
+
+def _open_zstd(file: BinaryIO) -> Any:
+    with needs_extra("formats", "reading zst"):
+        import pyarrow
+    return pyarrow.CompressedInputStream(file, "zstd")
+
+
+_DECOMPRESSORS: dict[bytes, Callable[[BinaryIO], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _open_zstd,
+}
+
+
+def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(_limits.EXPANSION_CHECKED_FROM, _limits.EXPANSION * packed):
+        raise LexiconError(
+            f"{name} unpacks to over {_limits.EXPANSION} times its size, which real text does "
+            "not; if you trust it, save it uncompressed"
+        )
+
+
+def too_long(place: str) -> LexiconError:
+    return LexiconError(
+        f"{place} is longer than {_limits.DOCUMENT_CHARACTERS:,} characters, the limit of a "
+        "document; split it into several"
+    )
+
+
+class _Metered(io.RawIOBase):
+    """Reads through `read`, and leaves the file behind it open."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = self._read(len(buffer))
+        buffer[: len(content)] = content
+        return len(content)
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
     file: BinaryIO
-    is_gzip: bool
     encoding: str
+    errors: str
+    start: int = 0
+    stop: int = sys.maxsize
+
+    def decompressor(self) -> Callable[[BinaryIO], Any] | None:
+        self.file.seek(0)
+        head = self.file.read(10)
+        return next((d for magic, d in _DECOMPRESSORS.items() if re.match(magic, head)), None)
+
+    def bytes_read(self) -> int:
+        return self.file.tell() - self.start
+
+    def stream(self) -> BinaryIO:
+        """The bytes from the start, unpacked. One reading at a time."""
+        decompressor = self.decompressor()
+        self.file.seek(self.start)
+        stored = _Metered(lambda size: self.file.read(min(size, self.stop - self.file.tell())))
+        if decompressor is None:
+            return io.BufferedReader(stored, 1 << 18)
+        unpacking, unpacked = decompressor(io.BufferedReader(stored)), 0
+
+        def unpack(size: int) -> bytes:
+            nonlocal unpacked
+            try:
+                content: bytes = unpacking.read(size)
+            except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+                raise LexiconError(f"{self.name} is damaged or cut short; fetch it again") from error
+            unpacked += len(content)
+            check_expansion(self.name, self.bytes_read(), unpacked)
+            return content
+
+        return io.BufferedReader(_Metered(unpack), 1 << 18)
 
     def lines(self) -> Iterator[str]:
-        """All lines from the start, with their line ends. One reading at a time."""
-        self.file.seek(0)
-        stream = cast(BinaryIO, gzip.GzipFile(fileobj=self.file)) if self.is_gzip else self.file
-        text = io.TextIOWrapper(stream, self.encoding, newline="")
+        """All lines from the start, with their line ends."""
+        text = io.TextIOWrapper(self.stream(), self.encoding, self.errors, newline="")
+        longest = _limits.DOCUMENT_CHARACTERS
         number = 0
         try:
             with naming_file("read", self.name):
-                for number, line in enumerate(text, 1):
+                for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
                     if number == 1 and "\0" in line:
                         raise self._not_text(1, "holds NUL bytes")
+                    if len(line) > longest:
+                        raise too_long(f"{self.name}, line {number}")
                     yield line
         except UnicodeDecodeError as error:
-            read_ahead = error.object[: error.start].decode(error.encoding, "replace")
+            read_ahead = error.object[: error.start].decode(self.encoding, "replace")
             number += 1 + len(_LINE_END.findall(read_ahead))
-            raise self._not_text(number, f"is not valid {error.encoding}") from error
+            encoding = self.encoding.removesuffix("-sig")
+            raise self._not_text(number, f"is not valid {encoding}") from error
         except UnicodeError as error:
             raise self._not_text(number + 1, f"is not valid {self.encoding}") from error
-        except (EOFError, zlib.error) as error:
-            raise LexiconError(f"{self.name} is damaged or cut short; fetch it again") from error
-        finally:
-            if not text.closed:
-                text.detach()
 
     def _not_text(self, line: int, fault: str) -> LexiconError:
         return LexiconError(
-            f"{self.name}, line {line} {fault}; if the file is text, name its encoding with "
-            "--encoding (such as cp1252 or utf-16), or save it as UTF-8"
+            f"{self.name}, line {line} {fault}; name the file's encoding with --encoding (such as "
+            "cp1252 or utf-16), or pass --encoding-errors replace if only a few bytes are bad"
         )
 
 
-def _codec(encoding: str) -> str:
+def codec(encoding: str) -> str:
     try:
         "".encode(encoding)
-    except LookupError:
-        raise LexiconError(
-            f"unknown --encoding {encoding!r}; try utf-8, cp1252 or utf-16"
-        ) from None
+    except (LookupError, ValueError):
+        raise LexiconError(f"unknown --encoding {encoding!r}; try cp1252 or utf-16") from None
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
 @contextmanager
-def open_source(path: Path, encoding: str) -> Iterator[Source]:
+def open_source(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[Source]:
     name = "standard input" if path == STANDARD_INPUT else str(path)
     with ExitStack() as stack:
         with naming_file("read", name):
@@ -80,6 +154,4 @@ def open_source(path: Path, encoding: str) -> Iterator[Source]:
                 copy = stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(file, copy)
                 file = copy
-            file.seek(0)
-            is_gzip = file.read(2) == b"\x1f\x8b"
-        yield Source(name, file, is_gzip, _codec(encoding))
+        yield Source(name, file, codec(encoding), errors)

@@ -1,0 +1,145 @@
+"""Whatever the caller calls a corpus, as one stream of chunks."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise, zip_longest
+from pathlib import Path
+
+from lexicon import _limits
+from lexicon._choices import PathLike
+from lexicon._corpus.chunk import Chunk, chunks_of_records, joined
+from lexicon._corpus.columns import Column
+from lexicon._corpus.corpus import Corpus
+from lexicon._corpus.files import File, find_files
+from lexicon._corpus.formats import find_format, read_file
+from lexicon._corpus.source import STANDARD_INPUT, codec, open_source, too_long
+from lexicon._corpus.table import Record
+from lexicon._errors import LexiconError
+from lexicon._progress import Progress
+
+CorpusLike = Corpus | PathLike | Sequence[os.PathLike[str]] | Iterable[str | None]
+
+SHARD_BYTES = 1 << 25
+_IN_MEMORY = "the documents"
+_ABSENT = object()
+
+
+@dataclass(frozen=True)
+class Files:
+    corpus: Corpus
+    files: Sequence[File]
+
+    @property
+    def name(self) -> str:
+        return ", ".join("standard input" if p == STANDARD_INPUT else str(p) for p in self.corpus._paths)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [file.path for file in self.files]
+
+    def size(self) -> int | None:
+        if all(path != STANDARD_INPUT and path.is_file() for path in self.paths):
+            return sum(path.stat().st_size for path in self.paths)
+        return None
+
+    def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
+        return joined(chain.from_iterable(read_file(self.corpus, f, wanted) for f in self.files))
+
+    def shards(self, has_columns: bool) -> Iterator["Files"]:
+        """Parts for workers to read by themselves: small files together, large ones cut up."""
+        if self.size() is None:
+            raise LexiconError("a cluster reads files, not pipes; save the documents to a file")
+        held: list[File] = []
+        size = 0
+        for file in self.files:
+            for part in self._parts(file._replace(path=file.path.absolute()), has_columns):
+                held.append(part)
+                size += part.span[1] - part.span[0] if part.span else part.path.stat().st_size
+                if size >= SHARD_BYTES:
+                    yield replace(self, files=held)
+                    held, size = [], 0
+        if held:
+            yield replace(self, files=held)
+
+    def _parts(self, file: File, has_columns: bool) -> list[File]:
+        size = file.path.stat().st_size
+        if size <= SHARD_BYTES or codec(self.corpus.encoding) != "utf-8-sig":
+            return [file]
+        with open_source(file.path, errors=self.corpus.encoding_errors) as source:
+            # In any other format, a line feed may stand inside a document.
+            is_lines = find_format(self.corpus, file, source, has_columns) in ("text", "jsonl")
+            if not is_lines or source.decompressor():
+                return [file]
+            cuts = [0]
+            while cuts[-1] < size:
+                source.file.seek(cuts[-1] + SHARD_BYTES)
+                while (rest := source.file.readline(1 << 20)) and not rest.endswith(b"\n"):
+                    pass
+                cuts.append(min(source.file.tell(), size))
+        return [file._replace(span=span) for span in pairwise(cuts)]
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and value != value)
+
+
+@dataclass(frozen=True)
+class Texts:
+    texts: Iterable[object]
+    labels: Iterable[object] | None = None
+    name = _IN_MEMORY
+
+    @property
+    def paths(self) -> list[Path]:
+        return []
+
+    def size(self) -> None:
+        return None
+
+    def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
+        if wanted and self.labels is None:
+            raise LexiconError("these documents need labels; pass labels=, one for each text")
+        return chunks_of_records(self._records(bool(wanted)), len(wanted), _IN_MEMORY)
+
+    def _records(self, labelled: bool) -> Iterator[Record]:
+        labels = self.labels if labelled and self.labels is not None else ()
+        for number, (text, label) in enumerate(zip_longest(self.texts, labels, fillvalue=_ABSENT), 1):
+            if labelled and (text is _ABSENT or label is _ABSENT):
+                raise LexiconError("there must be as many labels as texts")
+            if not isinstance(text, str):
+                if not _is_missing(text):
+                    raise LexiconError(f"document {number} is {type(text).__name__}; pass strings")
+                text = ""
+            if len(text) > _limits.DOCUMENT_CHARACTERS:
+                raise too_long(f"document {number}")
+            yield number, [text, "" if _is_missing(label) else str(label)] if labelled else [text]
+
+
+Documents = Files | Texts
+
+
+def documents_of(
+    corpus: CorpusLike, progress: Progress, labels: Iterable[object] | None = None
+) -> Documents:
+    """A lone string is a path; strings in a collection are documents."""
+    if isinstance(corpus, str | os.PathLike):
+        corpus = Corpus(corpus)
+    elif isinstance(corpus, Sequence) and corpus and all(isinstance(p, os.PathLike) for p in corpus):
+        corpus = Corpus([Path(str(path)) for path in corpus])
+    if isinstance(corpus, Corpus):
+        if labels is not None:
+            raise LexiconError("labels= goes with texts; for files, give Corpus a label_column")
+        return Files(corpus, find_files(corpus._paths, corpus.format is not None, progress))
+    if hasattr(corpus, "columns") or not isinstance(corpus, Iterable):
+        raise LexiconError('pass a path or the texts themselves, such as frame["text"]')
+    return Texts(corpus, labels)
+
+
+def label_name(documents: Documents) -> str | None:
+    return documents.corpus.label_column if isinstance(documents, Files) else None
+
+
+def has_labels(documents: Documents) -> bool:
+    """Whether the caller pointed to labels, where they are optional."""
+    return documents.labels is not None if isinstance(documents, Texts) else bool(label_name(documents))
