@@ -34,7 +34,8 @@ def cam2_graph(tensors: Tensors) -> Graph:
     rows = []
     for i, height in enumerate(heights):
         maps = node("Conv", vectors, f"taps.{i}", f"biases.{i}", pads=[height - 1] * 2)
-        row = node("MatMul", f"outputs.{i}", node("Relu", maps))
+        # In a float16 model, the sums over a document still need float32.
+        row = node.as_float(node("MatMul", f"outputs.{i}", node("Relu", maps)))
         rows.append(node("Pad", row, [0, 0, 0, 0, 0, max(heights) - height]))
     v = node("Concat", *rows, axis=1)
     windows = node("Add", node("Unsqueeze", "lengths", [1, 2]), np.array(heights)[:, None] - 1)

@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from word_encoding import descriptions, encode
 
 from lexicon._corpus.corpus import Corpus
+from lexicon._corpus.documents import documents_of
 from lexicon._corpus.labels import LabelOptions
 from lexicon._model.model import DEFAULT_MODEL
 from lexicon._model.weights import Floats
@@ -22,7 +23,7 @@ from lexicon._training.examples import Examples, read_examples
 from lexicon._training.settings import Settings
 from lexicon._training.trainer import Trainer
 from lexicon._training.vectors import standardised
-from lexicon.export._convert import convert
+from lexicon.export._convert import write_model
 
 SOURCES = ("imdb/train", "general/mr", "general/pros_cons", "general/books", "general/dvd")
 COMPONENTS = 190
@@ -46,8 +47,8 @@ SETTINGS = Settings(
 
 
 def read(folder: Path, sources: Sequence[str]) -> Examples:
-    corpus = Corpus(*(folder / f"{source}.tsv.gz" for source in sources), quoting="none")
-    return read_examples(corpus, Tokenizer(), LabelOptions(), Progress())[0]
+    corpus = Corpus([folder / f"{source}.tsv.gz" for source in sources], quoting="none")
+    return read_examples(documents_of(corpus, Progress()), Tokenizer(), LabelOptions(), Progress())[0]
 
 
 def polarity_direction(vectors: Floats, examples: Examples) -> NDArray[np.float64]:
@@ -78,8 +79,8 @@ def main() -> None:
     sources = [read(arguments.data, [source]).with_vocabulary(vocabulary) for source in SOURCES]
     embedding = compress(encode(list(texts.values())), sources)
     trainer = Trainer(SETTINGS, Tokenizer(), LABELS, Progress())
-    checkpoint = trainer.fit(examples.with_vocabulary(vocabulary), [embedding], None)
-    arguments.output.write_bytes(convert(checkpoint, quantize=True).model.content)
+    checkpoint = trainer.fit(examples.with_vocabulary(vocabulary), trainer.new_network([embedding]))
+    write_model(checkpoint, arguments.output, "int8")
     print(f"Wrote {arguments.output}: {checkpoint.card.training}")
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._errors import LexiconError
+from lexicon._progress import Progress
 
 POSITIVE, NEGATIVE, LEFT_OUT = 1, -1, 0
 
@@ -21,6 +22,7 @@ _NAMES = {
 _NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?)(?: ?stars?)?")
 _THRESHOLDS_BY_TOP_RATING = {5: (2.0, 4.0), 10: (4.0, 7.0)}
 _MOST_DISTINCT_LABELS = 100_000
+_UNKNOWN = "with an unknown label"
 _CURE = (
     "name the positive label with --positive, give rating thresholds with --negative-max and "
     "--positive-min, or choose another --label-column"
@@ -71,6 +73,10 @@ class Labels:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
         return f"{used}; left out: {reasons}" if reasons else used
 
+    def tell(self, progress: Progress) -> None:
+        has_unknown = any(reason.startswith(_UNKNOWN) for reason in self.left_out)
+        (progress.warn if has_unknown else progress.note)(f"Labels: {self.report()}")
+
 
 @dataclass
 class LabelCounts:
@@ -116,7 +122,7 @@ class LabelCounts:
                 left_out["without a label"] += count
             elif value not in meanings:
                 unknown = unknown or f"the first is {label[:40]!r} in {self.first_places[label]}"
-                left_out[f"with an unknown label ({unknown})"] += count
+                left_out[f"{_UNKNOWN} ({unknown})"] += count
             elif meanings[value] == LEFT_OUT:
                 left_out["neutral"] += count
         by_label = {label: meanings.get(value, LEFT_OUT) for label, value in values.items()}

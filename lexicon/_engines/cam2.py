@@ -1,9 +1,10 @@
 """What both engines do with CAM²'s v."""
 
 from lexicon import _native
-from lexicon._engines.engine import Inference, Offsets
+from lexicon._engines.engine import Inference
 from lexicon._model.model import Model
 from lexicon._model.weights import Cam2Weights, Floats
+from lexicon._tokenizer import Offsets
 
 
 class WindowAverage:

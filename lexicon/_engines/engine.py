@@ -1,12 +1,7 @@
 from typing import NamedTuple, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from lexicon._model.weights import Floats
-
-Terms = NDArray[np.int32]
-Offsets = NDArray[np.int64]
+from lexicon._tokenizer import Offsets, Terms
 
 
 class Inference(NamedTuple):

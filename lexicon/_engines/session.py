@@ -12,16 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._engines.engine import Offsets, Terms
-from lexicon._errors import LexiconError, needs_extra
+from lexicon._errors import LexiconError, install_hint, needs_extra
 from lexicon._model.model import Model
+from lexicon._tokenizer import Offsets, Terms
 
 _CUDA = "CUDAExecutionProvider"
 # TF32 would break parity with torch, and cuDNN's default search is slow on each new shape.
 _CUDA_OPTIONS = {"use_tf32": "0", "cudnn_conv_algo_search": "HEURISTIC"}
 _BATCH_TOKENS = {"cpu": 1 << 12, "cuda": 1 << 18}
 _OUT_OF_MEMORY = ("failed to allocate", "out of memory", "alloc_failed", "bad_alloc")
-_NARROWEST = 8
 
 
 class CudaUnavailableError(LexiconError):
@@ -42,9 +41,9 @@ def _first_line(error: object) -> str:
     return str(error).strip().partition("\n")[0][:300]
 
 
-def bucket_width(length: int) -> int:
+def bucket_width(length: int, narrowest: int = 8) -> int:
     """Two widths to each doubling: few shapes, and at most a third of a row is padding."""
-    step = max(1 << max((length - 1).bit_length() - 2, 0), _NARROWEST)
+    step = max(1 << max((length - 1).bit_length() - 2, 0), narrowest)
     return max(-(-length // step), 1) * step
 
 
@@ -55,13 +54,13 @@ class Session:
 
         self.description = f"onnx on {device}"
         self.batch_tokens = _BATCH_TOKENS[device]
-        self._model_name = model.name
+        self._model_name, self._device = model.name, device
         providers: list[Any] = ["CPUExecutionProvider"]
         if device == "cuda":
             if _CUDA not in onnxruntime.get_available_providers():
                 raise CudaUnavailableError(
-                    "this ONNX Runtime is built for the CPU; uninstall onnxruntime and run "
-                    'pip install ".[gpu]" in the project\'s folder'
+                    "this ONNX Runtime is built for the CPU; uninstall onnxruntime and "
+                    + install_hint("gpu")
                 )
             providers.insert(0, (_CUDA, _CUDA_OPTIONS))
         options = onnxruntime.SessionOptions()
@@ -91,6 +90,18 @@ class Session:
             "try --engine native"
         )
 
+    def _run_batch(
+        self, outputs: Sequence[str], ids: NDArray[np.int64], lengths: Offsets
+    ) -> list[NDArray[np.float32]]:
+        # Each call has its own binding, so that one thread copies while another's batch runs.
+        binding = self._session.io_binding()
+        binding.bind_cpu_input("ids", ids)
+        binding.bind_cpu_input("lengths", lengths)
+        for name in outputs:
+            binding.bind_output(name, self._device)
+        self._session.run_with_iobinding(binding)
+        return list(binding.copy_outputs_to_cpu())
+
     def run(
         self, outputs: Sequence[str], ids: Terms, starts: Offsets, lengths: Offsets
     ) -> Iterator[tuple[NDArray[np.intp], list[NDArray[np.float32]]]]:
@@ -100,15 +111,18 @@ class Session:
             waiting = np.flatnonzero(widths == width)
             while len(waiting):
                 batch = waiting[: max(self.batch_tokens // width, 1)]
-                rows = np.zeros((len(batch), width), np.int64)
+                # cuDNN plans each shape anew, so the rows too come in few counts.
+                count = bucket_width(len(batch), 1) if self._device == "cuda" else len(batch)
+                rows, row_lengths = np.zeros((count, width), np.int64), np.zeros(count, np.int64)
+                row_lengths[: len(batch)] = lengths[batch]
                 inside = np.arange(width) < lengths[batch, None]
-                rows[inside] = ids[(starts[batch, None] + np.arange(width))[inside]]
+                rows[: len(batch)][inside] = ids[(starts[batch, None] + np.arange(width))[inside]]
                 try:
-                    results = self._session.run(outputs, {"ids": rows, "lengths": lengths[batch]})
+                    results = self._run_batch(outputs, rows, row_lengths)
                 except Exception as error:
                     if len(batch) == 1 or not any(s in str(error).lower() for s in _OUT_OF_MEMORY):
                         raise self._failure(error) from error
-                    self.batch_tokens = rows.size // 2
+                    self.batch_tokens = len(batch) * width // 2
                     continue
-                yield batch, results
+                yield batch, [result[: len(batch)] for result in results]
                 waiting = waiting[len(batch) :]

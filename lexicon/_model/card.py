@@ -48,9 +48,10 @@ class Card:
             calibration=Calibration(**fields["calibration"]),
             training=dict(fields["training"]),
         )
-        card.tokenizer.check()
         if card.vocabulary[:1] != [PADDING] or len(card.vocabulary) != len(card.frequencies):
             raise ValueError("its vocabulary is incomplete")
+        if not 0 <= min(card.frequencies) <= max(card.frequencies) < 1 << 53:
+            raise ValueError("its frequencies are not counts")
         if not all(map(math.isfinite, asdict(card.calibration).values())):
             raise ValueError("its calibration is not finite")
         return card

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 
-from lexicon import _native
-from lexicon._corpus.corpus import PathLike
+from lexicon import _limits, _native
+from lexicon._choices import Architecture, PathLike
 from lexicon._errors import LexiconError, naming_file
 from lexicon._model.card import Card, parse_versioned
 from lexicon._model.onnx_file import read_onnx
@@ -19,7 +19,6 @@ from lexicon._model.weights import Tensors
 
 FORMAT = 1
 METADATA_KEY = "lexicon"
-ARCHITECTURES = ("cam2",)
 DEFAULT_MODEL = Path(__file__).with_name("english.onnx")
 
 
@@ -27,7 +26,7 @@ DEFAULT_MODEL = Path(__file__).with_name("english.onnx")
 def _refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
         reason = f" ({error})" if type(error) is ValueError else ""
         raise LexiconError(
             f"{name} is not a lexicon model{reason}; give an .onnx file from lexicon train or "
@@ -48,8 +47,11 @@ class Model:
     def load(cls, path: PathLike | None) -> Self:
         """Without a path, the default English model."""
         name = "the default model" if path is None else str(path)
+        file = Path(DEFAULT_MODEL if path is None else path)
         with naming_file("read", name):
-            return cls.parse(Path(DEFAULT_MODEL if path is None else path).read_bytes(), name)
+            if file.stat().st_size > _limits.MODEL_BYTES:
+                raise LexiconError(f"{name} is over 2 GB, the limit of a model; check the path")
+            return cls.parse(file.read_bytes(), name)
 
     @classmethod
     def parse(cls, content: bytes, name: str) -> Self:
@@ -57,7 +59,7 @@ class Model:
             metadata, tensors = read_onnx(content)
             fields = parse_versioned(metadata[METADATA_KEY], FORMAT, name)
             card = Card.from_fields(fields)
-            if card.architecture not in ARCHITECTURES:
+            if card.architecture not in get_args(Architecture):
                 raise ValueError(f"its architecture is {card.architecture[:20]!r}")
             embedding = tensors["embedding"]
             if len(embedding) != len(card.vocabulary) or embedding[0].any():

@@ -14,13 +14,13 @@ Tensors = Mapping[str, NDArray[Any]]
 def embedding_of(tensors: Tensors) -> Floats:
     if "embedding.scales" in tensors:
         return np.multiply(tensors["embedding"], tensors["embedding.scales"], dtype=np.float32)
-    return tensors["embedding"]
+    return np.asarray(tensors["embedding"], np.float32)
 
 
 def per_layer(tensors: Tensors, name: str) -> list[Floats]:
     """The tensors name.0, name.1 and so on."""
     count = sum(key.startswith(f"{name}.") for key in tensors)
-    return [tensors[f"{name}.{layer}"] for layer in range(count)]
+    return [np.asarray(tensors[f"{name}.{layer}"], np.float32) for layer in range(count)]
 
 
 @dataclass(frozen=True)
@@ -39,3 +39,16 @@ class Cam2Weights:
     @property
     def heights(self) -> list[int]:
         return [taps.shape[2] for taps in self.taps]
+
+
+@dataclass(frozen=True)
+class DcnnWeights:
+    taps: list[Floats]  # For each layer: [channels, inputs of one group, width].
+    biases: list[Floats]
+    output: Floats  # [channels, k]
+    output_bias: float
+
+    @classmethod
+    def from_tensors(cls, tensors: Tensors) -> Self:
+        layers = per_layer(tensors, "taps"), per_layer(tensors, "biases")
+        return cls(*layers, tensors["output"], tensors["output_bias"].item())

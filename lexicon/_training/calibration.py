@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,9 +16,9 @@ def balancing_weights(positive: NDArray[np.bool_]) -> NDArray[np.float64]:
 
 
 def calibrate(
-    logits: NDArray[np.float32], positive: NDArray[np.bool_], balanced: bool
+    logits: NDArray[np.float32], positive: NDArray[np.bool_], prior: float
 ) -> tuple[Calibration, float]:
-    """Platt scaling, and the class-balanced log loss that it leaves."""
+    """Platt scaling of logits less their prior, and the class-balanced log loss that it leaves."""
     weights = balancing_weights(positive)
     features = np.stack([logits, np.ones(len(logits))], axis=1)
     signs = np.where(positive, 1, -1)
@@ -36,6 +34,5 @@ def calibrate(
         curvature = (features.T * weights * probability * (1 - probability)) @ features
         step = np.linalg.solve(curvature + np.diag(_RIDGE), gradient)
         fit = min((fit - step / 2**halvings for halvings in range(8)), key=loss)
-    prior = 0.0 if balanced else math.log(positive.sum() / (~positive).sum())
-    calibration = Calibration(max(float(fit[0]), _SMALLEST_SCALE), float(fit[1]) + prior, prior)
-    return calibration, loss(fit) / len(logits)
+    scale = max(float(fit[0]), _SMALLEST_SCALE)
+    return Calibration(scale, float(fit[1]) + prior * (1 - scale), prior), loss(fit) / len(logits)

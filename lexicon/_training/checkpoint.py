@@ -1,11 +1,14 @@
 """A trained network with its card, as safetensors: opening one runs no code."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 import safetensors
 import safetensors.torch
+import torch
 from torch import Tensor
 
 from lexicon._errors import LexiconError, naming_file
@@ -16,12 +19,27 @@ from lexicon._training.settings import Settings
 
 FORMAT = 1
 _METADATA_KEY = "lexicon"
+_UNFINISHED = "resume."
+
+
+@contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    faults = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError)
+    try:
+        yield
+    except (safetensors.SafetensorError, *faults) as error:
+        raise LexiconError(
+            f"{path} is not a lexicon checkpoint; give the .checkpoint file that lexicon train "
+            "writes beside its model"
+        ) from error
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     card: Card
-    weights: dict[str, Tensor]
+    weights: dict[str, Tensor]  # Of the best epoch.
+    # Until training ends: the latest epoch's weights, and the optimisers' state.
+    unfinished: dict[str, Tensor] = field(default_factory=dict)
 
     @classmethod
     def of(cls, network: Network, card: Card) -> Self:
@@ -32,30 +50,32 @@ class Checkpoint:
         return Settings.from_record(self.card.training["settings"])
 
     def network(self, settings: Settings | None = None) -> Network:
-        channels = [w.clone() for name, w in sorted(self.weights.items()) if name.startswith("embedding")]
-        network = make_network(channels, settings or self.settings)
-        network.load_state_dict(self.weights)
+        weights = {name: w.float().clone() for name, w in sorted(self.weights.items())}
+        channels = [w for name, w in weights.items() if name.startswith("embedding")]
+        # Nothing is allocated for the sizes that the settings claim, only for real weights.
+        with torch.device("meta"):
+            network = make_network(channels, settings or self.settings)
+        network.load_state_dict(weights, assign=True)
         return network.eval()
 
     def save(self, path: Path) -> None:
-        content = safetensors.torch.save(self.weights, {_METADATA_KEY: self.card.to_json(FORMAT)})
+        tensors = self.weights | {_UNFINISHED + name: t for name, t in self.unfinished.items()}
         with atomic_write(path) as file:
-            file.write(content)
+            file.write(safetensors.torch.save(tensors, {_METADATA_KEY: self.card.to_json(FORMAT)}))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with naming_file("read", path):
             path.open("rb").close()
-        try:
-            with safetensors.safe_open(path, "pt") as file:
-                fields = parse_versioned(file.metadata()[_METADATA_KEY], FORMAT, path)
-                names = file.keys()
-                checkpoint = cls(Card.from_fields(fields), {n: file.get_tensor(n) for n in names})
+        with refusing_damage(path), safetensors.safe_open(path, "pt") as file:
+            fields = parse_versioned(file.metadata()[_METADATA_KEY], FORMAT, path)
+            names = file.keys()
+            unfinished = [name for name in names if name.startswith(_UNFINISHED)]
+            checkpoint = cls(
+                Card.from_fields(fields),
+                {name: file.get_tensor(name) for name in names if name not in unfinished},
+                {name.removeprefix(_UNFINISHED): file.get_tensor(name) for name in unfinished},
+            )
             if len(checkpoint.network().embedding.matrix()) != len(checkpoint.card.vocabulary):
                 raise ValueError("its vectors do not fit its vocabulary")
-        except (safetensors.SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
-            raise LexiconError(
-                f"{path} is not a lexicon checkpoint; give the .checkpoint file that lexicon train "
-                "writes beside its model"
-            ) from error
         return checkpoint

@@ -1,5 +1,7 @@
 """Labelled documents as arrays of word numbers: the raw text is not kept."""
 
+import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -7,13 +9,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon import _native
-from lexicon._corpus.chunks import read_chunks
-from lexicon._corpus.corpus import Corpus
-from lexicon._corpus.labels import LEFT_OUT, POSITIVE, LabelOptions, LabelReader, Labels
+from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.columns import Column, label_column
+from lexicon._corpus.documents import Documents, label_name
+from lexicon._corpus.labels import LEFT_OUT, POSITIVE, LabelCounts, LabelOptions, Labels
+from lexicon._corpus.reading import RowCount, read_chunks
 from lexicon._model.card import PADDING
 from lexicon._progress import Progress
-from lexicon._tokenizer import Tokenizer
+from lexicon._tokenizer import Batch, Tokenizer
 
 Indices = NDArray[np.intp]
 
@@ -35,7 +38,7 @@ class Examples:
         return np.array([len(document) for document in self.documents], np.int64)
 
     def frequencies(self) -> NDArray[np.int64]:
-        return np.bincount(np.concatenate(self.documents), minlength=len(self.words))
+        return np.bincount(np.concatenate([np.zeros(0, np.int32), *self.documents]), minlength=len(self.words))
 
     def commonest_words(self, min_count: int) -> list[str]:
         counts = self.frequencies().tolist()
@@ -60,25 +63,49 @@ class Examples:
         """The rest, and a random share of each class."""
         order = np.random.default_rng(seed).permutation(len(self))
         classes = [order[self.positive[order] == side] for side in (False, True)]
-        sizes = [min(max(round(share * len(c)), 1), len(c) - 1) for c in classes]
+        sizes = [min(max(round(share * len(c)), share > 0), len(c) - 1) for c in classes]
         held = np.concatenate([c[:size] for c, size in zip(classes, sizes, strict=True)])
         return self.subset(np.setdiff1d(order, held)), self.subset(np.sort(held))
 
 
+class _Reader:
+    def __init__(self, tokenizer: Tokenizer, progress: Progress) -> None:
+        self._tokenizer, self._progress = tokenizer, progress
+        self.number_of = {PADDING: 0}
+        self.documents: list[NDArray[np.int32]] = []
+
+    def read(self, source: Documents, wanted: Sequence[Column]) -> Iterator[tuple[Chunk, Batch]]:
+        rows, number_of = RowCount(self._progress), self.number_of
+        for chunk in read_chunks(source, wanted, self._progress):
+            if not rows.read and (advice := self._tokenizer.advice(chunk.texts)):
+                self._progress.warn(advice)
+            rows.add(len(chunk.texts), chunk.skipped)
+            batch = self._tokenizer.encode(chunk.texts, place=chunk.place)
+            numbers = [number_of.setdefault(word, len(number_of)) for word in batch.unknown.words()]
+            self.documents += np.split(np.array(numbers, np.int32)[batch.terms], batch.offsets[1:])[:-1]
+            yield chunk, batch
+        rows.finish(source)
+
+
 def read_examples(
-    corpus: Corpus, tokenizer: Tokenizer, options: LabelOptions, progress: Progress
+    source: Documents, tokenizer: Tokenizer, options: LabelOptions, progress: Progress
 ) -> tuple[Examples, Labels]:
-    reader = LabelReader(options)
-    no_vocabulary = _native.WordTable([])
-    number_of = {PADDING: 0}
-    documents: list[NDArray[np.int32]] = []
-    codes = []
-    for rows in read_chunks(corpus, progress, labelled=True):
-        batch = tokenizer.encode([row.text for row in rows], no_vocabulary)
-        numbers = [number_of.setdefault(word, len(number_of)) for word in batch.unknown.words()]
-        documents += np.split(np.array(numbers, np.int32)[batch.terms], batch.offsets[1:-1])
-        codes.append(reader.read(rows, np.diff(batch.offsets)))
-    labels = reader.resolve()
-    classes = labels.classes[np.concatenate(codes)]
-    everything = Examples(list(number_of), documents, classes == POSITIVE)
-    return everything.subset(np.flatnonzero(classes != LEFT_OUT)), labels
+    reader, counts = _Reader(tokenizer, progress), LabelCounts()
+    given: list[str] = []
+    for chunk, batch in reader.read(source, [label_column(label_name(source))]):
+        counts.add(LabelCounts.of(chunk.cells[0], batch.lengths.tolist(), chunk.place))
+        given += map(sys.intern, chunk.cells[0])
+    labels = counts.resolve(options)
+    labels.tell(progress)
+    classes = labels.classes(given)
+    everything = Examples(list(reader.number_of), reader.documents, classes == POSITIVE)
+    is_used = (classes != LEFT_OUT) & (everything.lengths() > 0)
+    return everything.subset(np.flatnonzero(is_used)), labels
+
+
+def read_unlabelled(source: Documents, tokenizer: Tokenizer, progress: Progress) -> Examples:
+    """The documents that have words. None is marked positive."""
+    reader = _Reader(tokenizer, progress)
+    deque(reader.read(source, []), maxlen=0)
+    documents = [document for document in reader.documents if len(document)]
+    return Examples(list(reader.number_of), documents, np.zeros(len(documents), bool))

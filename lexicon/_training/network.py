@@ -1,10 +1,11 @@
 from torch import Tensor
 
 from lexicon._training.cam2 import Cam2
+from lexicon._training.dcnn import Dcnn
 from lexicon._training.embedding import Embedding
 from lexicon._training.settings import Settings
 
-Network = Cam2
+Network = Cam2 | Dcnn
 
 
 def make_network(channels: list[Tensor], settings: Settings) -> Network:
@@ -15,4 +16,4 @@ def make_network(channels: list[Tensor], settings: Settings) -> Network:
         embedding.requires_grad_(False)
     if settings.variant == "2ch":
         embedding.channels[0].requires_grad_(False)
-    return Cam2(embedding, settings)
+    return (Dcnn if settings.architecture == "dcnn" else Cam2)(embedding, settings)

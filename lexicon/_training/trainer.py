@@ -1,22 +1,26 @@
 """From examples to a calibrated checkpoint."""
 
+import hashlib
+import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import torch
 
-from lexicon._engines.choice import Device
-from lexicon._errors import LexiconError
+from lexicon._choices import Device
+from lexicon._errors import LexiconError, naming_file
 from lexicon._model.card import Card
 from lexicon._model.weights import Floats
 from lexicon._progress import Progress
 from lexicon._tokenizer import Tokenizer
-from lexicon._training.checkpoint import Checkpoint
+from lexicon._training.checkpoint import Checkpoint, refusing_damage
+from lexicon._training.descent import Descent
 from lexicon._training.examples import Examples
-from lexicon._training.loop import improvements
-from lexicon._training.network import make_network
+from lexicon._training.network import Network, make_network
 from lexicon._training.settings import Settings
+from lexicon._training.validation import Validation, predict, validate
 from lexicon._training.vectors import starting_vectors
 
 
@@ -37,56 +41,116 @@ class Trainer:
     threads: int = 1
     vector_files: Sequence[Path] = ()
     init: Checkpoint | None = None
+    path: Path | None = None  # Where the checkpoint is kept up to date.
+    fingerprint: str = ""
 
-    def train(self, examples: Examples, path: Path | None = None) -> Checkpoint:
-        """The best epoch's checkpoint, which is kept up to date at `path` meanwhile."""
+    def train(self, examples: Examples, resume: bool = False) -> Checkpoint:
         if min(examples.positive.sum(), (~examples.positive).sum()) < 2:
             raise LexiconError("training needs at least two documents of each class; add rows")
-        if self.init:
-            return self.fit(examples.with_vocabulary(self.init.card.vocabulary), [], path)
+        trainer = replace(self, fingerprint=self._fingerprint(examples))
+        earlier = trainer._earlier_run() if resume else None
+        if earlier and not earlier.unfinished:
+            return earlier
+        if start := earlier or self.init:
+            examples = examples.with_vocabulary(start.card.vocabulary)
+            return trainer.fit(examples, start.network(self.settings), earlier)
         vocabulary, channels = starting_vectors(
             examples, self.vector_files, self.tokenizer, self.settings, self.threads, self.progress
         )
-        return self.fit(examples.with_vocabulary(vocabulary), channels, path)
+        return trainer.fit(examples.with_vocabulary(vocabulary), self.new_network(channels))
 
-    def fit(self, examples: Examples, channels: list[Floats], path: Path | None) -> Checkpoint:
+    def new_network(self, channels: list[Floats]) -> Network:
+        torch.manual_seed(self.settings.seed)
+        return make_network([torch.tensor(channel) for channel in channels], self.settings)
+
+    def cross_validate(self, examples: Examples, folds: int) -> Floats:
+        """Each document's calibrated logit, from a model that never saw it."""
+        if min(examples.positive.sum(), (~examples.positive).sum()) < folds:
+            raise LexiconError(f"--folds {folds} needs as many documents of each class; lower it")
+        logits = np.empty(len(examples), np.float32)
+        for number, (rest, fold) in enumerate(examples.shuffled_folds(folds, self.settings.seed), 1):
+            self.progress.note(f"Fold {number} of {folds}")
+            trained = replace(self, path=None).train(examples.subset(rest))
+            unseen = examples.subset(fold).with_vocabulary(trained.card.vocabulary)
+            calibration = trained.card.calibration
+            logits[fold] = predict(trained.network(), unseen) * calibration.scale + calibration.offset
+        return logits
+
+    def _fingerprint(self, examples: Examples) -> str:
+        digest = hashlib.sha256(repr((self.settings, self.tokenizer, examples.words)).encode())
+        start = [w.numpy() for w in self.init.weights.values()] if self.init else []
+        for array in (examples.positive, examples.lengths(), *examples.documents, *start):
+            digest.update(array.tobytes())
+        for path in self.vector_files:
+            with naming_file("read", path), path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()[:16]
+
+    def _earlier_run(self) -> Checkpoint | None:
+        if not (self.path and self.path.exists()):
+            return None
+        earlier = Checkpoint.load(self.path)
+        if earlier.card.training.get("fingerprint") != self.fingerprint:
+            self.progress.note(f"{self.path} is of other documents or settings; starting afresh")
+            return None
+        self.progress.note(f"Resuming from {self.path}")
+        return earlier
+
+    def fit(self, examples: Examples, network: Network, best: Checkpoint | None = None) -> Checkpoint:
+        """Returns the best epoch. Given an unfinished `best`, it goes on from there."""
         settings = self.settings
         torch.set_num_threads(self.threads)
-        torch.manual_seed(settings.seed)
-        if self.init:
-            network = self.init.network(settings)
-        else:
-            network = make_network([torch.tensor(channel) for channel in channels], settings)
         training, held_out = examples.split(settings.validation, settings.seed)
-        frequencies = examples.frequencies().tolist()
         self.progress.note(
             f"Training on {self.device}: {len(training):,} documents, {len(held_out):,} held out, "
             f"{len(examples.words) - 1:,} words"
         )
-        network.to(self.device)
-        for best in improvements(network, training, held_out, settings, self.progress):
-            record = {
-                "settings": asdict(settings),
-                "documents": len(training),
-                "validation_documents": len(held_out),
-                "validation_accuracy": round(best.accuracy, 4),
-                "validation_loss": round(best.loss, 4),
-                "best_epoch": best.epoch,
-                "device": self.device,
-                "vectors": [file.name for file in self.vector_files],
-            }
-            if self.init:
-                record["continues"] = self.init.card.training
-            card = Card(
-                settings.architecture,
-                self.tokenizer,
-                examples.words,
-                frequencies,
-                self.label_names,
-                best.calibration,
-                record,
-            )
-            checkpoint = Checkpoint.of(network, card)
-            if path:
-                checkpoint.save(path)
-        return checkpoint
+        share = float(training.positive.mean())
+        prior = 0.0 if settings.class_weights else math.log(share / (1 - share))
+        descent, epoch = Descent(network.to(self.device), training, settings), 0
+        if best and self.path:
+            with refusing_damage(self.path):
+                descent.restore(best.unfinished)
+                epoch = int(best.unfinished["epoch"])
+        while not best or best.unfinished:
+            epoch += 1
+            descent.epoch(epoch, self.progress)
+            result = validate(network, held_out, prior)
+            if result.loss is not None:
+                self.progress.note(
+                    f"Epoch {epoch}: validation loss {result.loss:.4f}, accuracy {result.accuracy:.1%}"
+                )
+            if not best or result.loss is None or result.loss < best.card.training["validation_loss"]:
+                best = Checkpoint.of(network, self._card(examples, len(held_out), epoch, result))
+            has_stalled = epoch - best.card.training["best_epoch"] >= settings.patience
+            is_last = has_stalled or epoch >= settings.epochs
+            best = replace(best, unfinished={} if is_last else descent.state() | {"epoch": torch.tensor(epoch)})
+            if self.path:
+                best.save(self.path)
+        if best.card.training["best_epoch"] < epoch:
+            self.progress.note(f"Keeping epoch {best.card.training['best_epoch']}, the best")
+        return best
+
+    def _card(self, examples: Examples, held_out: int, epoch: int, result: Validation) -> Card:
+        record = {
+            "settings": asdict(self.settings),
+            "documents": len(examples) - held_out,
+            "validation_documents": held_out,
+            "validation_accuracy": result.accuracy,
+            "validation_loss": result.loss,
+            "best_epoch": epoch,
+            "device": self.device,
+            "vectors": [file.name for file in self.vector_files],
+            "fingerprint": self.fingerprint,
+        }
+        if self.init:
+            record["continues"] = self.init.card.training
+        return Card(
+            self.settings.architecture,
+            self.tokenizer,
+            examples.words,
+            examples.frequencies().tolist(),
+            self.label_names,
+            result.calibration,
+            record,
+        )

@@ -1,0 +1,39 @@
+"""Reading a corpus to its end, and telling the user what that met."""
+
+from collections.abc import Iterator, Sequence
+
+from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.columns import Column
+from lexicon._corpus.documents import Documents
+from lexicon._errors import LexiconError
+from lexicon._progress import Progress
+
+
+def read_chunks(
+    documents: Documents, wanted: Sequence[Column], progress: Progress
+) -> Iterator[Chunk]:
+    with progress.bar("Reading", documents.size(), "B") as advance:
+        for chunk in documents.chunks(wanted):
+            yield chunk
+            advance(chunk.bytes_read)
+
+
+class RowCount:
+    """Counts the rows of a corpus, and lists the broken ones that were skipped."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self.read = 0
+        self.skipped = 0
+
+    def add(self, rows: int, skipped: Sequence[tuple[int, str]]) -> None:
+        self.read += rows
+        self.skipped += len(skipped)
+        for _, fault in skipped:
+            self._progress.warn(f"skipped: {fault}")
+
+    def finish(self, documents: Documents) -> None:
+        if self.skipped:
+            self._progress.warn(f"skipped {self.skipped:,} of {self.read + self.skipped:,} rows")
+        if documents.paths and not self.read:
+            raise LexiconError(f"{documents.name} is empty; give a file with documents in it")

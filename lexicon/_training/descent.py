@@ -1,0 +1,103 @@
+"""Gradient descent, an epoch at a time."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from lexicon._progress import Progress
+from lexicon._training.batches import padded, shuffled_batches
+from lexicon._training.calibration import balancing_weights
+from lexicon._training.examples import Examples, Indices
+from lexicon._training.network import Network
+from lexicon._training.settings import Settings
+
+# Without it, Adagrad's first step moves every weight by the whole learning rate.
+_ADAGRAD_START = 1e-3
+
+
+def _optimisers(network: Network, settings: Settings) -> list[torch.optim.Optimizer]:
+    vectors = [p for p in network.embedding.parameters() if p.requires_grad]
+    dense = [p for name, p in network.named_parameters() if not name.startswith("embedding")]
+    if settings.architecture == "dcnn":
+        return [torch.optim.Adagrad(dense + vectors, initial_accumulator_value=_ADAGRAD_START)]
+    adam = torch.optim.Adam(dense, fused=True)
+    return [adam, torch.optim.SparseAdam(vectors)] if vectors else [adam]
+
+
+class Descent:
+    def __init__(self, network: Network, examples: Examples, settings: Settings) -> None:
+        self.network, self.settings = network, settings
+        self.device = network.output.weight.device
+        self.documents = examples.documents
+        self.lengths = examples.lengths().clip(0, settings.max_words)
+        self.targets = torch.tensor(examples.positive, dtype=torch.float32)
+        weights = balancing_weights(examples.positive) ** settings.class_weights
+        self.weights = torch.tensor(weights, dtype=torch.float32)
+        self.penalised = [p for name, p in network.named_parameters() if name.endswith("weight")]
+        self.optimisers = _optimisers(network, settings)
+
+    def epoch(self, epoch: int, progress: Progress) -> None:
+        settings = self.settings
+        # Each epoch has its own seed, so that a resumed run goes on as an unbroken one would.
+        rng = np.random.default_rng([settings.seed, epoch])
+        torch.manual_seed(int(rng.integers(1 << 62)))
+        pads = self.device.type != "cpu" or settings.architecture == "dcnn"
+        batches = shuffled_batches(self.lengths, settings.batch_size, pads, rng)
+        self.network.train()
+        with (
+            progress.bar(f"Epoch {epoch}", len(batches), "batch") as advance,
+            torch.sparse.check_sparse_tensor_invariants(False),  # type: ignore[no-untyped-call]
+        ):
+            for step, batch in enumerate(batches):
+                done = (epoch - 1 + step / len(batches)) / settings.epochs
+                self._step(batch, settings.learning_rate * (1 - done), rng)
+                advance(1)
+
+    def _excerpt(self, index: int, rng: np.random.Generator) -> NDArray[np.int32]:
+        document, length = self.documents[index], self.lengths[index]
+        spare = len(document) - length if self.settings.crop == "random" else 0
+        start = rng.integers(spare + 1) if spare else 0
+        return document[start : start + length]
+
+    def _step(self, batch: Indices, learning_rate: float, rng: np.random.Generator) -> None:
+        ids, lengths = padded([self._excerpt(i, rng) for i in batch])
+        # Dropped words teach the model to do without the ones that it does not know.
+        ids *= torch.rand(ids.shape) >= self.settings.word_dropout
+        loss = functional.binary_cross_entropy_with_logits(
+            self.network(ids.to(self.device), lengths.to(self.device)),
+            self.targets[batch].to(self.device),
+            self.weights[batch].to(self.device),
+            reduction="sum",
+        )
+        if self.settings.l2:
+            loss = loss + self.settings.l2 / 2 * sum(p.square().sum() for p in self.penalised)
+        (loss / self.settings.batch_size).backward()  # type: ignore[no-untyped-call]
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = learning_rate
+            optimiser.step()
+            optimiser.zero_grad()
+
+    def state(self) -> dict[str, Tensor]:
+        tensors = {f"network.{name}": w for name, w in self.network.state_dict().items()}
+        for i, optimiser in enumerate(self.optimisers):
+            for parameter, values in optimiser.state_dict()["state"].items():
+                tensors |= {f"{i}.{parameter}.{k}": torch.as_tensor(v) for k, v in values.items()}
+        return {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
+
+    def restore(self, tensors: dict[str, Tensor]) -> None:
+        weights = {name: tensors[f"network.{name}"] for name in self.network.state_dict()}
+        self.network.load_state_dict(weights)
+        for i, optimiser in enumerate(self.optimisers):
+            parameters = optimiser.param_groups[0]["params"]
+            state: dict[int, dict[str, Tensor | int]] = {}
+            for name, tensor in tensors.items():
+                if name.startswith(f"{i}."):
+                    _, number, key = name.split(".")
+                    # Fused Adam trusts the shapes of its state.
+                    if tensor.shape != (() if key == "step" else parameters[int(number)].shape):
+                        raise ValueError("its optimiser does not fit its weights")
+                    value = tensor.clone() if tensor.is_floating_point() else int(tensor)
+                    state.setdefault(int(number), {})[key] = value
+            optimiser.load_state_dict({**optimiser.state_dict(), "state": state})
