@@ -1,5 +1,6 @@
 """From a checkpoint to the bytes of a model that has been checked against torch."""
 
+import importlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import torch
 
 from lexicon._choices import Precision
 from lexicon._engines.session import Session
-from lexicon._errors import LexiconError
+from lexicon._errors import LexiconError, needs_extra
 from lexicon._model.model import FORMAT, METADATA_KEY, Model
 from lexicon._model.weights import Tensors, embedding_of
 from lexicon._output import atomic_write
@@ -74,13 +75,15 @@ def _serialised(checkpoint: Checkpoint, network: Network, embedding: Tensors, ha
     return graph.model(checkpoint.card.architecture, metadata).SerializeToString()
 
 
-def check_precision(architecture: str, precision: Precision) -> None:
+def check_exportable(architecture: str, precision: Precision) -> None:
+    with needs_extra("cpu", "checking an exported model"):
+        importlib.import_module("onnxruntime")
     if precision == "float16" and architecture == "dcnn":
         raise LexiconError("float16 would change what a DCNN pools; use --precision float32 or int8")
 
 
 def convert(checkpoint: Checkpoint, precision: Precision = "float32") -> Converted:
-    check_precision(checkpoint.card.architecture, precision)
+    check_exportable(checkpoint.card.architecture, precision)
     network, embedding = deployed_network(checkpoint, precision == "int8")
     content = _serialised(checkpoint, network, embedding, precision == "float16")
     model = Model.parse(content, "the exported model")

@@ -1,0 +1,56 @@
+"""The commands. Each imports its job only when it runs, so that --help is quick."""
+
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from lexicon._cli.options import example
+from lexicon._errors import LexiconError
+from lexicon._visible import visible
+
+_COMMANDS = "build report score explain evaluate compare convert adapt train export info"
+_INTERRUPTED = 130
+
+
+@click.group(
+    epilog=example("build reviews.csv -o dictionary.csv --report report.html"),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="lexicon-toolkit")
+def cli() -> None:
+    """Ranked polarity dictionaries for any domain, with evidence for every term."""
+
+
+for _name in _COMMANDS.split():
+    cli.add_command(getattr(import_module(f"{__name__}.{_name}"), _name))
+
+
+def _leave(status: int, message: str = "") -> NoReturn:
+    if message:
+        click.echo(visible(message), err=True)
+    # An ordinary exit would wait for threads that are still inside a kernel.
+    os._exit(status)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        cli.main(prog_name="lexicon", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        _leave(error.exit_code, f"Error: {' '.join(error.format_message().split())}")
+    except click.Abort:
+        _leave(_INTERRUPTED, "Interrupted.")
+    except (LexiconError, OSError) as error:
+        _leave(1, f"Error: {error}")
+    except MemoryError:
+        _leave(1, "Error: out of memory; lower --threads or --memory, or give less at once")

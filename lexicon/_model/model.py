@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, get_args
@@ -77,3 +77,19 @@ class Model:
     @cached_property
     def sha256(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
+
+    def description(self) -> dict[str, Any]:
+        card = self.card
+        return {
+            "architecture": card.architecture,
+            "format": self.fields["format"],
+            "bytes": len(self.content),
+            "sha256": self.sha256,
+            "words": len(card.vocabulary) - 1,
+            "vector_size": self.tensors["embedding"].shape[1],
+            "vector_type": self.tensors["embedding"].dtype.name,
+            "labels": card.labels,
+            "tokenizer": asdict(card.tokenizer),
+            "calibration": asdict(card.calibration),
+            "training": card.training,
+        }

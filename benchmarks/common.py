@@ -1,0 +1,61 @@
+"""What the benchmarks share: the data, the command line, and tables."""
+
+import argparse
+import gzip
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+LEXICON = [sys.executable, "-m", "lexicon"]
+WORK = Path(os.environ.get("LEXICON_BENCHMARKS", "build/benchmarks"))
+DOMAINS = ("kitchen", "airline", "hotel", "yelp")
+
+
+def arguments(description: str | None, parts: Iterable[str] = ()) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the data folder; docs/benchmarks.md describes it")
+    if names := list(parts):
+        parser.add_argument("--only", nargs="+", choices=names, default=names)
+    WORK.mkdir(parents=True, exist_ok=True)
+    return parser.parse_args()
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8", newline="\n") as file:
+        header, *lines = (line.rstrip("\n").split("\t") for line in file)
+    return [dict(zip(header, line, strict=True)) for line in lines]
+
+
+def write_rows(path: Path, rows: Iterable[dict[str, str]]) -> Path:
+    lines = (json.dumps({"label": row["label"], "text": row["text"]}) + "\n" for row in rows)
+    path.write_text("".join(lines), encoding="utf-8")
+    return path
+
+
+def lexicon(*words: object) -> str:
+    command = [*LEXICON, *map(str, words), "--quiet"]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def figures(*words: object) -> dict[str, Any]:
+    return dict(json.loads(lexicon(*words, "--json")))
+
+
+def judge(data: Path, dictionary: Path, folder: str, *golds: str) -> dict[str, Any]:
+    """The independent judge, which lies beside the data."""
+    command: list[str | Path] = [sys.executable, data.parent / "judge.py", dictionary]
+    command += ["--corpus", data / folder / "train.tsv.gz", "--test", data / folder / "test.tsv.gz"]
+    for gold in golds:
+        command += ["--gold", data / "gold" / f"{gold}.tsv"]
+    return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |", flush=True)

@@ -1,0 +1,27 @@
+"""The models behind the papers' tables. Each trains once; a second call finds its checkpoint."""
+
+import random
+from pathlib import Path
+from typing import get_args
+
+from common import WORK, lexicon, read_rows, write_rows
+
+from lexicon._choices import Variant
+
+VARIANTS: tuple[str, ...] = get_args(Variant)
+NSMC_SUBSAMPLE = 50_000
+
+
+def trained(name: str, corpus: Path, flags: str = "") -> Path:
+    model = WORK / f"{name}.onnx"
+    if not model.exists():
+        lexicon("train", corpus, "-o", model, "--resume", "--threads", 1, *flags.split())
+    return model
+
+
+def paper_model(data: Path, folder: str, variant: str) -> Path:
+    corpus = data / folder / "train.tsv.gz"
+    if folder == "nsmc":
+        rows = random.Random(0).sample(read_rows(corpus), NSMC_SUBSAMPLE)
+        corpus = write_rows(WORK / "nsmc-subsample.jsonl", rows)
+    return trained(f"{folder}-paper-{variant}", corpus, f"--preset paper --variant {variant}")

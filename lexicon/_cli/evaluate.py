@@ -1,0 +1,88 @@
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lexicon._cli import options
+from lexicon._cli.terminal import say, table
+from lexicon._progress import Progress
+from lexicon._visible import visible
+
+if TYPE_CHECKING:
+    from lexicon._corpus.corpus import Corpus
+    from lexicon._corpus.labels import LabelOptions
+    from lexicon._pipeline.scanner import ModelChoice
+
+
+def _number(value: float | None, style: str = ".3f") -> str:
+    return "-" if value is None else format(value, style)
+
+
+def _document_tables(figures: dict[str, Any]) -> list[str]:
+    low, high = figures["accuracy_interval"]
+    rows = [
+        ["Documents", f"{figures['documents']:,}"],
+        ["Accuracy", f"{figures['accuracy']:.1%} (95% interval: {low:.1%} to {high:.1%})"],
+        ["Majority baseline", f"{figures['majority_baseline']:.1%}"],
+        ["Macro F1", _number(figures["macro_f1"])],
+        ["AUC", _number(figures["auc"])],
+    ]
+    if "coverage" in figures:
+        rows.append(["Coverage", f"{figures['coverage']:.1%} of the documents have a match"])
+    confusion = figures["confusion"]
+    matrix = [["", *(f"said {side}" for side in confusion["positive"])]]
+    matrix += [[f"is {side}", *(f"{n:,}" for n in row.values())] for side, row in confusion.items()]
+    return [table(rows, "<<"), table(matrix, "<>>>")]
+
+
+def _gold_table(golds: dict[str, dict[str, Any]]) -> str:
+    rows = [["Gold list", "Terms", "Shared", "AUC", "Same sign", "Kendall's τ"]]
+    rows += [
+        [visible(name), f"{g['terms']:,}", f"{g['shared']:,}", _number(g["auc"]), _number(g["sign"], ".1%"), _number(g["tau"])]
+        for name, g in golds.items()
+    ]
+    return table(rows, "<>>>>>")
+
+
+def show_figures(figures: dict[str, Any], as_json: bool) -> None:
+    tables = _document_tables(figures) if "accuracy" in figures else []
+    if "gold" in figures:
+        tables.append(_gold_table(figures["gold"]))
+    say(json.dumps(figures, indent=2) if as_json else "\n\n".join(tables))
+
+
+@click.command(
+    epilog=options.example(
+        "evaluate --model cam2.onnx labelled.csv", "evaluate --dictionary dictionary.csv labelled.csv"
+    )
+)
+@click.option("--dictionary", type=options.PATH, help="Judge this dictionary, and no model.")
+@click.option("--gold", type=options.PATH, multiple=True, help="A list of terms and scores to agree with.")
+@options.as_json
+@options.model_choice
+@options.labels
+@options.corpus("label_column", metavar="[LABELLED]...", required=False)
+@options.threads
+@options.progress
+def evaluate(
+    corpus: Corpus | None,
+    dictionary: Path | None,
+    gold: tuple[Path, ...],
+    as_json: bool,
+    choice: ModelChoice,
+    labels: LabelOptions,
+    threads: int | None,
+    progress: Progress,
+) -> None:
+    """Judge a model or a dictionary on labelled documents or gold lists."""
+    if not (corpus or gold):
+        raise click.UsageError("give labelled documents, or a list of terms with --gold")
+    from lexicon._evaluation.judging import judge
+    from lexicon._pipeline.runner import Threads
+    from lexicon._scoring.scorers import scorer_for
+
+    scorer = scorer_for(choice, dictionary)
+    show_figures(judge(scorer, corpus, labels, gold, Threads(threads), progress), as_json)

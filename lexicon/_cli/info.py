@@ -1,0 +1,33 @@
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lexicon._cli import options
+from lexicon._cli.terminal import say, table
+from lexicon._visible import visible
+
+
+def _rows(fields: dict[str, Any], indent: str = "") -> Iterator[list[str]]:
+    for name, value in fields.items():
+        label = indent + visible(name.replace("_", " "))
+        if isinstance(value, dict):
+            yield [label, ""]
+            yield from _rows(value, indent + "  ")
+        else:
+            yield [label, visible(value if isinstance(value, str) else json.dumps(value))]
+
+
+@click.command(epilog=options.example("info cam2.onnx"))
+@click.argument("model", type=options.PATH, required=False)
+@options.as_json
+def info(model: Path | None, as_json: bool) -> None:
+    """Describe a model, or the default one."""
+    from lexicon._model.model import Model
+
+    loaded = Model.load(model)
+    with loaded.checking():
+        fields = loaded.description()
+        say(json.dumps(fields, indent=2) if as_json else table(list(_rows(fields)), "<<"))

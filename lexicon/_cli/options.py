@@ -1,0 +1,134 @@
+"""The options that several commands share."""
+
+import functools
+import math
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from lexicon import _choices
+from lexicon._cli.terminal import TerminalProgress
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path, readable=False)
+COUNT = click.IntRange(min=1)
+
+
+def choice(literal: object) -> click.Choice[str]:
+    return click.Choice(get_args(literal))
+
+
+def example(*commands: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  lexicon {command}" for command in commands)
+
+
+def byte_size(text: str) -> int:
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmgt])i?b?", text.strip().lower())
+    if not found or not math.isfinite(float(found[1])):
+        raise ValueError("give a size such as 500MB or 2GB")
+    return int(float(found[1]) * 1024 ** " kmgt".index(found[2]))
+
+
+def bundle(name: str, make: Callable[..., object], **options: Decorator) -> Decorator:
+    """Several options that reach the command as one argument, `make(**their values)`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def bundled(**values: Any) -> None:
+            made = make(**{key: values.pop(key) for key in options})
+            command(**values, **{name: made})
+
+        decorated: Command = bundled
+        for option in reversed(options.values()):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+def _corpus(paths: tuple[Path, ...], delimiter: str | None, no_header: bool, **rest: Any) -> object:
+    from lexicon._corpus.corpus import Corpus
+
+    delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
+    return Corpus(paths, delimiter=delimiter, header=not no_header, **rest) if paths else None
+
+
+_COLUMNS = {
+    "id_column": click.option("--id-column", metavar="NAME", help="Column of ids. [default: 1, 2, …]"),
+    "label_column": click.option("--label-column", metavar="NAME", help="Column of labels or stars."),
+}
+
+
+def corpus(*columns: str, metavar: str = "CORPUS...", required: bool = True) -> Decorator:
+    return bundle(
+        "corpus",
+        _corpus,
+        paths=click.argument("paths", nargs=-1, required=required, type=PATH, metavar=metavar),
+        text_column=click.option("--text-column", metavar="NAME", help="Column of the texts."),
+        **{name: _COLUMNS[name] for name in columns},
+        format=click.option("--format", type=choice(_choices.Format), help="If the name does not tell."),
+        encoding=click.option("--encoding", default="utf-8", metavar="NAME", help="Of the corpus. [default: utf-8]"),
+        encoding_errors=click.option(
+            "--encoding-errors", type=choice(_choices.EncodingErrors), default="strict", help="What a bad byte does."
+        ),
+        delimiter=click.option("--delimiter", metavar="CHAR", help="Between cells: a character, or tab."),
+        quoting=click.option("--quoting", type=choice(_choices.Quoting), help="Whether quotes enclose cells."),
+        no_header=click.option("--no-header", is_flag=True, help="The columns are named 1, 2, …"),
+        sheet=click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+        skip_bad_rows=click.option("--skip-bad-rows", is_flag=True, help="List broken rows and go on."),
+    )
+
+
+def _label_options(**values: Any) -> object:
+    from lexicon._corpus.labels import LabelOptions
+
+    return LabelOptions(**values)
+
+
+labels = bundle(
+    "labels",
+    _label_options,
+    positive=click.option("--positive", metavar="LABEL", help="Which of two labels is positive."),
+    negative_max=click.option("--negative-max", type=float, help="Highest negative rating."),
+    positive_min=click.option("--positive-min", type=float, help="Lowest positive rating."),
+)
+
+model = click.option("--model", type=PATH, help="An .onnx model. [default: English]")
+device = click.option("--device", type=choice(_choices.Device), default="auto", help="Where it runs.")
+threads = click.option("--threads", type=COUNT, help="[default: all cores]")
+
+
+def _model_choice(**values: Any) -> object:
+    from lexicon._pipeline.scanner import ModelChoice
+
+    return ModelChoice(**values)
+
+
+model_choice = bundle(
+    "choice",
+    _model_choice,
+    model=model,
+    engine=click.option(
+        "--engine", type=choice(_choices.EngineName), default="auto", help="auto: CUDA if it starts, else native."
+    ),
+    device=device,
+)
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler, or 'local' to start one.")
+progress = bundle(
+    "progress",
+    TerminalProgress,
+    quiet=click.option("-q", "--quiet", is_flag=True, help="Show only warnings and errors."),
+)
+precision = click.option(
+    "--precision", type=choice(_choices.Precision), default="float32", help="int8 is small; float16 is for GPUs."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def output(what: str, required: bool = False) -> Decorator:
+    return click.option("-o", "--output", type=PATH, required=required, help=what)

@@ -1,0 +1,57 @@
+"""How well scores tell two classes apart."""
+
+import math
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Figures = dict[str, Any]
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def auc(scores: NDArray[Any], positive: NDArray[np.bool_]) -> float | None:
+    """The chance that a positive outscores a negative; a tie counts half."""
+    if positive.all() or not positive.any():
+        return None
+    negatives = np.sort(scores[~positive])
+    beaten = sum(np.searchsorted(negatives, scores[positive], side).sum() for side in ("left", "right"))
+    return float(beaten / 2 / len(negatives) / positive.sum())
+
+
+def kendall_tau(ours: NDArray[Any], theirs: NDArray[Any]) -> float | None:
+    """Tau-b, which allows for ties."""
+    agreement = sum(np.sign(ours[:i] - ours[i]) @ np.sign(theirs[:i] - theirs[i]) for i in range(len(ours)))
+    untied = [(len(x) ** 2 - int((np.unique(x, return_counts=True)[1] ** 2).sum())) / 2 for x in (ours, theirs)]
+    return float(agreement / math.sqrt(math.prod(untied))) if all(untied) else None
+
+
+def wilson_interval(right: int, count: int) -> list[float]:
+    centre = right + _Z**2 / 2
+    margin = _Z * math.sqrt(right * (count - right) / count + _Z**2 / 4)
+    return [(centre + side * margin) / (count + _Z**2) for side in (-1, 1)]
+
+
+def classification(
+    scores: NDArray[Any], positive: NDArray[np.bool_], answered: NDArray[np.bool_] | None = None
+) -> Figures:
+    """A score above zero says positive. A document that is not `answered` counts as wrong."""
+    answered = np.ones(len(scores), bool) if answered is None else answered
+    truths = {"positive": positive, "negative": ~positive}
+    said = {"positive": answered & (scores > 0), "negative": answered & (scores <= 0)}
+    if not answered.all():
+        said["none"] = ~answered
+    confusion = {t: {s: int((truths[t] & said[s]).sum()) for s in said} for t in truths}
+    right = sum(confusion[side][side] for side in truths)
+    f1s = [2 * confusion[s][s] / int(truths[s].sum() + said[s].sum()) for s in truths]
+    return {
+        "documents": len(scores),
+        "accuracy": right / len(scores),
+        "accuracy_interval": wilson_interval(right, len(scores)),
+        "macro_f1": sum(f1s) / 2,
+        "auc": auc(scores, positive),
+        "majority_baseline": max(float(truth.mean()) for truth in truths.values()),
+        "confusion": confusion,
+    }
