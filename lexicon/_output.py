@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -24,6 +24,15 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
         raise LexiconError(f"cannot write {output}: there is no folder {output.parent}; create it")
     if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
         raise LexiconError(f"{output} is also an input; choose another name for the output")
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[Path]) -> None:
+    seen = set()
+    for output in filter(None, outputs):
+        check_output(output, inputs)
+        if output.resolve() in seen:
+            raise LexiconError(f"two outputs would be written to {output}; give each its own name")
+        seen.add(output.resolve())
 
 
 @contextmanager

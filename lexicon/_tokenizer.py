@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexicon import _limits, _native
 from lexicon._choices import Segmenter
 from lexicon._errors import LexiconError
-from lexicon._segmenters import advice, splitter
+from lexicon._segmenters import splitter
 
 Terms = NDArray[np.int32]
 Offsets = NDArray[np.int64]
@@ -46,6 +46,8 @@ class Batch(NamedTuple):
     starts_clause: NDArray[np.uint8]
     offsets: Offsets  # Document i is terms[offsets[i] : offsets[i + 1]].
     unknown: _native.WordTable
+    known: int  # The size of the vocabulary.
+    is_segmented: bool
 
     @property
     def lengths(self) -> Offsets:
@@ -86,7 +88,7 @@ class Tokenizer:
                 f"{place(found.overlong)} has a word of over {_limits.WORD_BYTES:,} bytes, the "
                 "limit; remove it, or check that the file is text"
             )
-        batch = Batch(found.terms, found.starts_clause, found.offsets, found.unknown)
+        batch = Batch(found.terms, found.starts_clause, found.offsets, found.unknown, found.known, False)
         return self._segmented(batch, vocabulary) if splits else batch
 
     def _segmented(self, batch: Batch, vocabulary: _native.WordTable) -> Batch:
@@ -107,7 +109,7 @@ class Tokenizer:
         starts_clause[firsts[:-1]] = batch.starts_clause
         terms = np.array([number_of[piece] for piece in pieces], np.int32)[places]
         unknown = _native.WordTable(distinct[i] for i in missing)
-        return Batch(terms, starts_clause, firsts[batch.offsets], unknown)
+        return Batch(terms, starts_clause, firsts[batch.offsets], unknown, len(vocabulary), True)
 
     def tokens(self, text: str) -> list[Token]:
         with _refusing_surrogates():
@@ -125,6 +127,3 @@ class Tokenizer:
 
     def words(self, text: str) -> list[str]:
         return [token.word for token in self.tokens(text)]
-
-    def advice(self, texts: Sequence[str]) -> str | None:
-        return advice(texts) if self.segmenter == "words" else None

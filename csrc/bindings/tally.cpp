@@ -12,7 +12,7 @@
 namespace lexicon {
 namespace {
 
-constexpr size_t kSums = sizeof(TermSums) / sizeof(int64_t);
+constexpr size_t kSums = std::tuple_size_v<TermSums::Numbers>;
 
 struct HeldTokens {
   HeldTokens(const Array<int32_t>& its_words, const Array<uint8_t>& starts_clause,
@@ -27,7 +27,7 @@ struct HeldTokens {
                 has_shape(scores, {count}),
             "each token needs a word, a clause flag and a score");
     require(has_shape(evidence, {tokens.documents.size(), Evidence().size()}),
-            "evidence must be [documents, 4]");
+            "evidence must be [documents, 3]");
   }
 
   Array<int32_t> words;
@@ -44,8 +44,8 @@ Array<int16_t> to_fixed(const Array<float>& scores) {
 
 Array<int64_t> as_matrix(const std::vector<TermSums>& sums) {
   auto matrix = new_array<int64_t>({sums.size(), kSums});
-  std::ranges::copy(std::as_bytes(std::span(sums)),
-                    reinterpret_cast<std::byte*>(matrix.mutable_data()));
+  int64_t* next = matrix.mutable_data();
+  for (const TermSums& row : sums) next = std::ranges::copy(row.numbers(), next).out;
   return matrix;
 }
 
@@ -116,7 +116,7 @@ void bind_tally(py::module_& module) {
   module.def(
       "merge_runs",
       [](const std::vector<std::filesystem::path>& runs, const std::filesystem::path& merged,
-         int64_t min_documents) { merge_runs(runs, merged, min_documents); },
+         int64_t min_documents) { return merge_runs(runs, merged, min_documents); },
       "runs"_a, "merged"_a, "min_documents"_a, released);
   module.def("read_run", &read_run, "run"_a, "after_each_key"_a);
 }

@@ -1,6 +1,5 @@
 #include "tally/runs.h"
 
-#include <bit>
 #include <cstring>
 #include <queue>
 #include <system_error>
@@ -10,7 +9,6 @@ namespace lexicon {
 namespace {
 
 constexpr size_t kBufferBytes = 1 << 16;
-using Numbers = std::array<int64_t, sizeof(TermSums) / sizeof(int64_t)>;
 
 [[noreturn]] void fail(int code) { throw std::system_error(code, std::generic_category()); }
 
@@ -34,7 +32,7 @@ RunWriter::RunWriter(const std::filesystem::path& path) : file_(open(path, "wb")
 void RunWriter::write(std::string_view key, const TermSums& sums) {
   append_number(pending_, static_cast<int64_t>(key.size()));
   pending_ += key;
-  for (const int64_t number : std::bit_cast<Numbers>(sums)) append_number(pending_, number);
+  for (const int64_t number : sums.numbers()) append_number(pending_, number);
   if (pending_.size() >= kBufferBytes) flush();
 }
 
@@ -80,14 +78,13 @@ bool RunReader::next() {
   for (int64_t left = read_number(); left > 0; --left) key += static_cast<char>(read_byte());
   head = 0;
   std::memcpy(&head, key.data(), std::min(key.size(), sizeof head));
-  Numbers numbers;
-  for (int64_t& number : numbers) number = read_number();
-  sums = std::bit_cast<TermSums>(numbers);
+  sums = {read_number(), read_number(), read_number(), read_number()};
+  for (int64_t& number : sums.evidence) number = read_number();
   return true;
 }
 
-void merge_runs(std::span<const std::filesystem::path> runs, const std::filesystem::path& merged,
-                int64_t min_documents) {
+size_t merge_runs(std::span<const std::filesystem::path> runs, const std::filesystem::path& merged,
+                  int64_t min_documents) {
   std::vector<RunReader> readers(runs.begin(), runs.end());
   const auto later = [](const RunReader* a, const RunReader* b) {
     return std::tie(a->head, a->key) > std::tie(b->head, b->key);
@@ -97,6 +94,7 @@ void merge_runs(std::span<const std::filesystem::path> runs, const std::filesyst
     if (reader.next()) queue.push(&reader);
   }
   RunWriter writer(merged);
+  size_t kept = 0;
   for (std::string key; !queue.empty();) {
     key = queue.top()->key;
     TermSums total;
@@ -106,9 +104,12 @@ void merge_runs(std::span<const std::filesystem::path> runs, const std::filesyst
       total += reader->sums;
       if (reader->next()) queue.push(reader);
     }
-    if (total.documents >= min_documents) writer.write(key, total);
+    if (total.documents < min_documents) continue;
+    writer.write(key, total);
+    ++kept;
   }
   writer.close();
+  return kept;
 }
 
 }  // namespace lexicon

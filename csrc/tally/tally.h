@@ -13,7 +13,7 @@ namespace lexicon {
 constexpr float kScoreScale = 128;
 
 // Numbers that a document hands to each of its terms, such as its probability of being positive.
-using Evidence = std::array<int32_t, 4>;
+using Evidence = std::array<int32_t, 3>;
 
 struct ScoredTokens {
   Documents documents;
@@ -27,6 +27,11 @@ struct alignas(64) TermSums {
   int64_t documents = 0, occurrences = 0;
   int64_t scores = 0, squares = 0;  // Of the term's mean score in each document.
   std::array<int64_t, Evidence().size()> evidence = {};
+
+  using Numbers = std::array<int64_t, 7>;
+  Numbers numbers() const {
+    return {documents, occurrences, scores, squares, evidence[0], evidence[1], evidence[2]};
+  }
 
   void operator+=(const TermSums& other) {
     documents += other.documents;
@@ -64,11 +69,8 @@ class Tally {
       const auto mean = static_cast<int64_t>(
           std::clamp(static_cast<double>(here.score) / static_cast<double>(here.occurrences),
                      -32767., 32767.));
-      sums_[met_[i]] += {1,
-                         here.occurrences,
-                         mean,
-                         mean * mean,
-                         {evidence[0], evidence[1], evidence[2], evidence[3]}};
+      sums_[met_[i]] +=
+          {1, here.occurrences, mean, mean * mean, {evidence[0], evidence[1], evidence[2]}};
       here = {};
     }
     distinct_ = 0;

@@ -84,5 +84,5 @@ def evaluate(
     from lexicon._pipeline.runner import Threads
     from lexicon._scoring.scorers import scorer_for
 
-    scorer = scorer_for(choice, dictionary)
+    scorer = scorer_for(choice, dictionary, progress)
     show_figures(judge(scorer, corpus, labels, gold, Threads(threads), progress), as_json)

@@ -1,6 +1,7 @@
 """Whatever the caller calls a corpus, as one stream of chunks."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise, zip_longest
@@ -13,7 +14,7 @@ from lexicon._corpus.columns import Column
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.files import File, find_files
 from lexicon._corpus.formats import find_format, read_file
-from lexicon._corpus.source import STANDARD_INPUT, codec, open_source, too_long
+from lexicon._corpus.source import STANDARD_INPUT, codec, name_of, open_source, too_long
 from lexicon._corpus.table import Record
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
@@ -30,9 +31,13 @@ class Files:
     corpus: Corpus
     files: Sequence[File]
 
+    @classmethod
+    def of(cls, corpus: Corpus, progress: Progress) -> "Files":
+        return cls(corpus, find_files(corpus._paths, corpus.format is not None, progress))
+
     @property
     def name(self) -> str:
-        return ", ".join("standard input" if p == STANDARD_INPUT else str(p) for p in self.corpus._paths)
+        return ", ".join(map(name_of, self.corpus._paths))
 
     @property
     def paths(self) -> list[Path]:
@@ -45,6 +50,17 @@ class Files:
 
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
         return joined(chain.from_iterable(read_file(self.corpus, f, wanted) for f in self.files))
+
+    def rereadable(self, folder: Path) -> "Files":
+        """With each pipe copied into `folder`."""
+        files = list(self.files)
+        for i, file in enumerate(files):
+            if file.path == STANDARD_INPUT or not file.path.is_file():
+                files[i] = file._replace(copy=folder / f"input-{i}")
+                with open_source(file.path) as source, (folder / f"input-{i}").open("wb") as copy:
+                    source.file.seek(0)
+                    shutil.copyfileobj(source.file, copy)
+        return replace(self, files=files)
 
     def shards(self, has_columns: bool) -> Iterator["Files"]:
         """Parts for workers to read by themselves: small files together, large ones cut up."""
@@ -130,7 +146,7 @@ def documents_of(
     if isinstance(corpus, Corpus):
         if labels is not None:
             raise LexiconError("labels= goes with texts; for files, give Corpus a label_column")
-        return Files(corpus, find_files(corpus._paths, corpus.format is not None, progress))
+        return Files.of(corpus, progress)
     if hasattr(corpus, "columns") or not isinstance(corpus, Iterable):
         raise LexiconError('pass a path or the texts themselves, such as frame["text"]')
     return Texts(corpus, labels)

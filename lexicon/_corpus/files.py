@@ -26,6 +26,7 @@ class File(NamedTuple):
     path: Path
     label: str | None = None  # The name of its pos/ or neg/ folder.
     span: tuple[int, int] | None = None  # Only these bytes of it.
+    copy: Path | None = None  # Where its bytes are, if it was a pipe.
 
 
 def suffix_of(path: Path) -> str:

@@ -10,7 +10,7 @@ from lexicon._corpus.chunk import Chunk, chunks_of_lines, chunks_of_records
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.files import File, format_of
 from lexicon._corpus.json_lines import json_table
-from lexicon._corpus.source import Source, open_source, too_long
+from lexicon._corpus.source import Source, name_of, open_source, too_long
 from lexicon._corpus.table import Record, Table
 from lexicon._errors import LexiconError
 
@@ -81,8 +81,8 @@ def _chunks(
 
 
 def read_file(corpus: Corpus, file: File, wanted: Sequence[columns.Column]) -> Iterator[Chunk]:
-    with open_source(file.path, corpus.encoding, corpus.encoding_errors) as whole:
-        part = whole
+    with open_source(file.copy or file.path, corpus.encoding, corpus.encoding_errors) as source:
+        part = whole = replace(source, name=name_of(file.path))
         if file.span:
             start, stop = file.span
             name = f"{whole.name} from byte {start}" if start else whole.name

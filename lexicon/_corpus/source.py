@@ -76,6 +76,10 @@ class Source:
     errors: str
     start: int = 0
     stop: int = sys.maxsize
+    encoding_cure: str = (
+        "name the file's encoding with --encoding (such as cp1252 or utf-16), or pass "
+        "--encoding-errors replace if only a few bytes are bad"
+    )
 
     def decompressor(self) -> Callable[[BinaryIO], Any] | None:
         self.file.seek(0)
@@ -128,10 +132,7 @@ class Source:
             raise self._not_text(number + 1, f"is not valid {self.encoding}") from error
 
     def _not_text(self, line: int, fault: str) -> LexiconError:
-        return LexiconError(
-            f"{self.name}, line {line} {fault}; name the file's encoding with --encoding (such as "
-            "cp1252 or utf-16), or pass --encoding-errors replace if only a few bytes are bad"
-        )
+        return LexiconError(f"{self.name}, line {line} {fault}; {self.encoding_cure}")
 
 
 def codec(encoding: str) -> str:
@@ -142,9 +143,13 @@ def codec(encoding: str) -> str:
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
+def name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
 @contextmanager
 def open_source(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[Source]:
-    name = "standard input" if path == STANDARD_INPUT else str(path)
+    name = name_of(path)
     with ExitStack() as stack:
         with naming_file("read", name):
             is_piped = path == STANDARD_INPUT

@@ -1,79 +1,76 @@
-"""From token scores to ranked entries."""
+"""Building a dictionary: spool the corpus, count, estimate, rank."""
 
-import threading
-from collections import defaultdict
-from dataclasses import asdict
-from statistics import NormalDist
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from lexicon import _native
-from lexicon._corpus.chunks import CorpusLike, paths_of, read_chunks
-from lexicon._dictionary.dictionary import Dictionary, Entry
+from lexicon._corpus.documents import Documents, has_labels, label_name
+from lexicon._corpus.labels import LabelOptions
+from lexicon._dictionary.curation import Curation
+from lexicon._dictionary.dictionary import Dictionary
+from lexicon._dictionary.measuring import Measuring
+from lexicon._dictionary.ranking import ranked_entries
+from lexicon._dictionary.settings import BuildSettings
 from lexicon._errors import LexiconError
+from lexicon._pipeline.counting import Counting
+from lexicon._pipeline.runner import Runner
+from lexicon._pipeline.scanner import Scanner
+from lexicon._pipeline.spool import Spool, fill_spool
+from lexicon._pipeline.workspace import Workspace
 from lexicon._progress import Progress
-from lexicon._scan import Scanned, Scanner
 
-_NEUTRAL_DOCUMENTS = 5
-_CONFIDENCE = 0.95
-
-
-def _tally(corpus: CorpusLike, scanner: Scanner, progress: Progress) -> _native.Tally:
-    known = len(scanner.model.vocabulary)
-    by_thread: dict[int, _native.Tally] = defaultdict(lambda: _native.Tally(known))
-
-    def add(scanned: Scanned) -> None:
-        by_thread[threading.get_ident()].add(scanned.batch, scanned.inference.scores)
-
-    for _ in scanner.scan(read_chunks(corpus, progress), add):
-        pass
-    total = _native.Tally(known)
-    for tally in by_thread.values():
-        total.merge(tally)
-    return total
+DEFAULT_MEMORY = 1 << 29
+_FILES_RECORDED = 100
 
 
-def build_dictionary(
-    corpus: CorpusLike, scanner: Scanner, min_docs: int, progress: Progress
-) -> Dictionary:
-    terms, sums = _tally(corpus, scanner, progress).common_terms(scanner.model.vocabulary, min_docs)
-    summary = scanner.summary
-    if not summary.words:
-        raise LexiconError("the corpus has no words; check the files and --text-column")
-    if not terms:
-        raise LexiconError(
-            f"no term stands in {min_docs} of the {summary.documents:,} documents; lower "
-            "--min-docs, or give more documents (a text file holds one on each line)"
-        )
-    scanner.warn_of_low_coverage(progress)
-    order = sorted(range(len(terms)), key=terms.__getitem__)
-    documents, occurrences, totals, squares = sums[order].T
-    deviations = squares - totals**2 / documents
-    pooled = deviations.sum() / max((documents - 1).sum(), 1) or (squares / documents).mean()
-    counted = documents + _NEUTRAL_DOCUMENTS
-    scores = totals / counted
-    variances = (deviations + _NEUTRAL_DOCUMENTS * pooled) / (counted - 1)
-    margins = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2) * np.sqrt(variances / counted)
-    scores, lows, highs = (np.round(x, 4) + 0.0 for x in (scores, scores - margins, scores + margins))
-    entries = (
-        Entry(
-            rank,
-            terms[order[i]],
-            float(scores[i]),
-            "positive" if lows[i] > 0 else "negative" if highs[i] < 0 else "neutral",
-            float(lows[i]),
-            float(highs[i]),
-            int(documents[i]),
-            int(occurrences[i]),
-        )
-        for rank, i in enumerate(np.argsort(-scores, kind="stable").tolist(), 1)
-    )
-    record = {
-        "model": {"name": scanner.model.name, "sha256": scanner.model.sha256},
-        "tokenizer": asdict(scanner.model.card.tokenizer),
-        "corpus": {"files": [path.name for path in paths_of(corpus)], **asdict(summary)},
-        "settings": {"min_docs": min_docs},
-    }
-    dictionary = Dictionary(entries, record)
-    dictionary._inputs = paths_of(corpus)
-    return dictionary
+@dataclass(frozen=True)
+class Build:
+    documents: Documents
+    scanner: Scanner
+    settings: BuildSettings
+    curation: Curation
+    labels: LabelOptions
+    memory: int = DEFAULT_MEMORY
+
+    def __post_init__(self) -> None:
+        if not has_labels(self.documents) and self.labels != LabelOptions():
+            raise LexiconError("build reads labels only from a column that you name; add --label-column")
+        if has_labels(self.documents) and self.settings.method in ("cam", "top-k"):
+            raise LexiconError(f"--method {self.settings.method} uses no labels; leave them out, or choose another")
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [*self.documents.paths, self.scanner.path, *self.curation.paths]
+
+    def run(self, runner: Runner, workspace: Workspace, progress: Progress) -> Dictionary:
+        spool = fill_spool(self.documents, self.labels, self.scanner, runner, workspace, progress)
+        counting = Counting(spool, self.scanner.model, runner, self.memory, progress)
+        measuring = Measuring(counting, self.scanner, self.settings, runner.threads)
+        if not measuring.words:
+            raise LexiconError(
+                f"no term stands in {self.settings.min_docs} of the {spool.survey.rows.read:,} "
+                "documents; lower --min-docs, or give more (a text file holds one on each line)"
+            )
+        curation = self.curation.respelled(self.scanner.tokenizer, set(measuring.words).__contains__, progress)
+        entries = ranked_entries(measuring.measure(curation.pins), curation, self.settings)
+        dictionary = Dictionary(entries, self._record(spool, curation))
+        dictionary._inputs = self.inputs
+        return dictionary
+
+    def _record(self, spool: Spool, curation: Curation) -> dict[str, Any]:
+        model, survey, paths = self.scanner.model, spool.survey, self.documents.paths
+        return {
+            "model": {"name": self.scanner.path.name, "sha256": model.sha256, "engine": self.scanner.engine.description},
+            "tokenizer": asdict(model.card.tokenizer),
+            "corpus": {
+                "files": [path.name for path in paths[:_FILES_RECORDED]],
+                "file_count": len(paths),
+                "documents": survey.rows.read,
+                "skipped_rows": survey.rows.skipped,
+                "words": survey.words,
+                "known_words": survey.known_words,
+                "label_column": label_name(self.documents),
+                "labels": spool.labels.report() if spool.labels else None,
+            },
+            "settings": asdict(self.settings) | {"stop_words": curation.stop_words, "overrides": curation.overrides},
+        }

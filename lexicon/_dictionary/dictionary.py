@@ -1,43 +1,45 @@
-"""A ranked polarity dictionary, and its two files."""
+"""A ranked polarity dictionary, and its CSV file."""
 
-import json
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from lexicon._corpus.corpus import PathLike
+from lexicon._choices import PathLike
+from lexicon._dictionary.entry import COLUMNS, Entry
+from lexicon._dictionary.record import read_record, record_path, write_record
+from lexicon._dictionary.term_lists import entry_of, read_rows
+from lexicon._display.frames import frame_of
+from lexicon._display.notebook import dictionary_html
+from lexicon._display.plot import plot_terms
+from lexicon._errors import LexiconError
 from lexicon._output import atomic_write, check_output, text_cell
+from lexicon._progress import Progress
 
-FORMAT = 1
-Polarity = Literal["positive", "negative", "neutral"]
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
 
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """A term with its evidence. It is neutral where its interval holds zero."""
-
-    rank: int
-    term: str
-    score: float
-    polarity: Polarity
-    ci_low: float
-    ci_high: float
-    documents: int
-    occurrences: int
+_ALWAYS_WRITTEN = 8
 
 
-def record_path(path: Path) -> Path:
-    return path.with_name(path.name + ".json")
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        rounded = f"{value:.4f}"
+        return rounded if float(rounded) == value else repr(value)
+    return "" if value is None else str(value)
 
 
 class Dictionary(Mapping[str, Entry]):
-    """Entries by term, the most positive first. `record` tells how they were made."""
+    """Entries by term, in the order of their ranks. `record` tells how they were made."""
 
-    def __init__(self, entries: Iterable[Entry], record: Mapping[str, Any]) -> None:
+    def __init__(self, entries: Iterable[Entry], record: Mapping[str, Any] | None = None) -> None:
         self._entries = {entry.term: entry for entry in entries}
-        self._inputs: tuple[Path, ...] = ()
-        self.record = dict(record)
+        self._inputs: list[Path] = []
+        self.record = dict(record or {})
 
     def __getitem__(self, term: str) -> Entry:
         return self._entries[term]
@@ -51,11 +53,54 @@ class Dictionary(Mapping[str, Entry]):
     def __repr__(self) -> str:
         return f"<Dictionary of {len(self):,} terms>"
 
+    def _repr_html_(self) -> str:
+        return dictionary_html(len(self), self.most_positive(), self.most_negative())
+
     def most_positive(self, count: int = 10) -> list[Entry]:
-        return [entry for entry in self.values() if entry.polarity == "positive"][:count]
+        found = (entry for entry in self._entries.values() if entry.polarity == "positive")
+        return sorted(found, key=lambda entry: -entry.score)[:count]
 
     def most_negative(self, count: int = 10) -> list[Entry]:
-        return [entry for entry in self.values() if entry.polarity == "negative"][::-1][:count]
+        found = (entry for entry in self._entries.values() if entry.polarity == "negative")
+        return sorted(found, key=lambda entry: entry.score)[:count]
+
+    def most_specific(self, count: int = 10) -> list[Entry]:
+        """The polar terms that set this domain apart from general text."""
+        found = (entry for entry in self._entries.values() if entry.specificity)
+        return sorted(found, key=lambda entry: -(entry.specificity or 0))[:count]
+
+    def to_frame(self) -> DataFrame:
+        """A pandas frame with the columns of the CSV file."""
+        return frame_of(self._entries.values(), self._columns())
+
+    def plot(self, path: PathLike | None = None, *, count: int = 15) -> Figure:
+        """Draw the top terms of each side; save them if given a .png or .svg path."""
+        return plot_terms(self.most_positive(count) + self.most_negative(count)[::-1], path)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a dictionary, or any list of terms and scores."""
+        return cls._load(Path(path), Progress())
+
+    @classmethod
+    def _load(cls, path: Path, progress: Progress) -> Self:
+        entries: dict[str, Entry] = {}
+        conflicts = []
+        for row in read_rows(path):
+            entry = entry_of(row, len(entries) + 1)
+            if entries.setdefault(row.term, entry).score != entry.score:
+                conflicts.append(row)
+        if not entries:
+            raise LexiconError(f"{path} has no terms; give a dictionary from lexicon build")
+        if conflicts:
+            progress.warn(
+                f"{len(conflicts):,} terms come again with another score, such as "
+                f"{conflicts[0].term!r} in {conflicts[0].place}; the first score counts"
+            )
+        record = read_record(path)
+        by = "specificity" if record.get("settings", {}).get("sort") == "specificity" else "score"
+        ranked = enumerate(sorted(entries.values(), key=lambda e: -(getattr(e, by) or 0)), 1)
+        return cls((e if e.rank == rank else replace(e, rank=rank) for rank, e in ranked), record)
 
     def save(self, path: PathLike) -> None:
         """Write the CSV file, and its record beside it with ".json" added to the name."""
@@ -66,14 +111,19 @@ class Dictionary(Mapping[str, Entry]):
             self._write_csv(file)
             file.flush()
             if path.is_file() or not path.exists():
-                with atomic_write(record_path(path)) as record:
-                    fields = {**self.record, "format": FORMAT}
-                    record.write(json.dumps(fields, indent=2).encode() + b"\n")
+                write_record(path, self.record)
+
+    def _columns(self) -> list[str]:
+        entries = self._entries.values()
+        optional = COLUMNS[_ALWAYS_WRITTEN:]
+        filled = (name for name in optional if any(getattr(e, name) is not None for e in entries))
+        return [*COLUMNS[:_ALWAYS_WRITTEN], *filled]
 
     def _write_csv(self, file: BinaryIO) -> None:
-        file.write(b"rank,term,score,polarity,ci_low,ci_high,documents,occurrences\n")
+        columns = self._columns()
+        numbers = attrgetter(*columns[2:])
+        file.write(f"{','.join(columns)}\n".encode())
         file.writelines(
-            f"{e.rank},{text_cell(e.term)},{e.score:.4f},{e.polarity},{e.ci_low:.4f},"
-            f"{e.ci_high:.4f},{e.documents},{e.occurrences}\n".encode()
-            for e in self.values()
+            f"{entry.rank},{text_cell(entry.term)},{','.join(map(_cell, numbers(entry)))}\n".encode()
+            for entry in self._entries.values()
         )

@@ -11,10 +11,11 @@ Floats = NDArray[np.float32]
 Tensors = Mapping[str, NDArray[Any]]
 
 
-def embedding_of(tensors: Tensors) -> Floats:
+def embedding_of(tensors: Tensors, rows: Any = slice(None)) -> Floats:
+    stored = tensors["embedding"][rows]
     if "embedding.scales" in tensors:
-        return np.multiply(tensors["embedding"], tensors["embedding.scales"], dtype=np.float32)
-    return np.asarray(tensors["embedding"], np.float32)
+        return np.multiply(stored, tensors["embedding.scales"][rows], dtype=np.float32)
+    return np.asarray(stored, np.float32)
 
 
 def per_layer(tensors: Tensors, name: str) -> list[Floats]:

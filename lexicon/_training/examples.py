@@ -16,6 +16,7 @@ from lexicon._corpus.labels import LEFT_OUT, POSITIVE, LabelCounts, LabelOptions
 from lexicon._corpus.reading import RowCount, read_chunks
 from lexicon._model.card import PADDING
 from lexicon._progress import Progress
+from lexicon._segmenters import advice
 from lexicon._tokenizer import Batch, Tokenizer
 
 Indices = NDArray[np.intp]
@@ -77,10 +78,10 @@ class _Reader:
     def read(self, source: Documents, wanted: Sequence[Column]) -> Iterator[tuple[Chunk, Batch]]:
         rows, number_of = RowCount(self._progress), self.number_of
         for chunk in read_chunks(source, wanted, self._progress):
-            if not rows.read and (advice := self._tokenizer.advice(chunk.texts)):
-                self._progress.warn(advice)
-            rows.add(len(chunk.texts), chunk.skipped)
             batch = self._tokenizer.encode(chunk.texts, place=chunk.place)
+            if not (rows.read or batch.is_segmented) and (hint := advice(chunk.texts)):
+                self._progress.warn(hint)
+            rows.add(len(chunk.texts), chunk.skipped)
             numbers = [number_of.setdefault(word, len(number_of)) for word in batch.unknown.words()]
             self.documents += np.split(np.array(numbers, np.int32)[batch.terms], batch.offsets[1:])[:-1]
             yield chunk, batch

@@ -1,0 +1,45 @@
+"""The tables that stand in for CSV in a terminal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice, zip_longest
+from typing import TYPE_CHECKING
+
+from lexicon._cli.terminal import coloured, table
+from lexicon._visible import visible
+
+if TYPE_CHECKING:
+    from lexicon._dictionary.dictionary import Dictionary
+    from lexicon._dictionary.entry import Entry
+    from lexicon._scoring.results import Score
+
+ROWS_SHOWN = 20
+
+
+def _cells(entry: Entry | None) -> list[str]:
+    return [visible(entry.term[:24]), coloured(f"{entry.score:+.2f}", entry.score)] if entry else ["", ""]
+
+
+def top_terms(dictionary: Dictionary) -> str:
+    lists = dictionary.most_positive(), dictionary.most_negative(), dictionary.most_specific()
+    rows = [["Most positive", "", "Most negative", "", "Most specific", ""]]
+    rows += [[cell for entry in entries for cell in _cells(entry)] for entries in zip_longest(*lists)]
+    counts = Counter(entry.polarity for entry in dictionary.values())
+    sides = ", ".join(f"{counts[side]:,} {side}" for side in ("positive", "negative", "neutral"))
+    return f"\n{table(rows, '<><><>')}\n\n{len(dictionary):,} terms: {sides}."
+
+
+def first_scores(scores: Iterable[Score]) -> str:
+    scores, counts = iter(scores), Counter[str | None]()
+    rows = [["id", "label", "probability", "score", "matches", ""]]
+    for s in islice(scores, ROWS_SHOWN):
+        counts[s.label] += 1
+        numbers = ["" if x is None else f"{x:.3f}" for x in (s.probability, s.score)]
+        matches = ["" if s.matches is None else str(s.matches), visible(", ".join(s.terms or ())[:60])]
+        rows.append([visible(s.id[:40]), coloured(s.label or "", s.score or 0), *numbers, *matches])
+    counts.update(s.label for s in scores)
+    totals = f"{counts['positive']:,} positive, {counts['negative']:,} negative, {counts[None]:,} without a label."
+    rest = " Pass -o scores.csv to keep all rows." if counts.total() > ROWS_SHOWN else ""
+    return f"{table(rows, '<<>>><')}\n\n{totals}{rest}"

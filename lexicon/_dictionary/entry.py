@@ -1,0 +1,27 @@
+from dataclasses import dataclass, fields
+
+from lexicon._choices import Polarity
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A term with its evidence. What a list from elsewhere does not say is None."""
+
+    rank: int
+    term: str
+    score: float
+    polarity: Polarity
+    ci_low: float | None = None
+    ci_high: float | None = None
+    documents: int | None = None
+    occurrences: int | None = None
+    specificity: float | None = None
+    top_positive: int | None = None
+    top_negative: int | None = None
+
+
+COLUMNS = tuple(field.name for field in fields(Entry))
+
+
+def polarity_of(low: float, high: float) -> Polarity:
+    return "positive" if low > 0 else "negative" if high < 0 else "neutral"

@@ -1,0 +1,126 @@
+"""From a term's sums to its score and standard error. docs/method.md has the formulas."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexicon._model.weights import Floats
+from lexicon._pipeline.sums import Integers, Numbers, Sums, Votes, sigmoid
+
+_NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
+_PRIOR_VARIANCE = 0.3
+_PREDICTED_WEIGHT = 1 / 3  # Of a model's vote, against a true label.
+_IN_CONTEXT, _ALONE = 0.25, 0.25
+_LASTING_SHARE = 0.3  # Of the model's view, which no number of documents wears away.
+_MODEL_ERROR = 0.15
+_RIDGE = 3.0
+_NEWTON_STEPS = 8
+
+
+class Estimate(NamedTuple):
+    score: Numbers
+    error: Numbers
+
+
+def mean_score(sums: Sums) -> Numbers:
+    return sums.scores / (sums.documents + _NEUTRAL_DOCUMENTS)
+
+
+def cam(sums: Sums) -> Estimate:
+    documents = np.maximum(sums.documents, 1)
+    deviations = (sums.squares - sums.scores**2 / documents).clip(0)
+    pooled = deviations.sum() / max((documents - 1).sum(), 1) or (sums.squares / documents).mean()
+    counted = sums.documents + _NEUTRAL_DOCUMENTS
+    variances = (deviations + _NEUTRAL_DOCUMENTS * pooled) / (counted - 1)
+    return Estimate(mean_score(sums), np.sqrt(variances / counted))
+
+
+def top_k(counts: Integers) -> Estimate:
+    """The percentage of positive documents with the word at their top, less that of negative."""
+    documents = counts[:, -1:].clip(1)
+    shares = counts[:, :-1] / documents
+    smoothed = (counts[:, :-1] + 1) / (documents + 2)
+    variances = smoothed * (1 - smoothed) / (documents + 2)
+    return Estimate(100 * (shares[1] - shares[0]), 100 * np.sqrt(variances.sum(axis=0)))
+
+
+def _chance_log_odds(documents: Integers, lengths: Sums, by_length: Votes) -> Numbers:
+    """What a neutral term this common would show: long documents hold more terms."""
+    rates = np.geomspace(1e-12, 20, 200)
+    present = -np.expm1(-np.outer(rates, lengths.occurrences / lengths.documents))
+    share = (by_length.positive.sum() + 0.5) / (by_length.documents.sum() + 1)
+    # One imagined document of the corpus's own mix keeps the logarithm finite.
+    imagined = present @ lengths.documents / lengths.documents.sum()
+    positive = present @ by_length.positive + share * imagined
+    negative = present @ (by_length.documents - by_length.positive) + (1 - share) * imagined
+    return np.interp(documents, present @ lengths.documents, np.log(positive / negative))
+
+
+class _Likelihood(NamedTuple):
+    votes: Votes
+    chance: Numbers
+    weight: float
+
+
+def _likelihoods(sums: Sums, lengths: Sums, labels_only: bool = False) -> list[_Likelihood]:
+    kinds = [(sums.labelled, lengths.labelled, 1.0)]
+    if not labels_only:
+        kinds.append((sums.predicted, lengths.predicted, _PREDICTED_WEIGHT))
+    return [
+        _Likelihood(votes, _chance_log_odds(sums.documents, lengths, by_length), weight)
+        for votes, by_length, weight in kinds
+        if by_length.documents.any()
+    ]
+
+
+def _posterior(likelihoods: Sequence[_Likelihood], prior: Numbers) -> Estimate:
+    """The likeliest log-odds ratio under a normal prior, by Newton's method."""
+    # From the observed odds, where the curvature is greatest, the steps do not overshoot.
+    slope, curvature = prior / _PRIOR_VARIANCE, np.full(len(prior), 1 / _PRIOR_VARIANCE)
+    for (documents, positive), chance, weight in likelihoods:
+        share = (positive + 0.5) / (documents + 1)
+        information = weight * documents * share * (1 - share)
+        slope = slope + information * (np.log(share / (1 - share)) - chance)
+        curvature += information
+    score = slope / curvature
+    for _ in range(_NEWTON_STEPS):
+        slope, curvature = (prior - score) / _PRIOR_VARIANCE, np.full(len(prior), 1 / _PRIOR_VARIANCE)
+        for (documents, positive), chance, weight in likelihoods:
+            share = sigmoid(chance + score)
+            slope += weight * (positive - documents * share)
+            curvature += weight * documents * share * (1 - share)
+        score += (slope / curvature).clip(-1, 1)
+    return Estimate(score, curvature**-0.5)
+
+
+def association(sums: Sums, lengths: Sums) -> Estimate:
+    """Where there are labels, they alone speak."""
+    likelihoods = _likelihoods(sums, lengths, labels_only=bool(lengths.labelled.documents.any()))
+    return _posterior(likelihoods, np.zeros(len(sums)))
+
+
+def _from_neighbours(vectors: Floats, surprise: Numbers, weights: Numbers) -> Numbers:
+    """What the other words' surprises say of each, by ridge regression on their vectors."""
+    rows = vectors.astype(np.float64)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9)
+    inverse = np.linalg.inv((rows.T * weights) @ rows + _RIDGE * np.eye(rows.shape[1]))
+    fitted = rows @ (inverse @ (rows.T @ (weights * surprise)))
+    own_share = weights * ((rows @ inverse) * rows).sum(axis=1)
+    result: Numbers = (fitted - own_share * surprise) / (1 - own_share)
+    return result
+
+
+def combined(
+    sums: Sums, lengths: Sums, alone: Numbers, scale: float, vectors: Floats | None = None
+) -> Estimate:
+    """`vectors` are those of the first terms, and `scale` is the size of the model's scores."""
+    likelihoods = _likelihoods(sums, lengths)
+    prior = (_IN_CONTEXT * mean_score(sums) + _ALONE * alone) / scale
+    score, error = _posterior(likelihoods, prior)
+    if vectors is not None:
+        first = slice(len(vectors))
+        learned = (1 - error[first] ** 2 / _PRIOR_VARIANCE).clip(1e-9)
+        prior[first] += _from_neighbours(vectors, (score - prior)[first] / learned, learned)
+        score, error = _posterior(likelihoods, prior)
+    return Estimate(score + _LASTING_SHARE * prior, np.hypot(error, _MODEL_ERROR))

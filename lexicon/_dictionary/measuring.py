@@ -1,0 +1,88 @@
+"""From a spool to terms with their estimates."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lexicon._dictionary import estimates
+from lexicon._dictionary.estimates import Estimate
+from lexicon._dictionary.general import GeneralKnowledge
+from lexicon._dictionary.phrases import flattened, telling
+from lexicon._dictionary.settings import BuildSettings
+from lexicon._pipeline.counting import Counting
+from lexicon._pipeline.scanner import Scanner
+from lexicon._pipeline.sums import Integers, Numbers, Sums
+from lexicon._tokenizer import Offsets, Terms, offsets_of
+
+
+@dataclass(frozen=True)
+class Measured:
+    terms: list[str]
+    sums: Sums  # Of all uses, also those inside longer terms.
+    estimate: Estimate
+    general_scores: Numbers
+    general_rates: Numbers  # How common the term's words are in the model's training text.
+    word_rates: Numbers  # And here.
+    columns: dict[str, Integers] = field(default_factory=dict)
+
+
+class Measuring:
+    def __init__(self, counting: Counting, scanner: Scanner, settings: BuildSettings, threads: int) -> None:
+        self._counting, self._scanner, self._settings, self._threads = counting, scanner, settings, threads
+        self._lengths = counting.lengths()
+        self.words, self._word_sums = counting.words(settings.min_docs)
+
+    def _estimate(self, sums: Sums, alone: Numbers, general: GeneralKnowledge, final: bool) -> Estimate:
+        if self._settings.method == "cam":
+            return estimates.cam(sums)
+        if self._settings.method == "association":
+            return estimates.association(sums, self._lengths)
+        return estimates.combined(sums, self._lengths, alone, general.scale, general.vectors() if final else None)
+
+    def _phrases(self, general: GeneralKnowledge) -> tuple[list[list[int]], Sums]:
+        settings, words = self._settings, self._word_sums
+        if settings.phrase_words == 1 or settings.method == "top-k":
+            return [], words[:0]
+        phrases, sums = self._counting.phrases(self.words, settings.phrase_words, settings.min_docs)
+        every = Sums(np.vstack([words.matrix, sums.matrix]))
+        alone = general.alone(*flattened(len(words), phrases))
+        scores = self._estimate(every, alone, general, final=False).score
+        if settings.method == "cam":
+            scores = scores / general.scale
+        kept = telling(phrases, scores, every.documents)
+        return [phrase[phrase[0] < 0 :] for phrase in phrases[kept].tolist()], sums[kept]
+
+    def measure(self, pinned: Iterable[str]) -> Measured:
+        """Pinned terms are counted however rare they are."""
+        pins = [term.split(" ") for term in pinned]
+        words = list(dict.fromkeys([*self.words, *(word for pin in pins for word in pin)]))
+        general = GeneralKnowledge(self._scanner, words, self._threads)
+        phrases, phrase_sums = self._phrases(general)
+        place = {word: number for number, word in enumerate(words)} if pins else {}
+        pinned_phrases = ([place[word] for word in pin] for pin in pins if len(pin) > 1)
+        phrases += [phrase for phrase in pinned_phrases if phrase not in phrases]
+
+        terms = words + [" ".join([words[word] for word in phrase]) for phrase in phrases]
+        numbers = np.array([*range(len(words)), *(word for phrase in phrases for word in phrase)], np.int32)
+        offsets = offsets_of([1] * len(words) + list(map(len, phrases)))
+        own = self._counting.terms(words, numbers, offsets)
+        every_use = own.matrix.copy()
+        every_use[: len(self.words)] = self._word_sums.matrix
+        every_use[len(words) :][: len(phrase_sums)] = phrase_sums.matrix
+
+        alone, columns = general.alone(numbers, offsets), {}
+        if self._settings.method == "top-k":
+            counts = np.insert(self._counting.top_words(words), [-1] * len(phrases), 0, axis=1)
+            estimate = estimates.top_k(counts)
+            columns = {"top_positive": counts[1, :-1], "top_negative": counts[0, :-1]}
+        else:
+            estimate = self._estimate(own, alone, general, final=True)
+        here = (every_use[: len(words), 1] + 1) / self._lengths.occurrences.sum()
+        rates = (_geometric_means(rates, numbers, offsets) for rates in (general.rates(), here))
+        return Measured(terms, Sums(every_use), estimate, alone / general.scale, *rates, columns)
+
+
+def _geometric_means(of_words: Numbers, numbers: Terms, offsets: Offsets) -> Numbers:
+    means: Numbers = np.exp(np.add.reduceat(np.log(of_words)[numbers], offsets[:-1]) / np.diff(offsets))
+    return means

@@ -1,0 +1,55 @@
+"""Which phrases say something that their words do not."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon._pipeline.sums import Integers, Numbers
+from lexicon._tokenizer import Offsets, Terms, offsets_of
+
+_MARGIN, _NOISE = 0.2, 2.0
+_FIXED_SHARE = 0.4
+
+
+def flattened(word_count: int, phrases: Terms) -> tuple[Terms, Offsets]:
+    """All words, then the phrases, as one run of word numbers."""
+    lengths = np.concatenate([np.ones(word_count, np.int64), (phrases >= 0).sum(axis=1)])
+    return np.concatenate([np.arange(word_count, dtype=np.int32), phrases[phrases >= 0]]), offsets_of(lengths)
+
+
+def _surprise(score: Numbers, *parts: Numbers) -> Numbers:
+    """How far a score lies outside the range from its strongest part to the parts' sum."""
+    stacked = np.stack(parts)
+    strongest = np.take_along_axis(stacked, np.abs(stacked).argmax(axis=0)[None], 0)[0]
+    total = stacked.sum(axis=0)
+    distance: Numbers = np.maximum(np.minimum(total, strongest) - score, score - np.maximum(total, strongest))
+    return distance
+
+
+def _rows_of_pairs(phrases: Terms, pairs: Terms) -> NDArray[np.intp]:
+    """A pair is in at least as many documents as any triple around it, so it is always there."""
+    def keys(two: Terms) -> Integers:
+        return two[:, 0].astype(np.int64) << 32 | two[:, 1]
+
+    rows = np.flatnonzero(phrases[:, 0] < 0)
+    rows = rows[np.argsort(keys(phrases[rows, 1:]))]
+    return rows[np.searchsorted(keys(phrases[rows, 1:]), keys(pairs))]
+
+
+def telling(phrases: Terms, scores: Numbers, documents: Integers) -> NDArray[np.bool_]:
+    """`scores` and `documents` are those of all words, then of the phrases."""
+    word_count = len(scores) - len(phrases)
+    own, counts = scores[word_count:], documents[word_count:]
+    first, second, third = np.where(phrases >= 0, scores[phrases], 0).T
+    surprise = _surprise(own, first, second, third)
+
+    triples = np.flatnonzero(phrases[:, 0] >= 0)
+    heads, tails = (own[_rows_of_pairs(phrases, phrases[triples, i : i + 2])] for i in (0, 1))
+    for parts in ((heads, third[triples]), (first[triples], tails)):
+        surprise[triples] = np.minimum(surprise[triples], _surprise(own[triples], *parts))
+
+    commonest_word = np.where(phrases >= 0, documents[phrases], 0).max(axis=1, initial=0)
+    is_fixed = counts >= _FIXED_SHARE * commonest_word
+    # Words that are in most documents meet there by chance.
+    is_fixed &= commonest_word < 0.25 * documents.max()
+    kept: NDArray[np.bool_] = is_fixed | (surprise > _MARGIN + _NOISE / np.sqrt(counts))
+    return kept

@@ -1,0 +1,39 @@
+"""The JSON file beside a dictionary, which tells how it was made."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lexicon._errors import LexiconError, naming_file
+from lexicon._model.card import parse_versioned
+from lexicon._output import atomic_write
+from lexicon._tokenizer import Tokenizer
+
+FORMAT = 1
+_SECTIONS = ("model", "tokenizer", "corpus", "settings")
+
+
+def record_path(path: Path) -> Path:
+    return path.with_name(path.name + ".json")
+
+
+def write_record(dictionary: Path, record: Mapping[str, Any]) -> None:
+    with atomic_write(record_path(dictionary)) as file:
+        file.write(json.dumps({"format": FORMAT, **record}, indent=2).encode() + b"\n")
+
+
+def read_record(dictionary: Path) -> dict[str, Any]:
+    """Empty for a dictionary that has none."""
+    path = record_path(dictionary)
+    if not path.is_file():
+        return {}
+    try:
+        with naming_file("read", path):
+            record = parse_versioned(path.read_bytes(), FORMAT, path)
+        if not all(isinstance(record.get(section, {}), dict) for section in _SECTIONS):
+            raise ValueError("a section is no object")
+        Tokenizer(**record.get("tokenizer", {}))
+    except (LookupError, TypeError, ValueError, RecursionError) as error:
+        raise LexiconError(f"{path} is not the record of a dictionary; restore or delete it") from error
+    return record

@@ -1,0 +1,16 @@
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from lexicon._errors import needs_extra
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def frame_of(rows: Iterable[object], columns: Sequence[str]) -> DataFrame:
+    with needs_extra("notebook", "to_frame"):
+        from pandas import DataFrame
+    return DataFrame(list(map(attrgetter(*columns), rows)), columns=list(columns))

@@ -1,0 +1,135 @@
+"""The passes over a part of the spool. Each ends in a file of sums that add up exactly."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon import _native
+from lexicon._corpus.labels import LEFT_OUT, Labels
+from lexicon._pipeline.spool import SpooledChunk
+from lexicon._pipeline.sums import COLUMNS, Integers, document_evidence
+from lexicon._pipeline.workspace import random_name
+from lexicon._tokenizer import Offsets, Terms
+
+LENGTH_BINS = 128  # Four to each doubling.
+TOP_WORDS = 5
+_RUNS_MERGED_AT_ONCE = 64
+
+
+@dataclass(frozen=True)
+class Part:
+    folder: Path
+    names: Sequence[str]
+    vocabulary: bytes
+    labels: Labels | None
+    prior: float
+
+    def chunks(self) -> Iterator[SpooledChunk]:
+        return (SpooledChunk.read(self.folder / name) for name in self.names)
+
+    def evidence(self, chunk: SpooledChunk) -> NDArray[np.int32]:
+        classes = self.labels.classes(chunk.labels()) if self.labels else np.full(len(chunk.logits), LEFT_OUT, np.int8)
+        return document_evidence(chunk.logits - np.float32(self.prior), classes)
+
+    def tokens(self, chunk: SpooledChunk, words: Terms) -> _native.ScoredTokens:
+        return _native.ScoredTokens(words, chunk.starts_clause, chunk.scores, chunk.offsets, self.evidence(chunk))
+
+    def renumbered(self, lines: bytes) -> Iterator[tuple[SpooledChunk, Terms]]:
+        """Each chunk with its tokens as places among the words in `lines`, or else -1."""
+        words = _native.WordTable.from_lines(lines)
+        known = words.numbers_of(_native.WordTable.from_lines(self.vocabulary))
+        for chunk in self.chunks():
+            yield chunk, np.concatenate([known, words.numbers_of(chunk.unknown())]).take(chunk.terms)
+
+
+def merge(runs: Sequence[Path], merged: Path, min_documents: int = 0) -> int:
+    """Returns the number of keys. Few files are open at once."""
+    if len(runs) <= _RUNS_MERGED_AT_ONCE:
+        return _native.merge_runs(runs, merged, min_documents)
+    steps = range(0, len(runs), _RUNS_MERGED_AT_ONCE)
+    partial = [merged.with_name(random_name()) for _ in steps]
+    for start, path in zip(steps, partial, strict=True):
+        merge(runs[start : start + _RUNS_MERGED_AT_ONCE], path)
+    count = merge(partial, merged, min_documents)
+    for path in partial:
+        path.unlink()
+    return count
+
+
+def _count_within(memory: int, counts: _native.Counts, steps: Iterator[None], result: Path) -> None:
+    runs = []
+    for _ in steps:
+        # A table that grows holds its old and its doubled arrays at once.
+        if 3 * counts.bytes() > memory:
+            runs.append(result.with_name(random_name()))
+            counts.spill(runs[-1])
+    counts.spill(result)
+    if runs:
+        runs.append(result.rename(result.with_name(random_name())))
+        merge(runs, result)
+    for run in runs:
+        run.unlink()
+
+
+def count_words(part: Part, result: Path, memory: int) -> None:
+    counts, vocabulary = _native.Counts(), _native.WordTable.from_lines(part.vocabulary)
+    steps = (counts.add_words(part.tokens(c, c.terms), vocabulary, c.unknown()) for c in part.chunks())
+    _count_within(memory, counts, steps, result)
+
+
+def count_phrases(part: Part, result: Path, memory: int, words: bytes, longest: int, common: NDArray[np.uint8]) -> None:
+    counts = _native.Counts()
+    steps = (counts.add_phrases(part.tokens(*found), longest, common) for found in part.renumbered(words))
+    _count_within(memory, counts, steps, result)
+
+
+def sketch_phrases(part: Part, words: bytes, longest: int, size: int) -> NDArray[np.uint32]:
+    buckets = np.zeros(size, np.uint32)
+    for found in part.renumbered(words):
+        _native.sketch_phrases(part.tokens(*found), longest, buckets)
+    return buckets
+
+
+def tally_terms(part: Part, words: bytes, terms: Terms, offsets: Offsets) -> Integers:
+    """Each token counts for the longest term that it stands in."""
+    matcher = _native.Matcher(words.count(b"\n"), terms, offsets)
+    tally = _native.Tally(len(matcher))
+    for found in part.renumbered(words):
+        tally.add(part.tokens(*found), matcher)
+    return tally.sums()
+
+
+def tally_lengths(part: Part) -> Integers:
+    """The sums of the documents themselves, by their lengths."""
+    sums = np.zeros((LENGTH_BINS, COLUMNS), np.int64)
+    for chunk in part.chunks():
+        lengths, none = np.diff(chunk.offsets), np.zeros((len(chunk.logits), 2), np.int64)
+        rows = np.column_stack([np.ones_like(lengths), lengths, none, part.evidence(chunk)])[lengths > 0]
+        np.add.at(sums, (4 * np.log2(rows[:, 1])).astype(np.intp), rows)
+    return sums
+
+
+def tally_top_words(part: Part, words: bytes) -> Integers:
+    """For each predicted class, the documents that have a word among their five highest."""
+    size = words.count(b"\n")
+    counts = np.zeros((2, size + 1), np.int64)  # The last column counts all documents.
+    for chunk, numbers in part.renumbered(words):
+        lengths, sides = np.diff(chunk.offsets), (chunk.logits > 0).astype(np.intp)
+        documents = np.repeat(np.arange(len(lengths)), lengths)
+        for_class = chunk.scores * (2 * sides - 1)[documents]
+        order = np.argsort(documents * (1 << 17) - for_class, kind="stable")
+        top = order[np.arange(len(order)) - chunk.offsets[documents] < TOP_WORDS]
+        top = top[numbers[top] >= 0]
+        pairs = np.unique(documents[top] * size + numbers[top])
+        np.add.at(counts, (sides[pairs // size], pairs % size), 1)
+        counts[:, -1] += np.bincount(sides[lengths > 0], minlength=2)
+    return counts
+
+
+def saving(part: Part, result: Path, compute: Callable[..., NDArray[Any]], *arguments: Any) -> None:
+    with result.open("wb") as file:
+        file.write(compute(part, *arguments).astype(np.int64).data)

@@ -1,0 +1,64 @@
+"""What reading a corpus met, and what the user should hear of it."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.documents import Documents
+from lexicon._corpus.reading import RowCount
+from lexicon._progress import Progress
+from lexicon._segmenters import advice
+from lexicon._tokenizer import Batch
+
+_LOW_COVERAGE = 0.6
+# Text that wants a segmenter is never this well known, so most chunks are spared the check.
+_HIGH_COVERAGE = 0.9
+
+
+class ChunkSurvey(NamedTuple):
+    rows: int
+    words: int
+    known_words: int
+    skipped: list[tuple[int, str]]
+    advice: str | None
+
+    @classmethod
+    def of(cls, chunk: Chunk, batch: Batch) -> Self:
+        words, known = len(batch.terms), int(np.count_nonzero(batch.terms < batch.known))
+        may_need_segmenter = not batch.is_segmented and known < _HIGH_COVERAGE * words
+        hint = advice(chunk.texts) if may_need_segmenter else None
+        return cls(len(chunk.texts), words, known, chunk.skipped, hint)
+
+
+class Survey:
+    def __init__(self, documents: Documents, progress: Progress) -> None:
+        self._documents, self._progress = documents, progress
+        self._advice: str | None = None
+        self.rows = RowCount(progress)
+        self.words = self.known_words = 0
+
+    @property
+    def coverage(self) -> float:
+        return self.known_words / max(self.words, 1)
+
+    def add(self, met: ChunkSurvey) -> None:
+        self.rows.add(met.rows, met.skipped)
+        self.words += met.words
+        self.known_words += met.known_words
+        self._advice = self._advice or met.advice
+
+    def finish(self, engine: str | None) -> None:
+        """`engine` is None where no model ran."""
+        self.rows.finish(self._documents)
+        read = f"Read {self.rows.read:,} documents with {self.words:,} words"
+        knower = "model" if engine else "dictionary"
+        ran = f" Engine: {engine}." if engine else ""
+        self._progress.note(f"{read}; the {knower} knows {self.coverage:.1%} of them.{ran}")
+        if engine and self.words and self.coverage < _LOW_COVERAGE:
+            self._progress.warn(
+                f"the model knows only {self.coverage:.0%} of the words; if they are in another "
+                "language, make a model with lexicon train, or lexicon adapt --seed-words"
+            )
+        if self._advice:
+            self._progress.warn(self._advice)

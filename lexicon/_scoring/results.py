@@ -1,0 +1,98 @@
+"""Scores as Python objects, and as CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon._display.frames import frame_of
+from lexicon._output import text_cell
+from lexicon._scoring.scoring import Label, ScoredRows
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+COLUMNS = ("id", "label", "probability", "score", "matches")
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """One document's result. With no words, or no match, it has no label or score."""
+
+    id: str
+    label: Label | None
+    probability: float | None
+    score: float | None
+    matches: int | None
+    terms: tuple[str, ...] | None = None
+
+
+class Scores(list[Score]):
+    """A `Score` for each document, in order."""
+
+    def to_frame(self) -> DataFrame:
+        """A pandas frame with the columns of the CSV file."""
+        has_terms = bool(self) and self[0].terms is not None
+        return frame_of(self, [*COLUMNS, "terms"] if has_terms else COLUMNS)
+
+
+def _where(values: NDArray[Any] | None, present: NDArray[np.bool_]) -> list[Any]:
+    found = np.full(len(present), None)
+    if values is not None:
+        found[present] = values[present]
+    return list(found)
+
+
+def scores_of(chunks: Iterable[ScoredRows]) -> Iterator[Score]:
+    for rows in chunks:
+        scored = rows.scored
+        numbers = (_where(values, scored.is_scored) for values in (scored.probabilities, scored.scores))
+        matches = repeat(None) if scored.matches is None else scored.matches.tolist()
+        yield from map(Score, rows.ids, rows.labels(), *numbers, matches, scored.terms or repeat(None))
+
+
+def _decimals(values: NDArray[Any] | None, present: NDArray[np.bool_]) -> Iterable[str]:
+    if values is None:
+        return repeat("")
+    cells = [f"{value:.6f}" for value in values.tolist()]
+    for row in np.flatnonzero(~present).tolist():
+        cells[row] = ""
+    return cells
+
+
+def _lines(rows: ScoredRows) -> str:
+    scored = rows.scored
+    columns = [
+        rows.ids if "".join(rows.ids).isalnum() else map(text_cell, rows.ids),
+        [label or "" for label in rows.labels()],
+        _decimals(scored.probabilities, scored.is_scored),
+        _decimals(scored.scores, scored.is_scored),
+        repeat("") if scored.matches is None else map(str, scored.matches.tolist()),
+    ]
+    if scored.terms is not None:
+        columns.append([text_cell(", ".join(terms)) for terms in scored.terms])
+    columns += [map(text_cell, cells) for cells in rows.cells]
+    return "\n".join([*map(",".join, zip(*columns, strict=False)), ""])
+
+
+def more_columns(lists_terms: bool, kept: Sequence[str]) -> list[str]:
+    """A kept column whose name is taken, such as "label", becomes "input_label"."""
+    names = [*COLUMNS, "terms"] if lists_terms else [*COLUMNS]
+    for name in kept:
+        while name.casefold() in map(str.casefold, names):
+            name = f"input_{name}"
+        names.append(name)
+    return names[len(COLUMNS) :]
+
+
+def write_scores(chunks: Iterable[ScoredRows], more: Sequence[str], file: BinaryIO) -> None:
+    # Held back until the input proves readable.
+    header = ",".join(map(text_cell, [*COLUMNS, *more])) + "\n"
+    for rows in chunks:
+        file.write((header + _lines(rows)).encode())
+        header = ""

@@ -1,0 +1,57 @@
+"""A row of results for each document of a corpus, in order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.columns import Column
+from lexicon._corpus.documents import Documents, Files
+from lexicon._pipeline.runner import Runner
+from lexicon._pipeline.survey import Survey
+from lexicon._progress import Progress
+from lexicon._scoring.scorers import Scored, Scorer
+
+Label = Literal["positive", "negative"]
+
+
+class ScoredRows(NamedTuple):
+    ids: Sequence[str]
+    scored: Scored
+    cells: list[list[str]]  # The columns that were asked for.
+
+    def labels(self) -> list[Label | None]:
+        """A score of exactly zero says nothing."""
+        names: tuple[Label | None, ...] = (None, "positive", "negative")
+        signs = np.sign(self.scored.scores).astype(np.intp) * self.scored.is_scored
+        return [names[sign] for sign in signs.tolist()]
+
+
+@dataclass(frozen=True)
+class _WithCells:
+    scorer: Scorer
+
+    def __call__(self, chunk: Chunk) -> tuple[Scored, list[list[str]]]:
+        return self.scorer(chunk), chunk.cells
+
+
+def _numbered(first: int, scored: Scored) -> list[str]:
+    """A skipped row keeps its number, so that the others' do not shift."""
+    rows = np.arange(scored.survey.rows)
+    skipped_before = np.searchsorted([row for row, _ in scored.survey.skipped], rows, "right")
+    return list(map(str, (first + rows + skipped_before).tolist()))
+
+
+def score_rows(
+    documents: Documents, scorer: Scorer, carried: Sequence[Column], runner: Runner, progress: Progress
+) -> Iterator[ScoredRows]:
+    id_column = documents.corpus.id_column if isinstance(documents, Files) else None
+    wanted = [*carried, Column("id", id_column)] if id_column else carried
+    survey = Survey(documents, progress)
+    for scored, cells in runner.read(_WithCells(scorer), documents, wanted, progress):
+        ids = cells.pop() if id_column else _numbered(survey.rows.read + survey.rows.skipped + 1, scored)
+        survey.add(scored.survey)
+        yield ScoredRows(ids, scored, cells)
+    survey.finish(scorer.engine)
