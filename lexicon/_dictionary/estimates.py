@@ -9,12 +9,12 @@ from lexicon._model.weights import Floats
 from lexicon._pipeline.sums import Integers, Numbers, Sums, Votes, sigmoid
 
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
-_PRIOR_VARIANCE = 0.3
+_PRIOR_VARIANCE = 0.8
 _PREDICTED_WEIGHT = 1 / 3  # Of a model's vote, against a true label.
-_IN_CONTEXT, _ALONE = 0.25, 0.25
+_IN_CONTEXT, _ALONE, _NEIGHBOURS = 0.4, 0.45, 0.5
 _LASTING_SHARE = 0.3  # Of the model's view, which no number of documents wears away.
 _MODEL_ERROR = 0.15
-_RIDGE = 3.0
+_RIDGE = 50.0
 _NEWTON_STEPS = 8
 
 
@@ -100,27 +100,25 @@ def association(sums: Sums, lengths: Sums) -> Estimate:
     return _posterior(likelihoods, np.zeros(len(sums)))
 
 
-def _from_neighbours(vectors: Floats, surprise: Numbers, weights: Numbers) -> Numbers:
-    """What the other words' surprises say of each, by ridge regression on their vectors."""
+def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
+    """What the other words' associations say of each, by ridge regression on their vectors."""
     rows = vectors.astype(np.float64)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9)
+    # An association is shrunk by this share: it is the word's weight, and already in its score.
+    weights, scores = 1 - own.error[: len(rows)] ** 2 / _PRIOR_VARIANCE, own.score[: len(rows)]
     inverse = np.linalg.inv((rows.T * weights) @ rows + _RIDGE * np.eye(rows.shape[1]))
-    fitted = rows @ (inverse @ (rows.T @ (weights * surprise)))
-    own_share = weights * ((rows @ inverse) * rows).sum(axis=1)
-    result: Numbers = (fitted - own_share * surprise) / (1 - own_share)
-    return result
+    leverage = ((rows @ inverse) * rows).sum(axis=1)
+    fitted = rows @ (inverse @ (rows.T @ scores))
+    without_itself: Numbers = (fitted - leverage * scores) / (1 - leverage * weights)
+    return without_itself
 
 
-def combined(
-    sums: Sums, lengths: Sums, alone: Numbers, scale: float, vectors: Floats | None = None
-) -> Estimate:
-    """`vectors` are those of the first terms, and `scale` is the size of the model's scores."""
+def combined(sums: Sums, lengths: Sums, alone: Numbers, scale: float, vectors: Floats | None) -> Estimate:
+    """`scale` is the size of the model's scores, and `vectors` are those of the first terms."""
     likelihoods = _likelihoods(sums, lengths)
     prior = (_IN_CONTEXT * mean_score(sums) + _ALONE * alone) / scale
-    score, error = _posterior(likelihoods, prior)
     if vectors is not None:
-        first = slice(len(vectors))
-        learned = (1 - error[first] ** 2 / _PRIOR_VARIANCE).clip(1e-9)
-        prior[first] += _from_neighbours(vectors, (score - prior)[first] / learned, learned)
-        score, error = _posterior(likelihoods, prior)
+        own = _posterior(likelihoods, np.zeros(len(sums)))
+        prior[: len(vectors)] += _NEIGHBOURS * _from_neighbours(vectors, own)
+    score, error = _posterior(likelihoods, prior)
     return Estimate(score + _LASTING_SHARE * prior, np.hypot(error, _MODEL_ERROR))
