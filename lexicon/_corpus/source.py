@@ -21,6 +21,10 @@ from lexicon import _limits
 from lexicon._errors import LexiconError, naming_file, needs_extra
 
 STANDARD_INPUT = Path("-")
+_ENCODING_CURE = (
+    "name the file's encoding with --encoding (such as cp1252 or utf-16), or pass "
+    "--encoding-errors replace if only a few bytes are bad"
+)
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -74,12 +78,9 @@ class Source:
     file: BinaryIO
     encoding: str
     errors: str
+    encoding_cure: str
     start: int = 0
     stop: int = sys.maxsize
-    encoding_cure: str = (
-        "name the file's encoding with --encoding (such as cp1252 or utf-16), or pass "
-        "--encoding-errors replace if only a few bytes are bad"
-    )
 
     def decompressor(self) -> Callable[[BinaryIO], Any] | None:
         self.file.seek(0)
@@ -148,7 +149,7 @@ def name_of(path: Path) -> str:
 
 
 @contextmanager
-def open_source(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[Source]:
+def open_source(path: Path, encoding: str = "utf-8", errors: str = "strict", cure: str = _ENCODING_CURE) -> Iterator[Source]:
     name = name_of(path)
     with ExitStack() as stack:
         with naming_file("read", name):
@@ -159,4 +160,4 @@ def open_source(path: Path, encoding: str = "utf-8", errors: str = "strict") -> 
                 copy = stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(file, copy)
                 file = copy
-        yield Source(name, file, codec(encoding), errors)
+        yield Source(name, file, codec(encoding), errors, cure)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _ALWAYS_WRITTEN = 8
 
 
-def _cell(value: object) -> str:
+def number_cell(value: object) -> str:
     if isinstance(value, float):
         rounded = f"{value:.4f}"
         return rounded if float(rounded) == value else repr(value)
@@ -124,6 +124,6 @@ class Dictionary(Mapping[str, Entry]):
         numbers = attrgetter(*columns[2:])
         file.write(f"{','.join(columns)}\n".encode())
         file.writelines(
-            f"{entry.rank},{text_cell(entry.term)},{','.join(map(_cell, numbers(entry)))}\n".encode()
+            f"{entry.rank},{text_cell(entry.term)},{','.join(map(number_cell, numbers(entry)))}\n".encode()
             for entry in self._entries.values()
         )

@@ -3,8 +3,7 @@
 import csv
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -37,10 +36,8 @@ class Row(NamedTuple):
     others: dict[str, str]
 
 
-@contextmanager
-def open_list(path: Path) -> Iterator[Source]:
-    with open_source(path) as source:
-        yield replace(source, encoding_cure='save it as UTF-8 (in a spreadsheet, "CSV UTF-8")')
+def open_list(path: Path) -> AbstractContextManager[Source]:
+    return open_source(path, cure='save it as UTF-8 (in a spreadsheet, "CSV UTF-8")')
 
 
 def _number(cell: str) -> float | None:

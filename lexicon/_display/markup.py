@@ -1,6 +1,7 @@
 """What all our HTML and pictures share."""
 
 import html
+from pathlib import Path
 
 from lexicon._visible import visible
 
@@ -14,6 +15,11 @@ def escaped(text: object) -> str:
 
 def colour_of(score: float) -> str:
     return COLOURS["positive" if score > 0 else "negative" if score < 0 else "neutral"]
+
+
+def stylesheet() -> str:
+    variables = "".join(f"--{name}: {colour}; " for name, colour in COLOURS.items())
+    return f":root {{ {variables}}}\n" + Path(__file__).with_name("page.css").read_text("utf-8")
 
 
 def page(title: str, body: str, style: str = "", policy: str = "") -> str:

@@ -1,0 +1,86 @@
+"""A dictionary in the conventions of the tools that take plain word lists."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from lexicon._dictionary.dictionary import Dictionary
+from lexicon._dictionary.entry import Entry
+from lexicon._errors import LexiconError, needs_extra
+from lexicon._output import text_cell
+
+Rule = tuple[str, Callable[[Entry], bool]]  # What is left out, and the test for it.
+
+_WORDS = re.compile(r"\w[^\x00-\x1f!-&(-,./:-@\[-`{-~]*")
+_NEUTRAL: Rule = ("neutral terms", lambda entry: entry.polarity == "neutral" or not entry.score)
+_PHRASES: Rule = ("phrases", lambda entry: len(entry.term.split()) > 1)
+_SYMBOLS: Rule = ("emoji and emoticons", lambda entry: not _WORDS.fullmatch(entry.term))
+_CASES = "terms that differ only in case"
+_VADER_RULE_WORDS = ("no", "but", "least", "kind")
+
+
+class Converted(NamedTuple):
+    content: bytes
+    terms: int
+    losses: list[str]
+
+
+def _selected(dictionary: Dictionary, *rules: Rule) -> tuple[dict[str, float], list[str]]:
+    """These tools look words up in lower case."""
+    scores: dict[str, float] = {}
+    left_out: Counter[str] = Counter()
+    for entry in sorted(dictionary.values(), key=lambda entry: -(entry.documents or 0)):
+        reason = next((name for name, applies in (_NEUTRAL, *rules) if applies(entry)), None)
+        if reason or entry.term.lower() in scores:
+            left_out[reason or _CASES] += 1
+        else:
+            scores[entry.term.lower()] = entry.score
+    losses = [f"{count:,} {reason}" for reason, count in left_out.items()]
+    if not scores:
+        raise LexiconError(f"this format can hold none of the {', '.join(losses)}; use --to json, or a larger corpus")
+    return dict(sorted(scores.items())), [*losses, "the intervals and counts"]
+
+
+def _rescaled(scores: dict[str, float], limit: int, digits: int) -> dict[str, float]:
+    """The strongest hundredth reach the limit, and none is rounded to zero."""
+    values = np.array(list(scores.values()))
+    sizes = np.round(np.abs(values) * limit / np.quantile(np.abs(values), 0.99), digits)
+    return dict(zip(scores, (np.sign(values) * sizes.clip(10.0**-digits, limit)).tolist(), strict=True))
+
+
+def to_vader(dictionary: Dictionary, merge: bool) -> Converted:
+    with needs_extra("formats", "--to vader"):
+        from vaderSentiment import vaderSentiment as vader
+
+    ruled = {*vader.NEGATE, *vader.BOOSTER_DICT, *_VADER_RULE_WORDS}
+    scores, losses = _selected(
+        dictionary,
+        _PHRASES,
+        ("emoji, which VADER reads by their names", lambda e: not (e.term.isascii() or _WORDS.fullmatch(e.term))),
+        ("negators and boosters, which VADER's rules handle", lambda e: e.term.lower() in ruled or "n't" in e.term),
+    )
+    scores = (vader.SentimentIntensityAnalyzer().lexicon if merge else {}) | _rescaled(scores, 4, 2)
+    # NLTK's copy of VADER fails on a line feed at the end.
+    return Converted("\n".join(f"{term}\t{score:g}" for term, score in scores.items()).encode(), len(scores), losses)
+
+
+def to_afinn(dictionary: Dictionary) -> Converted:
+    scores, losses = _selected(dictionary, _SYMBOLS)
+    lines = (f"{term}\t{score:.0f}\n" for term, score in _rescaled(scores, 5, 0).items())
+    return Converted("".join(lines).encode(), len(scores), [*losses, "the scores' fractions"])
+
+
+def to_liwc(dictionary: Dictionary) -> Converted:
+    scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS)
+    lines = (f"{term}\t{1 if score > 0 else 2}\n" for term, score in scores.items())
+    content = "%\n1\tposemo\n2\tnegemo\n%\n" + "".join(lines)
+    return Converted(content.encode(), len(scores), [*losses, "the scores' sizes"])
+
+
+def to_tidytext(dictionary: Dictionary) -> Converted:
+    scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS)
+    lines = (f"{text_cell(t)},{'positive' if score > 0 else 'negative'}\n" for t, score in scores.items())
+    return Converted(("word,sentiment\n" + "".join(lines)).encode(), len(scores), [*losses, "the scores' sizes"])
