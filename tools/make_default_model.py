@@ -28,27 +28,41 @@ from lexicon.export._convert import write_model
 SOURCES = ("imdb/train", "general/mr", "general/pros_cons", "general/books", "general/dvd")
 COMPONENTS = 190
 LABELS = {"positive": "positive", "negative": "negative"}
+_DENIALS = {"no", "none", "nothing"}
+_DENIED = {"problem", "problems", "complaint", "complaints", "cons", "issues", "far", "yet"}
 SETTINGS = Settings(
     variant="static",
     vector_size=COMPONENTS + len(SOURCES),
     filters=(32,),
     # Short excerpts and a few trainable function words are what teach it negation.
     max_words=40,
-    crop="random",
+    excerpts=5,
     trainable_words=300,
-    epochs=5,
-    patience=5,
-    batch_size=128,
+    epochs=10,
+    patience=10,
+    batch_size=256,
     learning_rate=0.02,
-    dropout=0.2,
-    word_dropout=0.1,
-    validation=0.05,
+    dropout=0.1,
+    word_dropout=0.05,
+    validation=0.03,
 )
 
 
 def read(folder: Path, sources: Sequence[str]) -> Examples:
     corpus = Corpus([folder / f"{source}.tsv.gz" for source in sources], quoting="none")
     return read_examples(documents_of(corpus, Progress()), Tokenizer(), LabelOptions(), Progress())[0]
+
+
+def without_empty_answers(examples: Examples, sizes: Sequence[int]) -> Examples:
+    """Under "Cons", people also write "none" or "no problems so far", which is no complaint."""
+    start = sum(sizes[: SOURCES.index("general/pros_cons")])
+    dropped = []
+    for row in range(start, start + sizes[SOURCES.index("general/pros_cons")]):
+        words = [examples.words[word] for word in examples.documents[row]]
+        denies = not examples.positive[row] and _DENIALS & set(words) and _DENIED & set(words)
+        if denies or words[0] in ("none", "nothing"):
+            dropped.append(row)
+    return examples.subset(np.setdiff1d(np.arange(len(examples)), dropped))
 
 
 def polarity_direction(vectors: Floats, examples: Examples) -> NDArray[np.float64]:
@@ -79,7 +93,8 @@ def main() -> None:
     sources = [read(arguments.data, [source]).with_vocabulary(vocabulary) for source in SOURCES]
     embedding = compress(encode(list(texts.values())), sources)
     trainer = Trainer(SETTINGS, Tokenizer(), LABELS, Progress())
-    checkpoint = trainer.fit(examples.with_vocabulary(vocabulary), trainer.new_network([embedding]))
+    examples = without_empty_answers(examples.with_vocabulary(vocabulary), list(map(len, sources)))
+    checkpoint = trainer.fit(examples, trainer.new_network([embedding]))
     write_model(checkpoint, arguments.output, "int8")
     print(f"Wrote {arguments.output}: {checkpoint.card.training}")
 

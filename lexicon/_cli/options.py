@@ -17,6 +17,7 @@ Decorator = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path, readable=False)
 COUNT = click.IntRange(min=1)
+SEED = click.IntRange(0, 2**32 - 1)
 
 
 def choice(literal: object) -> click.Choice[str]:
@@ -127,6 +128,7 @@ progress = bundle(
 precision = click.option(
     "--precision", type=choice(_choices.Precision), default="float32", help="int8 is small; float16 is for GPUs."
 )
+tokenizer = click.option("--tokenizer", type=choice(_choices.Segmenter), help="kiwi: Korean; icu: Chinese, Japanese, Thai.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

@@ -54,14 +54,14 @@ _settings = options.bundle(
     l2=click.option("--l2", type=click.FloatRange(min=0), help="Weight penalty."),
     class_weights=click.option("--class-weights/--no-class-weights", default=None, help="Make both classes count alike."),
     validation=click.option("--validation", type=_SHARE, help="Share held out to stop and calibrate."),
-    seed=click.option("--seed", type=click.IntRange(0, 2**32 - 1), help="[default: 0]"),
+    seed=click.option("--seed", type=options.SEED, help="[default: 0]"),
 )
 
 
 @click.command(epilog=options.example("train labelled.csv -o cam2.onnx", "train labelled.csv --folds 5"))
 @options.output("The model. Its checkpoint is kept beside it.")
 @click.option("--preset", type=click.Choice(["paper"]), help="The papers' own settings and tokens.")
-@click.option("--tokenizer", type=choice(_choices.Segmenter), help="kiwi: Korean; icu: Chinese, Japanese, Thai.")
+@options.tokenizer
 @click.option("--vectors", type=PATH, multiple=True, help="A word2vec, GloVe or fastText file.")
 @click.option("--init", type=PATH, help="Start from this checkpoint's weights.")
 @click.option("--resume", is_flag=True, help="Go on with an interrupted run.")

@@ -31,12 +31,14 @@ def induced_layers(text: str, model: Model) -> list[list[Node]]:
     layers: list[list[Node]] = []
     channels = np.arange(trace[-1][0].shape[1])
     for depth, taps in reversed(list(enumerate(DcnnWeights.from_tensors(model.tensors).taps))):
-        positions, relevance = trace[depth]
+        rows = model.tensors["embedding"].shape[1] >> (depth + 1)
+        # The engine keeps channels map by map, and the weights are row by row.
+        by_row = np.arange(len(taps)).reshape(-1, rows).T.ravel()
+        positions, relevance = (values[:, by_row] for values in trace[depth])
         channel = channels[np.abs(relevance[:, channels]).sum(axis=0).argmax()]
         _, inputs, width = taps.shape
         kept = zip(positions[:, channel].tolist(), relevance[:, channel].tolist(), strict=True)
         layers.insert(0, [Node(range(max(p - width + 1, 0), min(p + 1, sizes[depth])), r) for p, r in kept])
-        rows = model.tensors["embedding"].shape[1] >> (depth + 1)
         channels = channel // (len(taps) // rows) * inputs + np.arange(inputs)
     return layers
 

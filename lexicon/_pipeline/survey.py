@@ -11,7 +11,7 @@ from lexicon._progress import Progress
 from lexicon._segmenters import advice
 from lexicon._tokenizer import Batch
 
-_LOW_COVERAGE = 0.6
+LOW_COVERAGE = 0.6
 # Text that wants a segmenter is never this well known, so most chunks are spared the check.
 _HIGH_COVERAGE = 0.9
 
@@ -55,7 +55,7 @@ class Survey:
         knower = "model" if engine else "dictionary"
         ran = f" Engine: {engine}." if engine else ""
         self._progress.note(f"{read}; the {knower} knows {self.coverage:.1%} of them.{ran}")
-        if engine and self.words and self.coverage < _LOW_COVERAGE:
+        if engine and self.words and self.coverage < LOW_COVERAGE:
             self._progress.warn(
                 f"the model knows only {self.coverage:.0%} of the words; if they are in another "
                 "language, make a model with lexicon train, or lexicon adapt --seed-words"

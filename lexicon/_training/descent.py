@@ -32,6 +32,8 @@ class Descent:
         self.device = network.output.weight.device
         self.documents = examples.documents
         self.lengths = examples.lengths().clip(0, settings.max_words)
+        repeats = (examples.lengths() // self.lengths.clip(1)).clip(1, max(settings.excerpts, 1))
+        self.rows = np.repeat(np.arange(len(examples)), repeats)
         self.targets = torch.tensor(examples.positive, dtype=torch.float32)
         weights = balancing_weights(examples.positive) ** settings.class_weights
         self.weights = torch.tensor(weights, dtype=torch.float32)
@@ -44,7 +46,7 @@ class Descent:
         rng = np.random.default_rng([settings.seed, epoch])
         torch.manual_seed(int(rng.integers(1 << 62)))
         pads = self.device.type != "cpu" or settings.architecture == "dcnn"
-        batches = shuffled_batches(self.lengths, settings.batch_size, pads, rng)
+        batches = shuffled_batches(self.lengths[self.rows], settings.batch_size, pads, rng)
         self.network.train()
         with (
             progress.bar(f"Epoch {epoch}", len(batches), "batch") as advance,
@@ -52,12 +54,12 @@ class Descent:
         ):
             for step, batch in enumerate(batches):
                 done = (epoch - 1 + step / len(batches)) / settings.epochs
-                self._step(batch, settings.learning_rate * (1 - done), rng)
+                self._step(self.rows[batch], settings.learning_rate * (1 - done), rng)
                 advance(1)
 
     def _excerpt(self, index: int, rng: np.random.Generator) -> NDArray[np.int32]:
         document, length = self.documents[index], self.lengths[index]
-        spare = len(document) - length if self.settings.crop == "random" else 0
+        spare = len(document) - length if self.settings.excerpts else 0
         start = rng.integers(spare + 1) if spare else 0
         return document[start : start + length]
 

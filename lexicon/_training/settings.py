@@ -49,7 +49,8 @@ class Settings:
     min_count: int = 2
     vocabulary_size: int = 100_000
     max_words: int | None = None
-    crop: str = "start"
+    # Above zero, a document gives up to this many random excerpts an epoch, and not its start.
+    excerpts: int = 0
     trainable_words: int | None = None
     epochs: int = 4
     patience: int = 2

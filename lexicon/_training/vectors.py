@@ -42,7 +42,7 @@ class _EpochCounter(CallbackAny2Vec):  # type: ignore[misc]
         self.advance(1)
 
 
-def _skip_gram(kind: str, examples: Examples, settings: Settings, progress: Progress) -> Floats:
+def skip_gram(kind: str, examples: Examples, settings: Settings, progress: Progress) -> Floats:
     tokens = int(examples.lengths().sum())
     epochs = int(np.clip(10_000_000 // tokens, 5, 30))  # Small corpora need more passes.
     # FastText's own two million buckets would take 0.8 GB.
@@ -151,6 +151,6 @@ def starting_vectors(
         elif kind == "GloVe":
             rows = _glove(examples, settings, threads, progress)
         else:
-            rows = _skip_gram(kind, examples, settings, progress)
+            rows = skip_gram(kind, examples, settings, progress)
         matrices[kind] = standardised(rows)
     return vocabulary, [matrices[kind].copy() for kind in kinds]

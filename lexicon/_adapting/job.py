@@ -1,0 +1,88 @@
+"""`lexicon adapt`: from unlabelled documents to a model of their domain."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from lexicon._adapting.base import corpus_vectors, extended_vectors, network_of, shaped_like
+from lexicon._adapting.seeds import read_seeds, seed_votes
+from lexicon._adapting.self_training import seeded, self_trained
+from lexicon._choices import Device, Precision, Segmenter
+from lexicon._corpus.documents import Documents
+from lexicon._errors import LexiconError
+from lexicon._model.model import DEFAULT_MODEL, Model
+from lexicon._output import check_output
+from lexicon._pipeline.runner import thread_count
+from lexicon._pipeline.survey import LOW_COVERAGE
+from lexicon._progress import Progress
+from lexicon._training.checkpoint import Checkpoint
+from lexicon._training.examples import Examples, read_unlabelled
+from lexicon._training.settings import Settings
+from lexicon._training.trainer import Trainer, torch_device
+from lexicon.export._convert import check_exportable, write_model
+
+# A model that labels its own lessons should move little; seed words may overrule it.
+_GENTLE = Settings(epochs=2, learning_rate=0.0005, dropout=0.2, word_dropout=0.3, validation=0)
+_SEEDED = replace(_GENTLE, epochs=4, learning_rate=0.005)
+_LABELS = {"positive": "positive", "negative": "negative"}
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    model: Path | None = None
+    seed_words: Path | None = None
+    tokenizer: Segmenter | None = None
+    seed: int = 0
+    device: Device = "auto"
+    threads: int | None = None
+
+
+def _coverage(model: Model, examples: Examples) -> float:
+    counts = examples.with_vocabulary(model.card.vocabulary).frequencies()
+    return float(counts[1:].sum() / counts.sum())
+
+
+def _with_origin(checkpoint: Checkpoint, base: Model | None, examples: Examples, record: dict[str, object]) -> Checkpoint:
+    # The base's counts stay, so that specificity still compares with general text.
+    counts = np.array(base.card.frequencies) if base else examples.frequencies()
+    frequencies = np.pad(counts, (0, len(examples.words) - len(counts))).tolist()
+    training = checkpoint.card.training | record | {"adapted_from": base and base.sha256}
+    return replace(checkpoint, card=replace(checkpoint.card, frequencies=frequencies, training=training))
+
+
+def adapt_model(documents: Documents, request: Adaptation, output: Path, progress: Progress) -> None:
+    check_output(output, [*documents.paths, request.model or DEFAULT_MODEL, *filter(None, [request.seed_words])])
+    model, device = Model.load(request.model), torch_device(request.device)
+    precision: Precision = "int8" if "embedding.scales" in model.tensors else "float32"
+    check_exportable(model.card.architecture, precision)
+    seeds = read_seeds(request.seed_words) if request.seed_words else None
+    tokenizer = replace(model.card.tokenizer, segmenter=request.tokenizer or model.card.tokenizer.segmenter)
+    examples = read_unlabelled(documents, tokenizer, progress)
+    if len(examples.commonest_words(2)) < 2:
+        raise LexiconError(f"there are too few words in {documents.name}; give more documents")
+    coverage = _coverage(model, examples)
+    is_known = coverage >= LOW_COVERAGE
+    if not (is_known or seeds):
+        raise LexiconError(
+            f"{model.name} knows only {coverage:.0%} of the words, too few to label them; give a few words of each side with --seed-words"
+        )
+    words, vectors = corpus_vectors(examples, progress)
+    settings = replace(_SEEDED if seeds else _GENTLE, seed=request.seed)
+    trainer = Trainer(settings, tokenizer, _LABELS, progress, device, thread_count(request.threads))
+    if is_known:
+        with model.checking():
+            trainer = replace(trainer, settings=shaped_like(model, settings))
+            words, vectors = extended_vectors(model, words, vectors)
+            network = network_of(model, vectors, trainer.settings)
+        progress.note(f"Added {len(words) - len(model.vocabulary):,} words to {model.name}")
+    else:
+        progress.note(f"Starting a new model: {model.name} knows only {coverage:.0%} of the words")
+        network = trainer.new_network([vectors])
+    examples = examples.with_vocabulary(words)
+    if seeds:
+        checkpoint = seeded(trainer, network, examples, *seed_votes(seeds, examples, tokenizer, progress))
+    else:
+        checkpoint = self_trained(trainer, network, examples)
+    write_model(_with_origin(checkpoint, model if is_known else None, examples, {"seed_words": seeds}), output, precision)
+    progress.note(f"Wrote {output}")
