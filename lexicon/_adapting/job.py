@@ -24,7 +24,7 @@ from lexicon.export._convert import check_exportable, write_model
 
 # A model that labels its own lessons should move little; seed words may overrule it.
 _GENTLE = Settings(epochs=2, learning_rate=0.0005, dropout=0.2, word_dropout=0.3, validation=0)
-_SEEDED = replace(_GENTLE, epochs=4, learning_rate=0.005)
+_SEEDED = replace(_GENTLE, epochs=8, learning_rate=0.002, word_dropout=0.2)
 _LABELS = {"positive": "positive", "negative": "negative"}
 
 
@@ -81,7 +81,7 @@ def adapt_model(documents: Documents, request: Adaptation, output: Path, progres
         network = trainer.new_network([vectors])
     examples = examples.with_vocabulary(words)
     if seeds:
-        checkpoint = seeded(trainer, network, examples, *seed_votes(seeds, examples, tokenizer, progress))
+        checkpoint = seeded(trainer, network, examples, seed_votes(seeds, examples, vectors, tokenizer, progress))
     else:
         checkpoint = self_trained(trainer, network, examples)
     write_model(_with_origin(checkpoint, model if is_known else None, examples, {"seed_words": seeds}), output, precision)

@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon._dictionary.spelling import words_of
 from lexicon._dictionary.term_lists import read_rows, score_of
 from lexicon._errors import LexiconError
+from lexicon._model.weights import Floats
 from lexicon._pipeline.sums import Numbers
 from lexicon._progress import Progress
 from lexicon._tokenizer import Terms, Tokenizer
 from lexicon._training.examples import Examples, Indices
 
 Seeds = dict[str, float]
+
+_NEIGHBOURS, _NEAR, _CLEARLY = 8, 0.55, 0.15
 
 
 def read_seeds(path: Path) -> Seeds:
@@ -30,22 +34,35 @@ def _places(phrase: Sequence[int], stream: Terms) -> Indices:
     return starts
 
 
-def seed_votes(seeds: Seeds, examples: Examples, tokenizer: Tokenizer, progress: Progress) -> tuple[Numbers, list[int]]:
-    """Each document's positive seeds less its negative ones, and the seeds' words."""
+def _neighbours(sides: Numbers, vectors: Floats, is_met: NDArray[np.bool_]) -> Numbers:
+    """A side for the words that lie close to a seed, and clearly less so to the other side's."""
+    seeds, found = np.flatnonzero(sides), np.zeros(len(sides))
+    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+    nearness = units @ units[seeds].T * (is_met & (sides == 0))[:, None]
+    for column, side in zip(nearness.T, sides[seeds], strict=True):
+        rival = nearness[:, sides[seeds] != side].max(axis=1, initial=0)
+        near = np.flatnonzero((column > _NEAR) & (column > rival + _CLEARLY))
+        found[near[np.argsort(-column[near], kind="stable")[:_NEIGHBOURS]]] = side
+    return found
+
+
+def seed_votes(seeds: Seeds, examples: Examples, vectors: Floats, tokenizer: Tokenizer, progress: Progress) -> Numbers:
+    """Each document's positive seeds less its negative ones; failing those, their neighbours'."""
     number_of = {word: number for number, word in enumerate(examples.words)}
     stream, ends = np.concatenate(examples.documents), examples.lengths().cumsum()
-    votes, used, missing = np.zeros(len(examples)), [], []
+    votes, sides, missing = np.zeros(len(examples)), np.zeros(len(vectors)), []
     for term, side in seeds.items():
         phrase = [number_of.get(word, -1) for word in words_of(term, tokenizer, number_of.__contains__)] or [-1]
         starts = _places(phrase, stream)
         first, last = (np.searchsorted(ends, starts + step, "right") for step in (0, len(phrase) - 1))
         votes[np.unique(first[first == last])] += side
-        if (first == last).any():
-            used += phrase
-        else:
+        if not (first == last).any():
             missing.append(term)
+        elif len(phrase) == 1:
+            sides[phrase[0]] = side
     if missing:
-        progress.warn(f"these seed words are not in the corpus, or are there only once: {', '.join(missing)}")
+        progress.warn(f"these seed words are too rare in the corpus to count: {', '.join(missing)}")
     if min((votes > 0).sum(), (votes < 0).sum()) < 2:
         raise LexiconError("the seed words mark fewer than two documents of one side; choose commoner ones")
-    return votes, used
+    near = _neighbours(sides, vectors, examples.frequencies() > 0)
+    return np.where(votes, votes, [near[np.unique(document)].sum() for document in examples.documents])

@@ -14,8 +14,6 @@ from lexicon._training.trainer import Trainer
 from lexicon._training.validation import predict
 
 _CONFIDENT_SHARE = 0.6
-_SEEDED_ROUNDS = 2
-_HIDDEN_SHARE = 0.5
 
 
 def _confident(network: Network, examples: Examples) -> Numbers:
@@ -35,23 +33,12 @@ def _labelled(examples: Examples, sides: Numbers) -> Examples:
     return replace(examples, positive=sides > 0).subset(np.flatnonzero(sides))
 
 
-def _hiding(examples: Examples, words: list[int], rng: np.random.Generator) -> Examples:
-    """A network that always saw the seeds would learn nothing else."""
-    kept = np.arange(len(examples.words), dtype=np.int32)
-    kept[words] = 0
-    hidden = rng.random(len(examples)) < _HIDDEN_SHARE
-    return replace(examples, documents=[kept[d] if hides else d for d, hides in zip(examples.documents, hidden, strict=True)])
-
-
 def self_trained(trainer: Trainer, network: Network, examples: Examples) -> Checkpoint:
     return trainer.fit(_labelled(examples, _confident(network, examples)), network)
 
 
-def seeded(trainer: Trainer, start: Network, examples: Examples, votes: Numbers, words: list[int]) -> Checkpoint:
-    """Each round starts afresh, so that only the labels carry its mistakes on."""
-    rng, sides = np.random.default_rng(trainer.settings.seed), votes
-    for _ in range(_SEEDED_ROUNDS):
-        network = deepcopy(start)
-        checkpoint = trainer.fit(_hiding(_labelled(examples, sides), words, rng), network)
-        sides = np.where(votes, votes, _confident(network, examples))
-    return checkpoint
+def seeded(trainer: Trainer, start: Network, examples: Examples, votes: Numbers) -> Checkpoint:
+    """A first network labels what the seeds do not; the second starts afresh, on both."""
+    first = deepcopy(start)
+    trainer.fit(_labelled(examples, votes), first)
+    return trainer.fit(_labelled(examples, np.where(votes, votes, _confident(first, examples))), start)
