@@ -1,5 +1,8 @@
 """Gradient descent, an epoch at a time."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -15,6 +18,16 @@ from lexicon._training.settings import Settings
 
 # Without it, Adagrad's first step moves every weight by the whole learning rate.
 _ADAGRAD_START = 1e-3
+
+
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """L2 shrinks an idle filter to denormal numbers, which slow some processors tenfold."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 def _optimisers(network: Network, settings: Settings) -> list[torch.optim.Optimizer]:
@@ -49,6 +62,7 @@ class Descent:
         batches = shuffled_batches(self.lengths[self.rows], settings.batch_size, pads, rng)
         self.network.train()
         with (
+            _without_denormals(),
             progress.bar(f"Epoch {epoch}", len(batches), "batch") as advance,
             torch.sparse.check_sparse_tensor_invariants(False),  # type: ignore[no-untyped-call]
         ):
