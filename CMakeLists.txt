@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(lexicon LANGUAGES CXX)
 
 option(LEXICON_WERROR "Treat compiler warnings as errors" OFF)
+option(LEXICON_SANITIZE "Build with ASan and UBSan" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -16,6 +17,10 @@ find_package(Threads REQUIRED)
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
 if(LEXICON_WERROR)
   add_compile_options(-Werror)
+endif()
+if(LEXICON_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 endif()
 include_directories(csrc ${CMAKE_CURRENT_BINARY_DIR})
 
