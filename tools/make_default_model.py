@@ -5,6 +5,7 @@ docs/model-card.md describes the data and the recipe.
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,15 @@ from lexicon.export._convert import write_model
 SOURCES = ("imdb/train", "general/mr", "general/pros_cons", "general/books", "general/dvd")
 COMPONENTS = 190
 LABELS = {"positive": "positive", "negative": "negative"}
+POSITIVE_SEEDS = (
+    "good excellent wonderful pleasant delightful impressive enjoyable lovely reliable helpful "
+    "beautiful satisfying superb charming admirable graceful happy love success brilliant"
+)
+NEGATIVE_SEEDS = (
+    "bad terrible awful unpleasant dreadful disappointing boring ugly unreliable useless "
+    "poor annoying horrible mediocre clumsy stupid unhappy hate failure worthless"
+)
+_USUAL_WORDS = slice(1, 2001)
 _DENIALS = {"no", "none", "nothing"}
 _DENIED = {"problem", "problems", "complaint", "complaints", "cons", "issues", "far", "yet"}
 SETTINGS = Settings(
@@ -36,10 +46,10 @@ SETTINGS = Settings(
     filters=(32,),
     # Short excerpts and a few trainable function words are what teach it negation.
     max_words=40,
-    excerpts=5,
+    excerpts=3,
     trainable_words=300,
-    epochs=10,
-    patience=10,
+    epochs=6,
+    patience=6,
     batch_size=256,
     learning_rate=0.02,
     dropout=0.1,
@@ -81,6 +91,16 @@ def compress(vectors: Floats, sources: Sequence[Examples]) -> Floats:
     return standardised(np.hstack([components, polarities]).astype(np.float32))
 
 
+def leanings(vectors: Floats, vocabulary: list[str]) -> list[int]:
+    """Each word's place on the line from the negative seeds to the positive ones."""
+    positive, negative = (
+        vectors[[vocabulary.index(word) for word in seeds.split()]].mean(axis=0) for seeds in (POSITIVE_SEEDS, NEGATIVE_SEEDS)
+    )
+    places = vectors @ (positive - negative)
+    places = (places - np.median(places[_USUAL_WORDS])) / places[_USUAL_WORDS].std()
+    return [0, *np.rint(100 * places[1:]).astype(int).tolist()]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -91,11 +111,13 @@ def main() -> None:
     texts = descriptions(examples)
     vocabulary = list(texts)
     sources = [read(arguments.data, [source]).with_vocabulary(vocabulary) for source in SOURCES]
-    embedding = compress(encode(list(texts.values())), sources)
+    vectors = encode(list(texts.values()))
+    embedding = compress(vectors, sources)
     trainer = Trainer(SETTINGS, Tokenizer(), LABELS, Progress())
     examples = without_empty_answers(examples.with_vocabulary(vocabulary), list(map(len, sources)))
     checkpoint = trainer.fit(examples, trainer.new_network([embedding]))
-    write_model(checkpoint, arguments.output, "int8")
+    card = replace(checkpoint.card, leanings=leanings(vectors, vocabulary))
+    write_model(replace(checkpoint, card=card), arguments.output, "int8")
     print(f"Wrote {arguments.output}: {checkpoint.card.training}")
 
 

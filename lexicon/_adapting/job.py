@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lexicon._adapting.base import corpus_vectors, extended_vectors, network_of, shaped_like
-from lexicon._adapting.seeds import read_seeds, seed_votes
+from lexicon._adapting.seeds import Seeds, read_seeds, seed_votes
 from lexicon._adapting.self_training import seeded, self_trained
 from lexicon._choices import Device, Precision, Segmenter
 from lexicon._corpus.documents import Documents
@@ -43,12 +43,14 @@ def _coverage(model: Model, examples: Examples) -> float:
     return float(counts[1:].sum() / counts.sum())
 
 
-def _with_origin(checkpoint: Checkpoint, base: Model | None, examples: Examples, record: dict[str, object]) -> Checkpoint:
+def _with_origin(checkpoint: Checkpoint, base: Model | None, examples: Examples, seeds: Seeds | None) -> Checkpoint:
     # The base's counts stay, so that specificity still compares with general text.
     counts = np.array(base.card.frequencies) if base else examples.frequencies()
     frequencies = np.pad(counts, (0, len(examples.words) - len(counts))).tolist()
-    training = checkpoint.card.training | record | {"adapted_from": base and base.sha256}
-    return replace(checkpoint, card=replace(checkpoint.card, frequencies=frequencies, training=training))
+    training = checkpoint.card.training | {"seed_words": seeds, "adapted_from": base and base.sha256}
+    # The user's seeds overrule the base's.
+    leanings = base.card.leanings if base and not seeds else []
+    return replace(checkpoint, card=replace(checkpoint.card, frequencies=frequencies, training=training, leanings=leanings))
 
 
 def adapt_model(documents: Documents, request: Adaptation, output: Path, progress: Progress) -> None:
@@ -84,5 +86,5 @@ def adapt_model(documents: Documents, request: Adaptation, output: Path, progres
         checkpoint = seeded(trainer, network, examples, seed_votes(seeds, examples, vectors, tokenizer, progress))
     else:
         checkpoint = self_trained(trainer, network, examples)
-    write_model(_with_origin(checkpoint, model if is_known else None, examples, {"seed_words": seeds}), output, precision)
+    write_model(_with_origin(checkpoint, model if is_known else None, examples, seeds), output, precision)
     progress.note(f"Wrote {output}")

@@ -11,9 +11,9 @@ from lexicon._pipeline.sums import Integers, Numbers, Sums, Votes, sigmoid
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
 _PRIOR_VARIANCE = 0.8
 _PREDICTED_WEIGHT = 1 / 3  # Of a model's vote, against a true label.
-_IN_CONTEXT, _ALONE, _NEIGHBOURS = 0.4, 0.45, 0.5
+_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.4, 0.45, 0.5, 0.3
 _LASTING_SHARE = 0.3  # Of the model's view, which no number of documents wears away.
-_MODEL_ERROR = 0.15
+_MODEL_ERROR = 0.2
 _RIDGE = 50.0
 _NEWTON_STEPS = 8
 
@@ -21,6 +21,13 @@ _NEWTON_STEPS = 8
 class Estimate(NamedTuple):
     score: Numbers
     error: Numbers
+
+
+class WordVectors(NamedTuple):
+    """Of the first terms, which are words."""
+
+    rows: Floats
+    leanings: Numbers
 
 
 def mean_score(sums: Sums) -> Numbers:
@@ -74,6 +81,15 @@ def _likelihoods(sums: Sums, lengths: Sums, labels_only: bool = False) -> list[_
     ]
 
 
+def _derivatives(likelihoods: Sequence[_Likelihood], prior: Numbers, score: Numbers) -> tuple[Numbers, Numbers]:
+    slope, curvature = (prior - score) / _PRIOR_VARIANCE, np.full(len(prior), 1 / _PRIOR_VARIANCE)
+    for (documents, positive), chance, weight in likelihoods:
+        share = sigmoid(chance + score)
+        slope += weight * (positive - documents * share)
+        curvature += weight * documents * share * (1 - share)
+    return slope, curvature
+
+
 def _posterior(likelihoods: Sequence[_Likelihood], prior: Numbers) -> Estimate:
     """The likeliest log-odds ratio under a normal prior, by Newton's method."""
     # From the observed odds, where the curvature is greatest, the steps do not overshoot.
@@ -85,11 +101,7 @@ def _posterior(likelihoods: Sequence[_Likelihood], prior: Numbers) -> Estimate:
         curvature += information
     score = slope / curvature
     for _ in range(_NEWTON_STEPS):
-        slope, curvature = (prior - score) / _PRIOR_VARIANCE, np.full(len(prior), 1 / _PRIOR_VARIANCE)
-        for (documents, positive), chance, weight in likelihoods:
-            share = sigmoid(chance + score)
-            slope += weight * (positive - documents * share)
-            curvature += weight * documents * share * (1 - share)
+        slope, curvature = _derivatives(likelihoods, prior, score)
         score += (slope / curvature).clip(-1, 1)
     return Estimate(score, curvature**-0.5)
 
@@ -113,12 +125,15 @@ def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
     return without_itself
 
 
-def combined(sums: Sums, lengths: Sums, alone: Numbers, scale: float, vectors: Floats | None) -> Estimate:
-    """`scale` is the size of the model's scores, and `vectors` are those of the first terms."""
+def combined(sums: Sums, lengths: Sums, alone: Numbers, scale: float, vectors: WordVectors | None) -> Estimate:
+    """`scale` is the usual size of the model's scores."""
     likelihoods = _likelihoods(sums, lengths)
     prior = (_IN_CONTEXT * mean_score(sums) + _ALONE * alone) / scale
-    if vectors is not None:
+    if vectors:
         own = _posterior(likelihoods, np.zeros(len(sums)))
-        prior[: len(vectors)] += _NEIGHBOURS * _from_neighbours(vectors, own)
-    score, error = _posterior(likelihoods, prior)
-    return Estimate(score + _LASTING_SHARE * prior, np.hypot(error, _MODEL_ERROR))
+        prior[: len(vectors.rows)] += _NEIGHBOURS * _from_neighbours(vectors.rows, own)
+        prior[: len(vectors.leanings)] += _LEANING * vectors.leanings
+    score = _posterior(likelihoods, prior).score
+    # A vote weighs less than a label for its bias, which the model error stands for, not its noise.
+    _, curvature = _derivatives([each._replace(weight=1) for each in likelihoods], prior, score)
+    return Estimate(score + _LASTING_SHARE * prior, np.hypot(curvature**-0.5, _MODEL_ERROR))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from lexicon import _native
-from lexicon._model.weights import Floats, embedding_of
+from lexicon._dictionary.estimates import WordVectors
+from lexicon._model.weights import embedding_of
 from lexicon._pipeline.scanner import Scanner
 from lexicon._pipeline.sums import Numbers
 from lexicon._tokenizer import Offsets, Terms
@@ -29,8 +30,10 @@ class GeneralKnowledge:
         """Each term's logit as a document of its own, less that of a word without meaning."""
         return self._logits(self._ids[terms], offsets) - self._blank
 
-    def vectors(self) -> Floats:
-        return embedding_of(self._model.tensors, self._ids[:_WORDS_WITH_VECTORS])
+    def word_vectors(self) -> WordVectors:
+        leanings = np.zeros(len(self._model.vocabulary))
+        leanings[: len(self._model.card.leanings)] = self._model.card.leanings
+        return WordVectors(embedding_of(self._model.tensors, self._ids[:_WORDS_WITH_VECTORS]), leanings[self._ids] / 100)
 
     def rates(self) -> Numbers:
         """Each word's share of the model's training text, with a few uses added to all."""

@@ -13,7 +13,7 @@ from lexicon._dictionary.settings import BuildSettings
 from lexicon._pipeline.counting import Counting
 from lexicon._pipeline.scanner import Scanner
 from lexicon._pipeline.sums import Integers, Numbers, Sums
-from lexicon._tokenizer import Offsets, Terms, offsets_of
+from lexicon._tokenizer import offsets_of
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,8 @@ class Measured:
     terms: list[str]
     sums: Sums  # Of all uses, also those inside longer terms.
     estimate: Estimate
-    general_scores: Numbers
-    general_rates: Numbers  # How common the term's words are in the model's training text.
-    word_rates: Numbers  # And here.
+    general_scores: Numbers  # The model's for the term alone, in units of its usual size.
+    rarity: Numbers  # The log of how much commoner its words are here than in the model's text.
     columns: dict[str, Integers] = field(default_factory=dict)
 
 
@@ -38,7 +37,7 @@ class Measuring:
             return estimates.cam(sums)
         if self._settings.method == "association":
             return estimates.association(sums, self._lengths)
-        return estimates.combined(sums, self._lengths, alone, general.scale, general.vectors() if final else None)
+        return estimates.combined(sums, self._lengths, alone, general.scale, general.word_vectors() if final else None)
 
     def _phrases(self, general: GeneralKnowledge) -> tuple[list[list[int]], Sums]:
         settings, words = self._settings, self._word_sums
@@ -79,10 +78,5 @@ class Measuring:
         else:
             estimate = self._estimate(own, alone, general, final=True)
         here = (every_use[: len(words), 1] + 1) / self._lengths.occurrences.sum()
-        rates = (_geometric_means(rates, numbers, offsets) for rates in (general.rates(), here))
-        return Measured(terms, Sums(every_use), estimate, alone / general.scale, *rates, columns)
-
-
-def _geometric_means(of_words: Numbers, numbers: Terms, offsets: Offsets) -> Numbers:
-    means: Numbers = np.exp(np.add.reduceat(np.log(of_words)[numbers], offsets[:-1]) / np.diff(offsets))
-    return means
+        rarity = np.minimum.reduceat(np.log(here / general.rates())[numbers], offsets[:-1])
+        return Measured(terms, Sums(every_use), estimate, alone / general.scale, rarity, columns)

@@ -7,6 +7,8 @@ from lexicon._pipeline.sums import Integers, Numbers
 from lexicon._tokenizer import Offsets, Terms, offsets_of
 
 _MARGIN, _NOISE = 0.2, 2.0
+_STRONGER = 2
+_FILLER_SHARE, _FILLER_SCORE, _FILLER_MARGIN = 0.002, 0.4, 0.5
 _FIXED_SHARE = 0.4
 
 
@@ -21,7 +23,9 @@ def _surprise(score: Numbers, *parts: Numbers) -> Numbers:
     stacked = np.stack(parts)
     strongest = np.take_along_axis(stacked, np.abs(stacked).argmax(axis=0)[None], 0)[0]
     total = stacked.sum(axis=0)
-    distance: Numbers = np.maximum(np.minimum(total, strongest) - score, score - np.maximum(total, strongest))
+    low, high = np.minimum(total, strongest), np.maximum(total, strongest)
+    # "Is terrible" is a little worse than "terrible", which is not worth a term.
+    distance: Numbers = np.maximum(np.minimum(low, _STRONGER * low) - score, score - np.maximum(high, _STRONGER * high))
     return distance
 
 
@@ -51,5 +55,8 @@ def telling(phrases: Terms, scores: Numbers, documents: Integers) -> NDArray[np.
     is_fixed = counts >= _FIXED_SHARE * commonest_word
     # Words that are in most documents meet there by chance.
     is_fixed &= commonest_word < 0.25 * documents.max()
-    kept: NDArray[np.bool_] = is_fixed | (surprise > _MARGIN + _NOISE / np.sqrt(counts))
+    is_filler = (documents > _FILLER_SHARE * documents[:word_count].sum()) & (np.abs(scores) < _FILLER_SCORE)
+    leans_on_filler = is_filler[phrases[:, 2]] | is_filler[np.where(phrases[:, 0] < 0, phrases[:, 1], phrases[:, 0])]
+    margin = _MARGIN + _FILLER_MARGIN * leans_on_filler + _NOISE / np.sqrt(counts)
+    kept: NDArray[np.bool_] = is_fixed | (surprise > margin)
     return kept

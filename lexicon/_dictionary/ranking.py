@@ -3,6 +3,7 @@
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon._dictionary.curation import Curation
 from lexicon._dictionary.entry import Entry, polarity_of
@@ -10,10 +11,18 @@ from lexicon._dictionary.measuring import Measured
 from lexicon._dictionary.settings import BuildSettings
 from lexicon._pipeline.sums import Numbers
 
+_WEAK_IN_GENERAL = 0.5
 
-def specificity(measured: Measured, scores: Numbers, is_polar: Numbers) -> Numbers:
-    rarity = np.log(measured.word_rates / measured.general_rates).clip(0)
-    return rarity * is_polar * np.abs(scores)
+
+def _specificity(measured: Measured, scores: Numbers, is_polar: NDArray[np.bool_]) -> Numbers:
+    """Polar, common here, and either rare in general text or read otherwise there."""
+    if not is_polar.any():
+        return np.zeros(len(scores))
+    # Past the usual strength, being stronger is nothing special.
+    strength = is_polar * (np.abs(scores) / np.median(np.abs(scores[is_polar]))).clip(0, 1)
+    otherwise = (_WEAK_IN_GENERAL - measured.general_scores * np.sign(scores)).clip(0, 1)
+    product: Numbers = strength * np.log10(measured.sums.documents + 1) * (measured.rarity.clip(0) + otherwise)
+    return product
 
 
 def ranked_entries(measured: Measured, curation: Curation, settings: BuildSettings) -> list[Entry]:
@@ -25,7 +34,7 @@ def ranked_entries(measured: Measured, curation: Curation, settings: BuildSettin
     # Adding zero turns -0.0 into 0.0.
     scores, lows, highs = (np.round(x, 4) + 0.0 for x in (scores, scores - margins, scores + margins))
     is_polar = (lows > 0) | (highs < 0)
-    specific = np.round(specificity(measured, scores, is_polar), 4) + 0.0
+    specific = np.round(_specificity(measured, scores, is_polar), 4) + 0.0
 
     rows = np.array(sorted(curation.kept(terms, scores, is_polar, settings.max_terms), key=terms.__getitem__), np.intp)
     rows = rows[np.argsort(-scores[rows], kind="stable")]

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from lexicon._errors import LexiconError
@@ -30,6 +30,8 @@ class Card:
     labels: dict[str, str]
     calibration: Calibration
     training: dict[str, Any]
+    # Each word's place between the seed words, in hundredths of a usual word's. Most models have none.
+    leanings: list[int] = field(default_factory=list)
 
     def to_json(self, format_version: int, **extras: object) -> str:
         fields = vars(self) | {"tokenizer": asdict(self.tokenizer), "calibration": asdict(self.calibration)}
@@ -47,7 +49,10 @@ class Card:
             labels=dict(fields["labels"]),
             calibration=Calibration(**fields["calibration"]),
             training=dict(fields["training"]),
+            leanings=list(map(int, fields.get("leanings", ()))),
         )
+        if len(card.leanings) > len(card.vocabulary) or max(map(abs, card.leanings), default=0) > 10_000:
+            raise ValueError("its leanings do not fit its vocabulary")
         if card.vocabulary[:1] != [PADDING] or len(card.vocabulary) != len(card.frequencies):
             raise ValueError("its vocabulary is incomplete")
         if not 0 <= min(card.frequencies) <= max(card.frequencies) < 1 << 53:
