@@ -25,7 +25,9 @@ def arguments(description: str | None, parts: Iterable[str] = ()) -> argparse.Na
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8", newline="\n") as file:
+    with (gzip.open if path.suffix == ".gz" else open)(
+        path, "rt", encoding="utf-8", newline="\n"
+    ) as file:
         header, *lines = (line.rstrip("\n").split("\t") for line in file)
     return [dict(zip(header, line, strict=True)) for line in lines]
 

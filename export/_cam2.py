@@ -22,7 +22,9 @@ def tap_peaks(tensors: Tensors) -> list[list[float]]:
     embedding = embedding_of(tensors)
     parts = np.split(embedding, range(_WORDS_AT_ONCE, len(embedding), _WORDS_AT_ONCE))
     return [
-        np.max([np.abs(np.tensordot(p, taps, (1, 1))).max(axis=(0, 2)) for p in parts], axis=0).tolist()
+        np.max(
+            [np.abs(np.tensordot(p, taps, (1, 1))).max(axis=(0, 2)) for p in parts], axis=0
+        ).tolist()
         for taps in Cam2Weights.from_tensors(tensors).taps
     ]
 

@@ -51,14 +51,21 @@ def largest_difference(network: Network, model: Model, seed: int) -> float:
     """Over both outputs, on random documents. Relative for values past one."""
     lengths = np.array(_CHECKED_LENGTHS)
     starts = offsets_of(lengths)[:-1]
-    ids = np.random.default_rng(seed).integers(len(model.vocabulary), size=lengths.sum(), dtype=np.int32)
+    ids = np.random.default_rng(seed).integers(
+        len(model.vocabulary), size=lengths.sum(), dtype=np.int32
+    )
     outputs = ["logits", "v" if isinstance(network, Cam2) else "relevance"]
     differences = []
     for batch, (classes, rows) in Session(model, "cpu").run(outputs, ids, starts, lengths):
         documents = [ids[starts[i] : starts[i] + lengths[i]] for i in batch]
         logits, torch_rows = (tensor.numpy() for tensor in network.reference(*padded(documents)))
-        pairs = (logits, classes[:, 1] - classes[:, 0]), (torch_rows, rows[..., : torch_rows.shape[-1]])
-        differences += [np.abs(ours - theirs).max() / max(np.abs(ours).max(), 1) for ours, theirs in pairs]
+        pairs = (
+            (logits, classes[:, 1] - classes[:, 0]),
+            (torch_rows, rows[..., : torch_rows.shape[-1]]),
+        )
+        differences += [
+            np.abs(ours - theirs).max() / max(np.abs(ours).max(), 1) for ours, theirs in pairs
+        ]
     return float(np.max(differences))
 
 
@@ -79,7 +86,9 @@ def check_exportable(architecture: str, precision: Precision) -> None:
     with needs_extra("cpu", "checking an exported model"):
         importlib.import_module("onnxruntime")
     if precision == "float16" and architecture == "dcnn":
-        raise LexiconError("float16 would change what a DCNN pools; use --precision float32 or int8")
+        raise LexiconError(
+            "float16 would change what a DCNN pools; use --precision float32 or int8"
+        )
 
 
 def convert(checkpoint: Checkpoint, precision: Precision = "float32") -> Converted:

@@ -70,7 +70,9 @@ def dcnn_graph(tensors: Tensors) -> Graph:
     gradient = "output"
     for layer in reversed(layers):
         pooled = node("Mul", gradient, layer.slopes)
-        spread = node("ScatterElements", node("Mul", layer.wide, 0.0), layer.positions, pooled, axis=2)
+        spread = node(
+            "ScatterElements", node("Mul", layer.wide, 0.0), layer.positions, pooled, axis=2
+        )
         gradient = node("ConvTranspose", spread, layer.taps, **layer.convolution)
     relevance = node("ReduceSum", node("Mul", gradient, vectors), [1], keepdims=0)
     node.output("relevance", relevance, ["batch", "length"])

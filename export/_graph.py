@@ -33,7 +33,9 @@ class Graph:
         self._tensors[name] = value.astype(np.float32 if value.dtype.kind == "f" else np.int64)
         return name
 
-    def several(self, count: int, operator: str, *operands: Operand, **attributes: Any) -> list[str]:
+    def several(
+        self, count: int, operator: str, *operands: Operand, **attributes: Any
+    ) -> list[str]:
         results = [f"{operator}_{len(self._nodes)}_{i}" for i in range(count)]
         inputs = [self._named(operand) for operand in operands]
         self._nodes.append(helper.make_node(operator, inputs, results, **attributes))

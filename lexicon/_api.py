@@ -64,7 +64,9 @@ def iter_scores(
 ) -> Iterator[Score]:
     """Like `score`, but it yields the scores as it reads, in constant memory."""
     progress, runner = Progress(), Threads(threads)
-    scorer = scorer_for(ModelChoice(model, engine, device), dictionary, progress, runner.threads, list_terms)
+    scorer = scorer_for(
+        ModelChoice(model, engine, device), dictionary, progress, runner.threads, list_terms
+    )
     return scores_of(score_rows(documents_of(corpus, progress), scorer, [], runner, progress))
 
 
@@ -80,10 +82,24 @@ def score(
 ) -> Scores:
     """Score each document of a corpus with a model, or with a dictionary."""
     return Scores(
-        iter_scores(corpus, model=model, dictionary=dictionary, list_terms=list_terms, engine=engine, device=device, threads=threads)
+        iter_scores(
+            corpus,
+            model=model,
+            dictionary=dictionary,
+            list_terms=list_terms,
+            engine=engine,
+            device=device,
+            threads=threads,
+        )
     )
 
 
-def explain(text: str, *, model: PathLike | None = None, engine: EngineName = "auto", device: Device = "auto") -> Explanation:
+def explain(
+    text: str,
+    *,
+    model: PathLike | None = None,
+    engine: EngineName = "auto",
+    device: Device = "auto",
+) -> Explanation:
     """Score one text, and each of its words."""
     return explain_text(text, Scanner(ModelChoice(model, engine, device)), Progress())

@@ -88,7 +88,9 @@ class Tokenizer:
                 f"{place(found.overlong)} has a word of over {_limits.WORD_BYTES:,} bytes, the "
                 "limit; remove it, or check that the file is text"
             )
-        batch = Batch(found.terms, found.starts_clause, found.offsets, found.unknown, found.known, False)
+        batch = Batch(
+            found.terms, found.starts_clause, found.offsets, found.unknown, found.known, False
+        )
         return self._segmented(batch, vocabulary) if splits else batch
 
     def _segmented(self, batch: Batch, vocabulary: _native.WordTable) -> Batch:

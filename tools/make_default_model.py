@@ -60,7 +60,9 @@ SETTINGS = Settings(
 
 def read(folder: Path, sources: Sequence[str]) -> Examples:
     corpus = Corpus([folder / f"{source}.tsv.gz" for source in sources], quoting="none")
-    return read_examples(documents_of(corpus, Progress()), Tokenizer(), LabelOptions(), Progress())[0]
+    return read_examples(documents_of(corpus, Progress()), Tokenizer(), LabelOptions(), Progress())[
+        0
+    ]
 
 
 def without_empty_answers(examples: Examples, sizes: Sequence[int]) -> Examples:
@@ -94,7 +96,8 @@ def compress(vectors: Floats, sources: Sequence[Examples]) -> Floats:
 def leanings(vectors: Floats, vocabulary: list[str]) -> list[int]:
     """Each word's place on the line from the negative seeds to the positive ones."""
     positive, negative = (
-        vectors[[vocabulary.index(word) for word in seeds.split()]].mean(axis=0) for seeds in (POSITIVE_SEEDS, NEGATIVE_SEEDS)
+        vectors[[vocabulary.index(word) for word in seeds.split()]].mean(axis=0)
+        for seeds in (POSITIVE_SEEDS, NEGATIVE_SEEDS)
     )
     places = vectors @ (positive - negative)
     places = (places - np.median(places[_USUAL_WORDS])) / places[_USUAL_WORDS].std()

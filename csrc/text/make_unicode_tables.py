@@ -117,7 +117,9 @@ def tables() -> Iterator[str]:
     yield array(
         "Entity kEntities", (f'{{"{name}", {ord(entities[name][0])}}}' for name in sorted(entities))
     )
-    yield array("char32_t kWindowsEntities", (ord(html.unescape(f"&#{n};")) for n in range(128, 160)))
+    yield array(
+        "char32_t kWindowsEntities", (ord(html.unescape(f"&#{n};")) for n in range(128, 160))
+    )
 
 
 if __name__ == "__main__":

@@ -23,15 +23,23 @@ def shaped_like(model: Model, settings: Settings) -> Settings:
         filters = tuple(map(len, taps))
     else:
         weights = DcnnWeights.from_tensors(model.tensors)
-        taps, filters = weights.taps, tuple(len(t) // (size >> i) for i, t in enumerate(weights.taps, 1))
+        taps, filters = (
+            weights.taps,
+            tuple(len(t) // (size >> i) for i, t in enumerate(weights.taps, 1)),
+        )
         settings = replace(settings, architecture="dcnn", top_k=weights.output.shape[1])
-    return replace(settings, heights=tuple(t.shape[2] for t in taps), filters=filters, vector_size=size)
+    return replace(
+        settings, heights=tuple(t.shape[2] for t in taps), filters=filters, vector_size=size
+    )
 
 
 def network_of(model: Model, embedding: Floats, settings: Settings) -> Network:
     """Without the prior of the model's classes, which says nothing of another corpus."""
     tensors = model.tensors
-    state = {"embedding.channels.0": embedding, "output.bias": tensors["output_bias"].ravel() - model.card.calibration.prior}
+    state = {
+        "embedding.channels.0": embedding,
+        "output.bias": tensors["output_bias"].ravel() - model.card.calibration.prior,
+    }
     is_dcnn = settings.architecture == "dcnn"
     for i in range(len(settings.heights)):
         state[f"convolutions.{i}.weight"] = tensors[f"taps.{i}"]
@@ -39,14 +47,21 @@ def network_of(model: Model, embedding: Floats, settings: Settings) -> Network:
     outputs = [tensors["output"]] if is_dcnn else Cam2Weights.from_tensors(tensors).outputs
     state["output.weight"] = np.concatenate(outputs).reshape(1, -1)
     network = make_network([torch.tensor(embedding)], settings)
-    network.load_state_dict({name: torch.tensor(w, dtype=torch.float32) for name, w in state.items()})
+    network.load_state_dict(
+        {name: torch.tensor(w, dtype=torch.float32) for name, w in state.items()}
+    )
     return network
 
 
 def corpus_vectors(examples: Examples, progress: Progress) -> tuple[list[str], Floats]:
     settings = Settings()
-    words = [examples.words[0], *examples.commonest_words(settings.min_count)[: settings.vocabulary_size]]
-    return words, standardised(skip_gram("Word2Vec", examples.with_vocabulary(words), settings, progress))
+    words = [
+        examples.words[0],
+        *examples.commonest_words(settings.min_count)[: settings.vocabulary_size],
+    ]
+    return words, standardised(
+        skip_gram("Word2Vec", examples.with_vocabulary(words), settings, progress)
+    )
 
 
 def extended_vectors(model: Model, words: list[str], vectors: Floats) -> tuple[list[str], Floats]:
@@ -57,4 +72,6 @@ def extended_vectors(model: Model, words: list[str], vectors: Floats) -> tuple[l
     shared, new = vectors[numbers > 0], np.flatnonzero(numbers < 0)
     gram = shared.T @ shared + _RIDGE * np.eye(shared.shape[1])
     mapped = vectors[new] @ np.linalg.solve(gram, shared.T @ known[numbers[numbers > 0]])
-    return [*model.card.vocabulary, *(words[i] for i in new)], np.vstack([known, mapped], dtype=np.float32)
+    return [*model.card.vocabulary, *(words[i] for i in new)], np.vstack(
+        [known, mapped], dtype=np.float32
+    )

@@ -43,23 +43,40 @@ def _coverage(model: Model, examples: Examples) -> float:
     return float(counts[1:].sum() / counts.sum())
 
 
-def _with_origin(checkpoint: Checkpoint, base: Model | None, examples: Examples, seeds: Seeds | None) -> Checkpoint:
+def _with_origin(
+    checkpoint: Checkpoint, base: Model | None, examples: Examples, seeds: Seeds | None
+) -> Checkpoint:
     # The base's counts stay, so that specificity still compares with general text.
     counts = np.array(base.card.frequencies) if base else examples.frequencies()
     frequencies = np.pad(counts, (0, len(examples.words) - len(counts))).tolist()
-    training = checkpoint.card.training | {"seed_words": seeds, "adapted_from": base and base.sha256}
+    training = checkpoint.card.training | {
+        "seed_words": seeds,
+        "adapted_from": base and base.sha256,
+    }
     # The user's seeds overrule the base's.
     leanings = base.card.leanings if base and not seeds else []
-    return replace(checkpoint, card=replace(checkpoint.card, frequencies=frequencies, training=training, leanings=leanings))
+    return replace(
+        checkpoint,
+        card=replace(
+            checkpoint.card, frequencies=frequencies, training=training, leanings=leanings
+        ),
+    )
 
 
-def adapt_model(documents: Documents, request: Adaptation, output: Path, progress: Progress) -> None:
-    check_output(output, [*documents.paths, request.model or DEFAULT_MODEL, *filter(None, [request.seed_words])])
+def adapt_model(
+    documents: Documents, request: Adaptation, output: Path, progress: Progress
+) -> None:
+    check_output(
+        output,
+        [*documents.paths, request.model or DEFAULT_MODEL, *filter(None, [request.seed_words])],
+    )
     model, device = Model.load(request.model), torch_device(request.device)
     precision: Precision = "int8" if "embedding.scales" in model.tensors else "float32"
     check_exportable(model.card.architecture, precision)
     seeds = read_seeds(request.seed_words) if request.seed_words else None
-    tokenizer = replace(model.card.tokenizer, segmenter=request.tokenizer or model.card.tokenizer.segmenter)
+    tokenizer = replace(
+        model.card.tokenizer, segmenter=request.tokenizer or model.card.tokenizer.segmenter
+    )
     examples = read_unlabelled(documents, tokenizer, progress)
     if len(examples.commonest_words(2)) < 2:
         raise LexiconError(f"there are too few words in {documents.name}; give more documents")
@@ -83,8 +100,12 @@ def adapt_model(documents: Documents, request: Adaptation, output: Path, progres
         network = trainer.new_network([vectors])
     examples = examples.with_vocabulary(words)
     if seeds:
-        checkpoint = seeded(trainer, network, examples, seed_votes(seeds, examples, vectors, tokenizer, progress))
+        checkpoint = seeded(
+            trainer, network, examples, seed_votes(seeds, examples, vectors, tokenizer, progress)
+        )
     else:
         checkpoint = self_trained(trainer, network, examples)
-    write_model(_with_origin(checkpoint, model if is_known else None, examples, seeds), output, precision)
+    write_model(
+        _with_origin(checkpoint, model if is_known else None, examples, seeds), output, precision
+    )
     progress.note(f"Wrote {output}")

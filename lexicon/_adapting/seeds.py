@@ -23,7 +23,9 @@ _NEIGHBOURS, _NEAR, _CLEARLY = 8, 0.55, 0.15
 def read_seeds(path: Path) -> Seeds:
     seeds = {row.term: float(np.sign(score_of(row))) for row in read_rows(path)}
     if not {1, -1} <= set(seeds.values()):
-        raise LexiconError(f"{path} needs words of both sides, in lines such as 'rises,positive' and 'falls,negative'")
+        raise LexiconError(
+            f"{path} needs words of both sides, in lines such as 'rises,positive' and 'falls,negative'"
+        )
     return {term: side for term, side in seeds.items() if side}
 
 
@@ -46,15 +48,21 @@ def _neighbours(sides: Numbers, vectors: Floats, is_met: NDArray[np.bool_]) -> N
     return found
 
 
-def seed_votes(seeds: Seeds, examples: Examples, vectors: Floats, tokenizer: Tokenizer, progress: Progress) -> Numbers:
+def seed_votes(
+    seeds: Seeds, examples: Examples, vectors: Floats, tokenizer: Tokenizer, progress: Progress
+) -> Numbers:
     """Each document's positive seeds less its negative ones; failing those, their neighbours'."""
     number_of = {word: number for number, word in enumerate(examples.words)}
     stream, ends = np.concatenate(examples.documents), examples.lengths().cumsum()
     votes, sides, missing = np.zeros(len(examples)), np.zeros(len(vectors)), []
     for term, side in seeds.items():
-        phrase = [number_of.get(word, -1) for word in words_of(term, tokenizer, number_of.__contains__)] or [-1]
+        phrase = [
+            number_of.get(word, -1) for word in words_of(term, tokenizer, number_of.__contains__)
+        ] or [-1]
         starts = _places(phrase, stream)
-        first, last = (np.searchsorted(ends, starts + step, "right") for step in (0, len(phrase) - 1))
+        first, last = (
+            np.searchsorted(ends, starts + step, "right") for step in (0, len(phrase) - 1)
+        )
         votes[np.unique(first[first == last])] += side
         if not (first == last).any():
             missing.append(term)
@@ -63,6 +71,10 @@ def seed_votes(seeds: Seeds, examples: Examples, vectors: Floats, tokenizer: Tok
     if missing:
         progress.warn(f"these seed words are too rare in the corpus to count: {', '.join(missing)}")
     if min((votes > 0).sum(), (votes < 0).sum()) < 2:
-        raise LexiconError("the seed words mark fewer than two documents of one side; choose commoner ones")
+        raise LexiconError(
+            "the seed words mark fewer than two documents of one side; choose commoner ones"
+        )
     near = _neighbours(sides, vectors, examples.frequencies() > 0)
-    return np.where(votes, votes, [near[np.unique(document)].sum() for document in examples.documents])
+    return np.where(
+        votes, votes, [near[np.unique(document)].sum() for document in examples.documents]
+    )

@@ -29,7 +29,9 @@ def _confident(network: Network, examples: Examples) -> Numbers:
 
 def _labelled(examples: Examples, sides: Numbers) -> Examples:
     if min((sides > 0).sum(), (sides < 0).sum()) < 2:
-        raise LexiconError("the model finds almost no documents of one side; give more documents, or --seed-words")
+        raise LexiconError(
+            "the model finds almost no documents of one side; give more documents, or --seed-words"
+        )
     return replace(examples, positive=sides > 0).subset(np.flatnonzero(sides))
 
 
@@ -41,4 +43,6 @@ def seeded(trainer: Trainer, start: Network, examples: Examples, votes: Numbers)
     """A first network labels what the seeds do not; the second starts afresh, on both."""
     first = deepcopy(start)
     trainer.fit(_labelled(examples, votes), first)
-    return trainer.fit(_labelled(examples, np.where(votes, votes, _confident(first, examples))), start)
+    return trainer.fit(
+        _labelled(examples, np.where(votes, votes, _confident(first, examples))), start
+    )

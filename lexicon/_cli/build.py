@@ -20,16 +20,41 @@ if TYPE_CHECKING:
 _settings = options.bundle(
     "settings",
     dict,
-    method=click.option("--method", type=options.choice(_choices.Method), default="combined", help="The evidence used."),
-    min_docs=click.option("--min-docs", type=COUNT, default=5, show_default=True, help="Leave out rarer terms."),
-    phrase_words=click.option("--phrase-words", type=click.IntRange(1, 3), default=3, show_default=True, help="Most words in a term."),
-    significance=click.option("--significance", type=float, default=0.05, show_default=True, help="Level of the intervals."),
+    method=click.option(
+        "--method",
+        type=options.choice(_choices.Method),
+        default="combined",
+        help="The evidence used.",
+    ),
+    min_docs=click.option(
+        "--min-docs", type=COUNT, default=5, show_default=True, help="Leave out rarer terms."
+    ),
+    phrase_words=click.option(
+        "--phrase-words",
+        type=click.IntRange(1, 3),
+        default=3,
+        show_default=True,
+        help="Most words in a term.",
+    ),
+    significance=click.option(
+        "--significance",
+        type=float,
+        default=0.05,
+        show_default=True,
+        help="Level of the intervals.",
+    ),
     max_terms=click.option("--max-terms", type=COUNT, help="Keep only the strongest terms."),
-    sort=click.option("--sort", type=options.choice(_choices.Order), default="score", help="What ranks the terms."),
+    sort=click.option(
+        "--sort", type=options.choice(_choices.Order), default="score", help="What ranks the terms."
+    ),
 )
 
 
-@click.command(epilog=options.example("build reviews.csv -o dictionary.csv", "build corpus.txt --model cam2.onnx"))
+@click.command(
+    epilog=options.example(
+        "build reviews.csv -o dictionary.csv", "build corpus.txt --model cam2.onnx"
+    )
+)
 @options.output("The dictionary, as CSV. [default: standard output]")
 @click.option("--report", type=PATH, help="Also write an HTML report.")
 @_settings
@@ -38,7 +63,14 @@ _settings = options.bundle(
 @options.model_choice
 @options.labels
 @options.corpus("label_column")
-@click.option("--memory", type=options.byte_size, default="512MB", metavar="SIZE", show_default=True, help="Cap on the tally.")
+@click.option(
+    "--memory",
+    type=options.byte_size,
+    default="512MB",
+    metavar="SIZE",
+    show_default=True,
+    help="Cap on the tally.",
+)
 @click.option("--work-dir", type=PATH, help="For temporary files; a cluster must share it.")
 @click.option("--resume", is_flag=True, help="Keep progress, and go on from any that was kept.")
 @options.scheduler
@@ -64,7 +96,7 @@ def build(
     from lexicon._corpus.documents import Files
     from lexicon._dictionary.building import Build
     from lexicon._dictionary.curation import Curation
-    from lexicon._dictionary.record import record_path
+    from lexicon._dictionary.record import had_overrides, record_path
     from lexicon._dictionary.settings import BuildSettings
     from lexicon._output import check_outputs
     from lexicon._pipeline.cluster import open_runner
@@ -85,6 +117,8 @@ def build(
         memory,
     )
     check_outputs([output, output and record_path(output), report], job.inputs)
+    if output and not overrides and had_overrides(output):
+        progress.warn(f"{output} was built with overrides; pass --overrides again to keep them")
     kept_as = f".{output.name[:100] if output else 'lexicon'}.resume" if resume else None
     with (
         open_workspace(work_dir, kept_as) as workspace,

@@ -22,7 +22,9 @@ def _tables(comparison: Comparison) -> str:
     for title, changes in comparison.sections():
         rows += [["", "", ""], [f"{visible(title)}: {len(changes):,}", "", ""]]
         for change in changes[:_ROWS_SHOWN]:
-            scores = (coloured(f"{e.score:+.2f}", e.score) if e else "" for e in (change.a, change.b))
+            scores = (
+                coloured(f"{e.score:+.2f}", e.score) if e else "" for e in (change.a, change.b)
+            )
             rows.append([f"  {visible(change.term[:40])}", *scores])
     return table(rows, "<>>") + "\n\nPass -o changes.csv or -o changes.html to see more."
 

@@ -15,7 +15,9 @@ from lexicon._progress import Progress
 @options.output("The converted file.", required=True)
 @click.option("--merge", is_flag=True, help="With --to vader: lay the terms over VADER's own list.")
 @options.progress
-def convert(dictionary: Path, target: Target, output: Path, merge: bool, progress: Progress) -> None:
+def convert(
+    dictionary: Path, target: Target, output: Path, merge: bool, progress: Progress
+) -> None:
     """Write a dictionary in another tool's format."""
     if merge and target != "vader":
         raise click.UsageError("--merge goes with --to vader")

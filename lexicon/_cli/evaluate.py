@@ -41,7 +41,14 @@ def _document_tables(figures: dict[str, Any]) -> list[str]:
 def _gold_table(golds: dict[str, dict[str, Any]]) -> str:
     rows = [["Gold list", "Terms", "Shared", "AUC", "Same sign", "Kendall's τ"]]
     rows += [
-        [visible(name), f"{g['terms']:,}", f"{g['shared']:,}", _number(g["auc"]), _number(g["sign"], ".1%"), _number(g["tau"])]
+        [
+            visible(name),
+            f"{g['terms']:,}",
+            f"{g['shared']:,}",
+            _number(g["auc"]),
+            _number(g["sign"], ".1%"),
+            _number(g["tau"]),
+        ]
         for name, g in golds.items()
     ]
     return table(rows, "<>>>>>")
@@ -56,11 +63,14 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
 
 @click.command(
     epilog=options.example(
-        "evaluate --model cam2.onnx labelled.csv", "evaluate --dictionary dictionary.csv labelled.csv"
+        "evaluate --model cam2.onnx labelled.csv",
+        "evaluate --dictionary dictionary.csv labelled.csv",
     )
 )
 @click.option("--dictionary", type=options.PATH, help="Judge this dictionary, and no model.")
-@click.option("--gold", type=options.PATH, multiple=True, help="A list of terms and scores to agree with.")
+@click.option(
+    "--gold", type=options.PATH, multiple=True, help="A list of terms and scores to agree with."
+)
 @options.as_json
 @options.model_choice
 @options.labels

@@ -36,10 +36,17 @@ def _highlighted(explanation: Explanation, marked_only: bool) -> str:
 
 def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
     rows = [
-        [visible(w.word), coloured(f"{w.score:+.2f}", w.score), (marked_only and w.mark) or "", "" if w.known else "(unknown word)"]
+        [
+            visible(w.word),
+            coloured(f"{w.score:+.2f}", w.score),
+            (marked_only and w.mark) or "",
+            "" if w.known else "(unknown word)",
+        ]
         for w in explanation.words
     ]
-    return "\n\n".join([explanation._verdict(), _highlighted(explanation, marked_only), table(rows, "<><<")])
+    return "\n\n".join(
+        [explanation._verdict(), _highlighted(explanation, marked_only), table(rows, "<><<")]
+    )
 
 
 @click.command(epilog=options.example('explain "Not bad, but the lid leaks." --html why.html'))
@@ -51,7 +58,13 @@ def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
 @options.model_choice
 @options.progress
 def explain(
-    text: str, mark: bool, as_json: bool, html: Path | None, graph: Path | None, choice: ModelChoice, progress: Progress
+    text: str,
+    mark: bool,
+    as_json: bool,
+    html: Path | None,
+    graph: Path | None,
+    choice: ModelChoice,
+    progress: Progress,
 ) -> None:
     """Show why a text got its score. A TEXT of - is read from standard input."""
     from lexicon._corpus.source import STANDARD_INPUT, open_source

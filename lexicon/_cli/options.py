@@ -60,8 +60,12 @@ def _corpus(paths: tuple[Path, ...], delimiter: str | None, no_header: bool, **r
 
 
 _COLUMNS = {
-    "id_column": click.option("--id-column", metavar="NAME", help="Column of ids. [default: 1, 2, …]"),
-    "label_column": click.option("--label-column", metavar="NAME", help="Column of labels or stars."),
+    "id_column": click.option(
+        "--id-column", metavar="NAME", help="Column of ids. [default: 1, 2, …]"
+    ),
+    "label_column": click.option(
+        "--label-column", metavar="NAME", help="Column of labels or stars."
+    ),
 }
 
 
@@ -72,16 +76,29 @@ def corpus(*columns: str, metavar: str = "CORPUS...", required: bool = True) -> 
         paths=click.argument("paths", nargs=-1, required=required, type=PATH, metavar=metavar),
         text_column=click.option("--text-column", metavar="NAME", help="Column of the texts."),
         **{name: _COLUMNS[name] for name in columns},
-        format=click.option("--format", type=choice(_choices.Format), help="If the name does not tell."),
-        encoding=click.option("--encoding", default="utf-8", metavar="NAME", help="Of the corpus. [default: utf-8]"),
-        encoding_errors=click.option(
-            "--encoding-errors", type=choice(_choices.EncodingErrors), default="strict", help="What a bad byte does."
+        format=click.option(
+            "--format", type=choice(_choices.Format), help="If the name does not tell."
         ),
-        delimiter=click.option("--delimiter", metavar="CHAR", help="Between cells: a character, or tab."),
-        quoting=click.option("--quoting", type=choice(_choices.Quoting), help="Whether quotes enclose cells."),
+        encoding=click.option(
+            "--encoding", default="utf-8", metavar="NAME", help="Of the corpus. [default: utf-8]"
+        ),
+        encoding_errors=click.option(
+            "--encoding-errors",
+            type=choice(_choices.EncodingErrors),
+            default="strict",
+            help="What a bad byte does.",
+        ),
+        delimiter=click.option(
+            "--delimiter", metavar="CHAR", help="Between cells: a character, or tab."
+        ),
+        quoting=click.option(
+            "--quoting", type=choice(_choices.Quoting), help="Whether quotes enclose cells."
+        ),
         no_header=click.option("--no-header", is_flag=True, help="The columns are named 1, 2, …"),
         sheet=click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-        skip_bad_rows=click.option("--skip-bad-rows", is_flag=True, help="List broken rows and go on."),
+        skip_bad_rows=click.option(
+            "--skip-bad-rows", is_flag=True, help="List broken rows and go on."
+        ),
     )
 
 
@@ -100,7 +117,9 @@ labels = bundle(
 )
 
 model = click.option("--model", type=PATH, help="An .onnx model. [default: English]")
-device = click.option("--device", type=choice(_choices.Device), default="auto", help="Where it runs.")
+device = click.option(
+    "--device", type=choice(_choices.Device), default="auto", help="Where it runs."
+)
 threads = click.option("--threads", type=COUNT, help="[default: all cores]")
 
 
@@ -115,20 +134,32 @@ model_choice = bundle(
     _model_choice,
     model=model,
     engine=click.option(
-        "--engine", type=choice(_choices.EngineName), default="auto", help="auto: CUDA if it starts, else native."
+        "--engine",
+        type=choice(_choices.EngineName),
+        default="auto",
+        help="auto: CUDA if it starts, else native.",
     ),
     device=device,
 )
-scheduler = click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler, or 'local' to start one.")
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="A Dask scheduler, or 'local' to start one."
+)
 progress = bundle(
     "progress",
     TerminalProgress,
     quiet=click.option("-q", "--quiet", is_flag=True, help="Show only warnings and errors."),
 )
 precision = click.option(
-    "--precision", type=choice(_choices.Precision), default="float32", help="int8 is small; float16 is for GPUs."
+    "--precision",
+    type=choice(_choices.Precision),
+    default="float32",
+    help="int8 is small; float16 is for GPUs.",
 )
-tokenizer = click.option("--tokenizer", type=choice(_choices.Segmenter), help="kiwi: Korean; icu: Chinese, Japanese, Thai.")
+tokenizer = click.option(
+    "--tokenizer",
+    type=choice(_choices.Segmenter),
+    help="kiwi: Korean; icu: Chinese, Japanese, Thai.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

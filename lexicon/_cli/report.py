@@ -21,7 +21,14 @@ if TYPE_CHECKING:
 @options.corpus()
 @options.threads
 @options.progress
-def report(dictionary: Path, corpus: Corpus, output: Path, choice: ModelChoice, threads: int | None, progress: Progress) -> None:
+def report(
+    dictionary: Path,
+    corpus: Corpus,
+    output: Path,
+    choice: ModelChoice,
+    threads: int | None,
+    progress: Progress,
+) -> None:
     """Show a dictionary and its evidence in one HTML file."""
     from lexicon._corpus.documents import Files
     from lexicon._dictionary.dictionary import Dictionary

@@ -16,12 +16,19 @@ if TYPE_CHECKING:
 
 
 @click.command(
-    epilog=options.example("score reviews.csv -o scores.csv", "score reviews.csv --dictionary dictionary.csv --list-terms")
+    epilog=options.example(
+        "score reviews.csv -o scores.csv",
+        "score reviews.csv --dictionary dictionary.csv --list-terms",
+    )
 )
 @options.output("The scores, as CSV. [default: standard output]")
-@click.option("--dictionary", type=options.PATH, help="Score with this list of terms, and no model.")
+@click.option(
+    "--dictionary", type=options.PATH, help="Score with this list of terms, and no model."
+)
 @click.option("--list-terms", is_flag=True, help="Add a column of the terms matched.")
-@click.option("--keep-column", "kept", multiple=True, metavar="NAME", help="Carry a column along; repeatable.")
+@click.option(
+    "--keep-column", "kept", multiple=True, metavar="NAME", help="Carry a column along; repeatable."
+)
 @options.model_choice
 @options.corpus("id_column")
 @options.scheduler
@@ -52,7 +59,9 @@ def score(
     scorer = scorer_for(choice, dictionary, progress, thread_count(threads), list_terms)
     check_outputs([output], [*documents.paths, *scorer.inputs])
     with open_runner(scheduler, threads, progress) as runner:
-        rows = score_rows(documents, scorer, [Column("keep", name) for name in kept], runner, progress)
+        rows = score_rows(
+            documents, scorer, [Column("keep", name) for name in kept], runner, progress
+        )
         if goes_to_terminal(output):
             say(first_scores(scores_of(rows)))
         else:

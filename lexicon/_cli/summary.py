@@ -19,13 +19,19 @@ ROWS_SHOWN = 20
 
 
 def _cells(entry: Entry | None) -> list[str]:
-    return [visible(entry.term[:24]), coloured(f"{entry.score:+.2f}", entry.score)] if entry else ["", ""]
+    return (
+        [visible(entry.term[:24]), coloured(f"{entry.score:+.2f}", entry.score)]
+        if entry
+        else ["", ""]
+    )
 
 
 def top_terms(dictionary: Dictionary) -> str:
     lists = dictionary.most_positive(), dictionary.most_negative(), dictionary.most_specific()
     rows = [["Most positive", "", "Most negative", "", "Most specific", ""]]
-    rows += [[cell for entry in entries for cell in _cells(entry)] for entries in zip_longest(*lists)]
+    rows += [
+        [cell for entry in entries for cell in _cells(entry)] for entries in zip_longest(*lists)
+    ]
     counts = Counter(entry.polarity for entry in dictionary.values())
     sides = ", ".join(f"{counts[side]:,} {side}" for side in ("positive", "negative", "neutral"))
     return f"\n{table(rows, '<><><>')}\n\n{len(dictionary):,} terms: {sides}."
@@ -37,7 +43,10 @@ def first_scores(scores: Iterable[Score]) -> str:
     for s in islice(scores, ROWS_SHOWN):
         counts[s.label] += 1
         numbers = ["" if x is None else f"{x:.3f}" for x in (s.probability, s.score)]
-        matches = ["" if s.matches is None else str(s.matches), visible(", ".join(s.terms or ())[:60])]
+        matches = [
+            "" if s.matches is None else str(s.matches),
+            visible(", ".join(s.terms or ())[:60]),
+        ]
         rows.append([visible(s.id[:40]), coloured(s.label or "", s.score or 0), *numbers, *matches])
     counts.update(s.label for s in scores)
     totals = f"{counts['positive']:,} positive, {counts['negative']:,} negative, {counts[None]:,} without a label."

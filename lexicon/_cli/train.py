@@ -33,32 +33,63 @@ def _chosen(**values: Any) -> dict[str, Any]:
 _settings = options.bundle(
     "chosen",
     _chosen,
-    architecture=click.option("--arch", "architecture", type=choice(_choices.Architecture), help="[default: cam2]"),
-    variant=click.option("--variant", type=choice(_choices.Variant), help="Where the word vectors start from."),
-    heights=click.option("--heights", type=numbers, help="CAM²'s filter heights, or the DCNN's widths."),
-    filters=click.option("--filters", type=numbers, help="Filters of each height, or maps of each layer."),
+    architecture=click.option(
+        "--arch", "architecture", type=choice(_choices.Architecture), help="[default: cam2]"
+    ),
+    variant=click.option(
+        "--variant", type=choice(_choices.Variant), help="Where the word vectors start from."
+    ),
+    heights=click.option(
+        "--heights", type=numbers, help="CAM²'s filter heights, or the DCNN's widths."
+    ),
+    filters=click.option(
+        "--filters", type=numbers, help="Filters of each height, or maps of each layer."
+    ),
     top_k=click.option("--top-k", type=COUNT, help="Positions that the DCNN's top layer keeps."),
-    vector_size=click.option("--vector-size", type=click.IntRange(1, 4096), help="Numbers in a word vector."),
+    vector_size=click.option(
+        "--vector-size", type=click.IntRange(1, 4096), help="Numbers in a word vector."
+    ),
     min_count=click.option("--min-count", type=COUNT, help="Rarer words get no vector."),
-    vocabulary_size=click.option("--vocabulary-size", type=COUNT, help="Most words that get a vector."),
-    max_words=click.option("--max-words", type=COUNT, help="Cut documents to this, in training only."),
+    vocabulary_size=click.option(
+        "--vocabulary-size", type=COUNT, help="Most words that get a vector."
+    ),
+    max_words=click.option(
+        "--max-words", type=COUNT, help="Cut documents to this, in training only."
+    ),
+    excerpts=click.option(
+        "--excerpts", type=COUNT, help="With --max-words: random excerpts of a document an epoch."
+    ),
     trainable_words=click.option(
-        "--trainable-words", type=click.IntRange(min=0), help="Train the vectors of this many commonest words."
+        "--trainable-words",
+        type=click.IntRange(min=0),
+        help="Train the vectors of this many commonest words.",
     ),
     epochs=click.option("--epochs", type=COUNT, help="Most passes over the documents."),
-    patience=click.option("--patience", type=COUNT, help="Stop after this many epochs without a gain."),
+    patience=click.option(
+        "--patience", type=COUNT, help="Stop after this many epochs without a gain."
+    ),
     batch_size=click.option("--batch-size", type=COUNT, help="Documents in a step."),
-    learning_rate=click.option("--learning-rate", type=click.FloatRange(0, min_open=True), help="At the start; it falls to zero."),
+    learning_rate=click.option(
+        "--learning-rate",
+        type=click.FloatRange(0, min_open=True),
+        help="At the start; it falls to zero.",
+    ),
     dropout=click.option("--dropout", type=_SHARE, help="Share of the features dropped."),
     word_dropout=click.option("--word-dropout", type=_SHARE, help="Share of the words dropped."),
     l2=click.option("--l2", type=click.FloatRange(min=0), help="Weight penalty."),
-    class_weights=click.option("--class-weights/--no-class-weights", default=None, help="Make both classes count alike."),
-    validation=click.option("--validation", type=_SHARE, help="Share held out to stop and calibrate."),
+    class_weights=click.option(
+        "--class-weights/--no-class-weights", default=None, help="Make both classes count alike."
+    ),
+    validation=click.option(
+        "--validation", type=_SHARE, help="Share held out to stop and calibrate."
+    ),
     seed=click.option("--seed", type=options.SEED, help="[default: 0]"),
 )
 
 
-@click.command(epilog=options.example("train labelled.csv -o cam2.onnx", "train labelled.csv --folds 5"))
+@click.command(
+    epilog=options.example("train labelled.csv -o cam2.onnx", "train labelled.csv --folds 5")
+)
 @options.output("The model. Its checkpoint is kept beside it.")
 @click.option("--preset", type=click.Choice(["paper"]), help="The papers' own settings and tokens.")
 @options.tokenizer

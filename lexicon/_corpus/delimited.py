@@ -87,9 +87,12 @@ def _records(source: Source, header: Header, quoting: Quoting) -> Iterator[Recor
                 # In a table of one column, an empty cell is a document and not an empty row.
                 if any(map(str.strip, cells)) or len(cells) == width == 1:
                     if len(cells) < named_width or any(cells[width:]):
-                        yield line, (
-                            f"has {len(cells)} cells where the table has {width} (check "
-                            "--delimiter and --quoting)"
+                        yield (
+                            line,
+                            (
+                                f"has {len(cells)} cells where the table has {width} (check "
+                                "--delimiter and --quoting)"
+                            ),
                         )
                     else:
                         yield line, cells + [""] * (width - len(cells))

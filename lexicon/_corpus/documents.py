@@ -97,7 +97,11 @@ class Files:
 
 
 def _is_missing(value: object) -> bool:
-    return value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and value != value)
+    return (
+        value is None
+        or type(value).__name__ == "NAType"
+        or (isinstance(value, float) and value != value)
+    )
 
 
 @dataclass(frozen=True)
@@ -120,7 +124,9 @@ class Texts:
 
     def _records(self, labelled: bool) -> Iterator[Record]:
         labels = self.labels if labelled and self.labels is not None else ()
-        for number, (text, label) in enumerate(zip_longest(self.texts, labels, fillvalue=_ABSENT), 1):
+        for number, (text, label) in enumerate(
+            zip_longest(self.texts, labels, fillvalue=_ABSENT), 1
+        ):
             if labelled and (text is _ABSENT or label is _ABSENT):
                 raise LexiconError("there must be as many labels as texts")
             if not isinstance(text, str):
@@ -141,7 +147,9 @@ def documents_of(
     """A lone string is a path; strings in a collection are documents."""
     if isinstance(corpus, str | os.PathLike):
         corpus = Corpus(corpus)
-    elif isinstance(corpus, Sequence) and corpus and all(isinstance(p, os.PathLike) for p in corpus):
+    elif (
+        isinstance(corpus, Sequence) and corpus and all(isinstance(p, os.PathLike) for p in corpus)
+    ):
         corpus = Corpus([Path(str(path)) for path in corpus])
     if isinstance(corpus, Corpus):
         if labels is not None:
@@ -158,4 +166,8 @@ def label_name(documents: Documents) -> str | None:
 
 def has_labels(documents: Documents) -> bool:
     """Whether the caller pointed to labels, where they are optional."""
-    return documents.labels is not None if isinstance(documents, Texts) else bool(label_name(documents))
+    return (
+        documents.labels is not None
+        if isinstance(documents, Texts)
+        else bool(label_name(documents))
+    )

@@ -73,7 +73,11 @@ def _chunks(
             )
         records = ((n, [line, file.label]) for n, line in enumerate(part.lines(), 1))
         return chunks_of_records(records, 1, part.name)
-    table = _whole_file(file, whole) if kind == "document" else open_table(corpus, kind, whole, text, part)
+    table = (
+        _whole_file(file, whole)
+        if kind == "document"
+        else open_table(corpus, kind, whole, text, part)
+    )
     is_only_column = table.names == ["1"] and not text.name
     indices = [0 if is_only_column else text.index(table.names, whole.name)]
     indices += [column.index(table.names, whole.name) for column in wanted]

@@ -164,7 +164,9 @@ def _thresholds(numbers: set[float], options: LabelOptions) -> tuple[float, floa
 def _meanings(values: set[Value], options: LabelOptions, shown: str) -> Meanings:
     if options.positive is not None:
         return _two_names(values, options.positive, shown)
-    meanings: dict[Value, int] = {v: _NAMES[v] for v in values if isinstance(v, str) and v in _NAMES}
+    meanings: dict[Value, int] = {
+        v: _NAMES[v] for v in values if isinstance(v, str) and v in _NAMES
+    }
     numbers = {v for v in values if isinstance(v, float)}
     if meanings and not numbers:
         return meanings, {"positive": "positive", "negative": "negative"}

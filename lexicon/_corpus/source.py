@@ -104,7 +104,9 @@ class Source:
             try:
                 content: bytes = unpacking.read(size)
             except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
-                raise LexiconError(f"{self.name} is damaged or cut short; fetch it again") from error
+                raise LexiconError(
+                    f"{self.name} is damaged or cut short; fetch it again"
+                ) from error
             unpacked += len(content)
             check_expansion(self.name, self.bytes_read(), unpacked)
             return content
@@ -149,7 +151,9 @@ def name_of(path: Path) -> str:
 
 
 @contextmanager
-def open_source(path: Path, encoding: str = "utf-8", errors: str = "strict", cure: str = _ENCODING_CURE) -> Iterator[Source]:
+def open_source(
+    path: Path, encoding: str = "utf-8", errors: str = "strict", cure: str = _ENCODING_CURE
+) -> Iterator[Source]:
     name = name_of(path)
     with ExitStack() as stack:
         with naming_file("read", name):

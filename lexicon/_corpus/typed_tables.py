@@ -85,7 +85,9 @@ def xlsx_table(source: Source, key: Column, sheet: str | None, has_header: bool)
         if sheet is not None and sheet not in book.sheet_names:
             cure = suggestion(sheet, book.sheet_names) or f"it has {book.sheet_names}"
             raise LexiconError(f"{source.name} has no sheet {sheet!r}; {cure}")
-        sheets = {name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)}
+        sheets = {
+            name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)
+        }
 
     def rows(name: str) -> Iterator[tuple[int, list[str]]]:
         found = sheets[name].iter_rows() if sheets[name].height else ()
@@ -95,7 +97,9 @@ def xlsx_table(source: Source, key: Column, sheet: str | None, has_header: bool)
     for name in sheets:
         filled = ([Header(cells, line)] for line, cells in rows(name) if any(cells))
         if readings := list(islice(filled, ROWS_SEARCHED)):
-            headers[name] = choose_header(readings, key) if has_header else readings[0][0].numbered()
+            headers[name] = (
+                choose_header(readings, key) if has_header else readings[0][0].numbered()
+            )
     chosen = _choose_sheet(source, headers, key)
     header = headers[chosen]
 

@@ -34,9 +34,13 @@ class Build:
 
     def __post_init__(self) -> None:
         if not has_labels(self.documents) and self.labels != LabelOptions():
-            raise LexiconError("build reads labels only from a column that you name; add --label-column")
+            raise LexiconError(
+                "build reads labels only from a column that you name; add --label-column"
+            )
         if has_labels(self.documents) and self.settings.method in ("cam", "top-k"):
-            raise LexiconError(f"--method {self.settings.method} uses no labels; leave them out, or choose another")
+            raise LexiconError(
+                f"--method {self.settings.method} uses no labels; leave them out, or choose another"
+            )
 
     @property
     def inputs(self) -> list[Path]:
@@ -51,7 +55,9 @@ class Build:
                 f"no term stands in {self.settings.min_docs} of the {spool.survey.rows.read:,} "
                 "documents; lower --min-docs, or give more (a text file holds one on each line)"
             )
-        curation = self.curation.respelled(self.scanner.tokenizer, set(measuring.words).__contains__, progress)
+        curation = self.curation.respelled(
+            self.scanner.tokenizer, set(measuring.words).__contains__, progress
+        )
         entries = ranked_entries(measuring.measure(curation.pins), curation, self.settings)
         dictionary = Dictionary(entries, self._record(spool, curation))
         dictionary._inputs = self.inputs
@@ -60,7 +66,11 @@ class Build:
     def _record(self, spool: Spool, curation: Curation) -> dict[str, Any]:
         model, survey, paths = self.scanner.model, spool.survey, self.documents.paths
         return {
-            "model": {"name": self.scanner.path.name, "sha256": model.sha256, "engine": self.scanner.engine.description},
+            "model": {
+                "name": self.scanner.path.name,
+                "sha256": model.sha256,
+                "engine": self.scanner.engine.description,
+            },
             "tokenizer": asdict(model.card.tokenizer),
             "corpus": {
                 "files": [path.name for path in paths[:_FILES_RECORDED]],
@@ -72,5 +82,6 @@ class Build:
                 "label_column": label_name(self.documents),
                 "labels": spool.labels.report() if spool.labels else None,
             },
-            "settings": asdict(self.settings) | {"stop_words": curation.stop_words, "overrides": curation.overrides},
+            "settings": asdict(self.settings)
+            | {"stop_words": curation.stop_words, "overrides": curation.overrides},
         }

@@ -26,7 +26,9 @@ def _read_overrides(path: Path) -> dict[str, float | None]:
     for row in read_rows(path):
         score = None if row.score.strip().lower() == REMOVE else score_of(row)
         if overrides.setdefault(row.term, score) != score:
-            raise LexiconError(f"{row.place} overrides {row.term!r} a second time; keep one of the two")
+            raise LexiconError(
+                f"{row.place} overrides {row.term!r} a second time; keep one of the two"
+            )
     return overrides
 
 
@@ -38,31 +40,43 @@ class Curation:
 
     @classmethod
     def read(cls, stop_words: StopWords | None, overrides: Overrides | None) -> Self:
-        paths = [Path(given) for given in (stop_words, overrides) if isinstance(given, str | os.PathLike)]
+        paths = [
+            Path(given) for given in (stop_words, overrides) if isinstance(given, str | os.PathLike)
+        ]
         if isinstance(stop_words, str | os.PathLike):
             with open_list(Path(stop_words)) as source:
-                stop_words = [word for line in source.lines() for word in line.replace(",", " ").split()]
+                stop_words = [
+                    word for line in source.lines() for word in line.replace(",", " ").split()
+                ]
         if isinstance(overrides, str | os.PathLike):
             overrides = _read_overrides(Path(overrides))
         if not all(score is None or np.isfinite(score) for score in (overrides or {}).values()):
             raise LexiconError("an override must be a finite score, or None to remove the term")
         return cls(list(() if stop_words is None else stop_words), dict(overrides or {}), paths)
 
-    def respelled(self, tokenizer: Tokenizer, is_word: Callable[[str], bool], progress: Progress) -> "Curation":
-        stop_words = [word for given in self.stop_words for word in words_of(given, tokenizer, is_word)]
+    def respelled(
+        self, tokenizer: Tokenizer, is_word: Callable[[str], bool], progress: Progress
+    ) -> "Curation":
+        stop_words = [
+            word for given in self.stop_words for word in words_of(given, tokenizer, is_word)
+        ]
         overrides = {}
         for term, score in self.overrides.items():
             if words := words_of(term, tokenizer, is_word):
                 overrides[" ".join(words)] = score
             else:
-                progress.warn(f"the override of {term!r} is left out, because it is not made of words")
+                progress.warn(
+                    f"the override of {term!r} is left out, because it is not made of words"
+                )
         return Curation(stop_words, overrides)
 
     @property
     def pins(self) -> dict[str, float]:
         return {term: score for term, score in self.overrides.items() if score is not None}
 
-    def kept(self, terms: list[str], scores: Numbers, is_polar: NDArray[np.bool_], limit: int | None) -> list[int]:
+    def kept(
+        self, terms: list[str], scores: Numbers, is_polar: NDArray[np.bool_], limit: int | None
+    ) -> list[int]:
         """Under a limit: pinned terms, then polar ones, the strongest first."""
         stop, pins = set(self.stop_words), self.pins
         rows = [
@@ -71,6 +85,8 @@ class Curation:
             if term in pins or not (term in self.overrides or stop.issuperset(term.split(" ")))
         ]
         if limit is not None:
-            rows.sort(key=lambda i: (terms[i] not in pins, not is_polar[i], -abs(scores[i]), terms[i]))
+            rows.sort(
+                key=lambda i: (terms[i] not in pins, not is_polar[i], -abs(scores[i]), terms[i])
+            )
             del rows[max(limit, len(pins)) :]
         return rows

@@ -11,8 +11,8 @@ from lexicon._pipeline.sums import Integers, Numbers, Sums, Votes, sigmoid
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
 _PRIOR_VARIANCE = 0.8
 _PREDICTED_WEIGHT = 1 / 3  # Of a model's vote, against a true label.
-_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.4, 0.45, 0.5, 0.3
-_LASTING_SHARE = 0.3  # Of the model's view, which no number of documents wears away.
+_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.4, 0.4, 0.5, 0.4
+_LASTING_SHARE = 0.2  # Of the model's view, which no number of documents wears away.
 _MODEL_ERROR = 0.2
 _RIDGE = 50.0
 _NEWTON_STEPS = 8
@@ -81,7 +81,9 @@ def _likelihoods(sums: Sums, lengths: Sums, labels_only: bool = False) -> list[_
     ]
 
 
-def _derivatives(likelihoods: Sequence[_Likelihood], prior: Numbers, score: Numbers) -> tuple[Numbers, Numbers]:
+def _derivatives(
+    likelihoods: Sequence[_Likelihood], prior: Numbers, score: Numbers
+) -> tuple[Numbers, Numbers]:
     slope, curvature = (prior - score) / _PRIOR_VARIANCE, np.full(len(prior), 1 / _PRIOR_VARIANCE)
     for (documents, positive), chance, weight in likelihoods:
         share = sigmoid(chance + score)
@@ -125,7 +127,9 @@ def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
     return without_itself
 
 
-def combined(sums: Sums, lengths: Sums, alone: Numbers, scale: float, vectors: WordVectors | None) -> Estimate:
+def combined(
+    sums: Sums, lengths: Sums, alone: Numbers, scale: float, vectors: WordVectors | None
+) -> Estimate:
     """`scale` is the usual size of the model's scores."""
     likelihoods = _likelihoods(sums, lengths)
     prior = (_IN_CONTEXT * mean_score(sums) + _ALONE * alone) / scale

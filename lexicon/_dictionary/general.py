@@ -19,7 +19,9 @@ class GeneralKnowledge:
         self._ids = self._model.vocabulary.numbers_of(_native.WordTable(words)).clip(0)
         self._blank = float(self._logits(np.zeros(1, np.int32), np.arange(2))[0])
         # Scores are measured against those of the model's commonest words, whatever the corpus.
-        commonest = np.arange(1, min(_WORDS_FOR_SCALE + 1, len(self._model.vocabulary)), dtype=np.int32)
+        commonest = np.arange(
+            1, min(_WORDS_FOR_SCALE + 1, len(self._model.vocabulary)), dtype=np.int32
+        )
         logits = self._logits(commonest, np.arange(len(commonest) + 1)) - self._blank
         self.scale = float(np.sqrt(np.square(logits).sum() / max(len(logits), 1))) or 1.0
 
@@ -33,7 +35,10 @@ class GeneralKnowledge:
     def word_vectors(self) -> WordVectors:
         leanings = np.zeros(len(self._model.vocabulary))
         leanings[: len(self._model.card.leanings)] = self._model.card.leanings
-        return WordVectors(embedding_of(self._model.tensors, self._ids[:_WORDS_WITH_VECTORS]), leanings[self._ids] / 100)
+        return WordVectors(
+            embedding_of(self._model.tensors, self._ids[:_WORDS_WITH_VECTORS]),
+            leanings[self._ids] / 100,
+        )
 
     def rates(self) -> Numbers:
         """Each word's share of the model's training text, with a few uses added to all."""

@@ -15,12 +15,16 @@ from lexicon._tokenizer import Tokenizer, offsets_of
 class TermIndex:
     """A dictionary's terms, numbered, as sequences of numbered words."""
 
-    def __init__(self, dictionary: Dictionary, tokenizer: Tokenizer | None, progress: Progress) -> None:
+    def __init__(
+        self, dictionary: Dictionary, tokenizer: Tokenizer | None, progress: Progress
+    ) -> None:
         """Without a tokenizer, it takes the one that made the dictionary."""
         recorded = Tokenizer(**dictionary.record.get("tokenizer", {}))
         self.tokenizer = tokenizer or recorded
         is_in_pieces = self.tokenizer == recorded and recorded.segmenter != "words"
-        vouch = (lambda word: word == word.lower() or not recorded.fold_case) if is_in_pieces else None
+        vouch = (
+            (lambda word: word == word.lower() or not recorded.fold_case) if is_in_pieces else None
+        )
         by_words: dict[tuple[str, ...], str] = {}
         for term in dictionary:
             words = tuple(words_of(term, self.tokenizer, vouch))
@@ -35,7 +39,9 @@ class TermIndex:
             )
         self.scores = np.array([dictionary[term].score for term in self.terms], np.float64)
         places: dict[str, int] = {}
-        self._numbers = np.array([places.setdefault(w, len(places)) for words in by_words for w in words], np.int32)
+        self._numbers = np.array(
+            [places.setdefault(w, len(places)) for words in by_words for w in words], np.int32
+        )
         self.offsets = offsets_of(list(map(len, by_words)))
         self._words = list(places)
 

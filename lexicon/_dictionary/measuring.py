@@ -27,17 +27,28 @@ class Measured:
 
 
 class Measuring:
-    def __init__(self, counting: Counting, scanner: Scanner, settings: BuildSettings, threads: int) -> None:
-        self._counting, self._scanner, self._settings, self._threads = counting, scanner, settings, threads
+    def __init__(
+        self, counting: Counting, scanner: Scanner, settings: BuildSettings, threads: int
+    ) -> None:
+        self._counting, self._scanner, self._settings, self._threads = (
+            counting,
+            scanner,
+            settings,
+            threads,
+        )
         self._lengths = counting.lengths()
         self.words, self._word_sums = counting.words(settings.min_docs)
 
-    def _estimate(self, sums: Sums, alone: Numbers, general: GeneralKnowledge, final: bool) -> Estimate:
+    def _estimate(
+        self, sums: Sums, alone: Numbers, general: GeneralKnowledge, final: bool
+    ) -> Estimate:
         if self._settings.method == "cam":
             return estimates.cam(sums)
         if self._settings.method == "association":
             return estimates.association(sums, self._lengths)
-        return estimates.combined(sums, self._lengths, alone, general.scale, general.word_vectors() if final else None)
+        return estimates.combined(
+            sums, self._lengths, alone, general.scale, general.word_vectors() if final else None
+        )
 
     def _phrases(self, general: GeneralKnowledge) -> tuple[list[list[int]], Sums]:
         settings, words = self._settings, self._word_sums
@@ -63,7 +74,9 @@ class Measuring:
         phrases += [phrase for phrase in pinned_phrases if phrase not in phrases]
 
         terms = words + [" ".join([words[word] for word in phrase]) for phrase in phrases]
-        numbers = np.array([*range(len(words)), *(word for phrase in phrases for word in phrase)], np.int32)
+        numbers = np.array(
+            [*range(len(words)), *(word for phrase in phrases for word in phrase)], np.int32
+        )
         offsets = offsets_of([1] * len(words) + list(map(len, phrases)))
         own = self._counting.terms(words, numbers, offsets)
         every_use = own.matrix.copy()

@@ -15,7 +15,9 @@ _FIXED_SHARE = 0.4
 def flattened(word_count: int, phrases: Terms) -> tuple[Terms, Offsets]:
     """All words, then the phrases, as one run of word numbers."""
     lengths = np.concatenate([np.ones(word_count, np.int64), (phrases >= 0).sum(axis=1)])
-    return np.concatenate([np.arange(word_count, dtype=np.int32), phrases[phrases >= 0]]), offsets_of(lengths)
+    return np.concatenate(
+        [np.arange(word_count, dtype=np.int32), phrases[phrases >= 0]]
+    ), offsets_of(lengths)
 
 
 def _surprise(score: Numbers, *parts: Numbers) -> Numbers:
@@ -25,12 +27,15 @@ def _surprise(score: Numbers, *parts: Numbers) -> Numbers:
     total = stacked.sum(axis=0)
     low, high = np.minimum(total, strongest), np.maximum(total, strongest)
     # "Is terrible" is a little worse than "terrible", which is not worth a term.
-    distance: Numbers = np.maximum(np.minimum(low, _STRONGER * low) - score, score - np.maximum(high, _STRONGER * high))
+    distance: Numbers = np.maximum(
+        np.minimum(low, _STRONGER * low) - score, score - np.maximum(high, _STRONGER * high)
+    )
     return distance
 
 
 def _rows_of_pairs(phrases: Terms, pairs: Terms) -> NDArray[np.intp]:
     """A pair is in at least as many documents as any triple around it, so it is always there."""
+
     def keys(two: Terms) -> Integers:
         return two[:, 0].astype(np.int64) << 32 | two[:, 1]
 
@@ -55,8 +60,13 @@ def telling(phrases: Terms, scores: Numbers, documents: Integers) -> NDArray[np.
     is_fixed = counts >= _FIXED_SHARE * commonest_word
     # Words that are in most documents meet there by chance.
     is_fixed &= commonest_word < 0.25 * documents.max()
-    is_filler = (documents > _FILLER_SHARE * documents[:word_count].sum()) & (np.abs(scores) < _FILLER_SCORE)
-    leans_on_filler = is_filler[phrases[:, 2]] | is_filler[np.where(phrases[:, 0] < 0, phrases[:, 1], phrases[:, 0])]
+    is_filler = (documents > _FILLER_SHARE * documents[:word_count].sum()) & (
+        np.abs(scores) < _FILLER_SCORE
+    )
+    leans_on_filler = (
+        is_filler[phrases[:, 2]]
+        | is_filler[np.where(phrases[:, 0] < 0, phrases[:, 1], phrases[:, 0])]
+    )
     margin = _MARGIN + _FILLER_MARGIN * leans_on_filler + _NOISE / np.sqrt(counts)
     kept: NDArray[np.bool_] = is_fixed | (surprise > margin)
     return kept

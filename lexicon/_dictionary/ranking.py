@@ -21,7 +21,9 @@ def _specificity(measured: Measured, scores: Numbers, is_polar: NDArray[np.bool_
     # Past the usual strength, being stronger is nothing special.
     strength = is_polar * (np.abs(scores) / np.median(np.abs(scores[is_polar]))).clip(0, 1)
     otherwise = (_WEAK_IN_GENERAL - measured.general_scores * np.sign(scores)).clip(0, 1)
-    product: Numbers = strength * np.log10(measured.sums.documents + 1) * (measured.rarity.clip(0) + otherwise)
+    product: Numbers = (
+        strength * np.log10(measured.sums.documents + 1) * (measured.rarity.clip(0) + otherwise)
+    )
     return product
 
 
@@ -32,16 +34,29 @@ def ranked_entries(measured: Measured, curation: Curation, settings: BuildSettin
         scores[row], errors[row] = score, 0
     margins = -NormalDist().inv_cdf(settings.significance / 2) * errors
     # Adding zero turns -0.0 into 0.0.
-    scores, lows, highs = (np.round(x, 4) + 0.0 for x in (scores, scores - margins, scores + margins))
+    scores, lows, highs = (
+        np.round(x, 4) + 0.0 for x in (scores, scores - margins, scores + margins)
+    )
     is_polar = (lows > 0) | (highs < 0)
     specific = np.round(_specificity(measured, scores, is_polar), 4) + 0.0
 
-    rows = np.array(sorted(curation.kept(terms, scores, is_polar, settings.max_terms), key=terms.__getitem__), np.intp)
+    rows = np.array(
+        sorted(curation.kept(terms, scores, is_polar, settings.max_terms), key=terms.__getitem__),
+        np.intp,
+    )
     rows = rows[np.argsort(-scores[rows], kind="stable")]
     if settings.sort == "specificity":
         rows = rows[np.argsort(-specific[rows], kind="stable")]
     sums = measured.sums
-    columns = (scores, lows, highs, sums.documents, sums.occurrences, specific, *measured.columns.values())
+    columns = (
+        scores,
+        lows,
+        highs,
+        sums.documents,
+        sums.occurrences,
+        specific,
+        *measured.columns.values(),
+    )
     cells = zip(rows.tolist(), *(column[rows].tolist() for column in columns), strict=True)
     return [
         Entry(rank, terms[row], score, polarity_of(low, high), low, high, *rest)

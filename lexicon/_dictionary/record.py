@@ -35,5 +35,14 @@ def read_record(dictionary: Path) -> dict[str, Any]:
             raise ValueError("a section is no object")
         Tokenizer(**record.get("tokenizer", {}))
     except (LookupError, TypeError, ValueError, RecursionError) as error:
-        raise LexiconError(f"{path} is not the record of a dictionary; restore or delete it") from error
+        raise LexiconError(
+            f"{path} is not the record of a dictionary; restore or delete it"
+        ) from error
     return record
+
+
+def had_overrides(dictionary: Path) -> bool:
+    try:
+        return bool(read_record(dictionary).get("settings", {}).get("overrides"))
+    except LexiconError:
+        return False

@@ -9,7 +9,9 @@ _PLAIN = re.compile(r"[a-z]+( [a-z]+)*")
 _BETWEEN_WORDS = set(" \t\xa0-‐_'’")
 
 
-def words_of(term: str, tokenizer: Tokenizer, is_word: Callable[[str], bool] | None = None) -> list[str]:
+def words_of(
+    term: str, tokenizer: Tokenizer, is_word: Callable[[str], bool] | None = None
+) -> list[str]:
     """None, if no text could match it: "a+" must not come to mean "a".
 
     A piece of a word may split differently when it stands alone, so `is_word` vouches for those.

@@ -22,7 +22,11 @@ from lexicon._output import unescape_formula
 
 REMOVE = "remove"
 _NAMED_SCORES = {"positive": 1.0, "negative": -1.0, "neutral": 0.0}
-_POLARITIES: dict[str, Polarity] = {"positive": "positive", "negative": "negative", "neutral": "neutral"}
+_POLARITIES: dict[str, Polarity] = {
+    "positive": "positive",
+    "negative": "negative",
+    "neutral": "neutral",
+}
 _TERM = Column("term", None, ["term", "word terms words token phrase"])
 _SCORE = Column("score", None, ["score", "value valence weight", "polarity sentiment"])
 _EVIDENCE = COLUMNS[3:]
@@ -65,7 +69,9 @@ def _open_table(path: Path, source: Source) -> Table:
         for delimiter in "\t;, ":
             cells = next(csv.reader(first_line, delimiter=delimiter), [])
             if len(cells) > 1 and _is_score(cells[1]):
-                table = open_table(Corpus(path, header=False, delimiter=delimiter), kind, source, _TERM)
+                table = open_table(
+                    Corpus(path, header=False, delimiter=delimiter), kind, source, _TERM
+                )
                 return table._replace(names=["term", "score", *table.names[2:]])
     return open_table(Corpus(path), kind, source, _TERM)
 
@@ -77,7 +83,9 @@ def _columns(table: Table, name: str) -> list[int]:
     if len(table.names) == 2:
         return [1, 0] if found[0] == [1] or found[1] == [0] else [0, 1]
     shown = ", ".join(repr(cell[:30]) for cell in table.names[:12])
-    raise LexiconError(f"{name} is no list of terms (its columns: {shown}); it needs 'term' and 'score'")
+    raise LexiconError(
+        f"{name} is no list of terms (its columns: {shown}); it needs 'term' and 'score'"
+    )
 
 
 def read_rows(path: Path) -> Iterator[Row]:
@@ -102,19 +110,29 @@ def read_rows(path: Path) -> Iterator[Row]:
 def score_of(row: Row) -> float:
     score = _number(row.score)
     if score is None:
-        raise LexiconError(f"{row.place} gives {row.term[:40]!r} the score {row.score[:20]!r}; make that a number")
+        raise LexiconError(
+            f"{row.place} gives {row.term[:40]!r} the score {row.score[:20]!r}; make that a number"
+        )
     return score
 
 
 def entry_of(row: Row, rank: int) -> Entry:
     """A score that was edited out of its interval loses that interval."""
     score, cell = score_of(row), row.others.get
-    low, high, specificity = (_number(cell(name, "")) for name in ("ci_low", "ci_high", "specificity"))
+    low, high, specificity = (
+        _number(cell(name, "")) for name in ("ci_low", "ci_high", "specificity")
+    )
     polarity = _POLARITIES.get(cell("polarity", "").strip().lower())
     if low is None or high is None:
         low = high = None
     elif not low - 0.01 <= score <= high + 0.01:
         low = high = polarity = None
-    documents, occurrences, *tops = (_count(cell(name, "")) for name in ("documents", "occurrences", *COLUMNS[-2:]))
-    polarity = polarity or polarity_of(score if low is None else low, score if high is None else high)
-    return Entry(rank, row.term, score, polarity, low, high, documents, occurrences, specificity, *tops)
+    documents, occurrences, *tops = (
+        _count(cell(name, "")) for name in ("documents", "occurrences", *COLUMNS[-2:])
+    )
+    polarity = polarity or polarity_of(
+        score if low is None else low, score if high is None else high
+    )
+    return Entry(
+        rank, row.term, score, polarity, low, high, documents, occurrences, specificity, *tops
+    )

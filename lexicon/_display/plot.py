@@ -38,8 +38,13 @@ def plot_terms(entries: Sequence[Entry], path: PathLike | None) -> Figure:
     for row, entry in enumerate(entries):
         if entry.ci_low is not None and entry.ci_high is not None:
             axes.hlines(row, entry.ci_low, entry.ci_high, color="black", linewidth=1)
-    fonts = ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in font_manager.get_font_names())]
-    axes.set_yticks(rows, [visible(e.term) for e in entries], parse_math=False, family=[*fonts, "sans-serif"])
+    fonts = [
+        "DejaVu Sans",
+        *(name for name in _OTHER_SCRIPTS if name in font_manager.get_font_names()),
+    ]
+    axes.set_yticks(
+        rows, [visible(e.term) for e in entries], parse_math=False, family=[*fonts, "sans-serif"]
+    )
     axes.set(xlabel="Score, with its interval", ylim=(len(entries), -1))
     axes.spines[["top", "right"]].set_visible(False)
     if path is not None:

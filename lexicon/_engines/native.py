@@ -27,7 +27,9 @@ class NativeCam2:
         weights = Cam2Weights.from_tensors(model.tensors)
         row_bytes = sum(max(len(taps), 32) * taps.shape[2] for taps in weights.taps)
         if row_bytes * len(model.vocabulary) > _limits.FOLDED_TABLE_BYTES:
-            raise LexiconError(f"{model.name} is too large for the native engine; use --engine onnx")
+            raise LexiconError(
+                f"{model.name} is too large for the native engine; use --engine onnx"
+            )
         peaks = [np.array(peaks, np.float32) for peaks in model.fields["tap_peaks"]]
         filters = zip(weights.taps, weights.biases, weights.outputs, peaks, strict=True)
         self._folded = _native.FoldedCam2(embedding_of(model.tensors), list(filters))

@@ -33,7 +33,9 @@ class OnnxCam2:
                 pieces.append((start, stop - start, first - start, windows, first + document * gap))
         starts, lengths, skips, counts, places = np.array(pieces, np.int64).reshape(-1, 5).T
         v = np.empty((len(self._average.heights), len(terms) + documents * gap), np.float32)
-        for batch, (rows,) in self.session.run(["v"], _known_ids(terms, self._known), starts, lengths):
+        for batch, (rows,) in self.session.run(
+            ["v"], _known_ids(terms, self._known), starts, lengths
+        ):
             for i, row in zip(batch, rows, strict=True):
                 v[:, places[i] : places[i] + counts[i]] = row[:, skips[i] : skips[i] + counts[i]]
         return self._average(v, offsets, threads)
@@ -50,7 +52,9 @@ class OnnxDcnn:
         starts, lengths = offsets[:-1], np.diff(offsets)
         relevance, logits = np.empty(len(terms), np.float32), np.empty(len(starts), np.float32)
         ids = _known_ids(terms, self._known)
-        for batch, (classes, rows) in self.session.run(["logits", "relevance"], ids, starts, lengths):
+        for batch, (classes, rows) in self.session.run(
+            ["logits", "relevance"], ids, starts, lengths
+        ):
             logits[batch] = classes[:, 1] - classes[:, 0]
             for i, row in zip(batch, rows, strict=True):
                 relevance[starts[i] : starts[i] + lengths[i]] = row[: lengths[i]]

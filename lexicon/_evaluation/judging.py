@@ -29,7 +29,9 @@ class _WithLabels:
         return scored, labels, LabelCounts.of(labels, scored.lengths.tolist(), chunk.place)
 
 
-def _on_documents(scorer: Scorer, corpus: Corpus, options: LabelOptions, runner: Runner, progress: Progress) -> Figures:
+def _on_documents(
+    scorer: Scorer, corpus: Corpus, options: LabelOptions, runner: Runner, progress: Progress
+) -> Figures:
     documents = documents_of(corpus, progress)
     survey, counts, parts, given = Survey(documents, progress), LabelCounts(), [], []
     wanted = [label_column(corpus.label_column)]
@@ -60,7 +62,9 @@ def _on_gold(scorer: Scorer, path: Path, progress: Progress) -> Figures:
         batch = scorer.scanner.tokenizer.encode(texts, scorer.scanner.model.vocabulary)
     unknown_before = np.concatenate([[0], np.cumsum(batch.terms >= batch.known)])
     shared = (np.diff(unknown_before[batch.offsets]) == 0) & (batch.lengths > 0)
-    ours = np.concatenate([[], *(scorer(chunk).scores for chunk in Texts(texts).chunks([]))])[shared]
+    ours = np.concatenate([[], *(scorer(chunk).scores for chunk in Texts(texts).chunks([]))])[
+        shared
+    ]
     theirs = np.array([entry.score for entry in gold])[shared]
     return {
         "terms": len(gold),
@@ -72,7 +76,12 @@ def _on_gold(scorer: Scorer, path: Path, progress: Progress) -> Figures:
 
 
 def judge(
-    scorer: Scorer, corpus: Corpus | None, options: LabelOptions, golds: Sequence[Path], runner: Runner, progress: Progress
+    scorer: Scorer,
+    corpus: Corpus | None,
+    options: LabelOptions,
+    golds: Sequence[Path],
+    runner: Runner,
+    progress: Progress,
 ) -> Figures:
     figures = _on_documents(scorer, corpus, options, runner, progress) if corpus else {}
     if golds:

@@ -17,14 +17,21 @@ def auc(scores: NDArray[Any], positive: NDArray[np.bool_]) -> float | None:
     if positive.all() or not positive.any():
         return None
     negatives = np.sort(scores[~positive])
-    beaten = sum(np.searchsorted(negatives, scores[positive], side).sum() for side in ("left", "right"))
+    beaten = sum(
+        np.searchsorted(negatives, scores[positive], side).sum() for side in ("left", "right")
+    )
     return float(beaten / 2 / len(negatives) / positive.sum())
 
 
 def kendall_tau(ours: NDArray[Any], theirs: NDArray[Any]) -> float | None:
     """Tau-b, which allows for ties."""
-    agreement = sum(np.sign(ours[:i] - ours[i]) @ np.sign(theirs[:i] - theirs[i]) for i in range(len(ours)))
-    untied = [(len(x) ** 2 - int((np.unique(x, return_counts=True)[1] ** 2).sum())) / 2 for x in (ours, theirs)]
+    agreement = sum(
+        np.sign(ours[:i] - ours[i]) @ np.sign(theirs[:i] - theirs[i]) for i in range(len(ours))
+    )
+    untied = [
+        (len(x) ** 2 - int((np.unique(x, return_counts=True)[1] ** 2).sum())) / 2
+        for x in (ours, theirs)
+    ]
     return float(agreement / math.sqrt(math.prod(untied))) if all(untied) else None
 
 

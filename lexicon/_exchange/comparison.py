@@ -78,11 +78,20 @@ class Comparison:
             yield title, [change for change in self.terms if change.kind == kind]
 
     def write_csv(self, file: BinaryIO) -> None:
-        header = ["term", "change", "difference", *(f"{name}_{side}" for side in "ab" for name in _EVIDENCE)]
+        header = [
+            "term",
+            "change",
+            "difference",
+            *(f"{name}_{side}" for side in "ab" for name in _EVIDENCE),
+        ]
         file.write(f"{','.join(header)}\n".encode())
         for _, changes in self.sections():
             for change in changes:
                 difference = round(change.difference, 4) if change.a and change.b else None
-                evidence = (entry and getattr(entry, name) for entry in (change.a, change.b) for name in _EVIDENCE)
+                evidence = (
+                    entry and getattr(entry, name)
+                    for entry in (change.a, change.b)
+                    for name in _EVIDENCE
+                )
                 cells = map(number_cell, (change.kind, difference, *evidence))
                 file.write(f"{text_cell(change.term)},{','.join(cells)}\n".encode())

@@ -12,7 +12,9 @@ _SIZE, _REACH = 600, 250
 
 def _marks(shared: list[Change]) -> Iterator[str]:
     scores = [(c, c.a.score, c.b.score) for c in shared if c.a and c.b]
-    widest_a, widest_b = (max((abs(row[side]) for row in scores), default=0) or 1 for side in (1, 2))
+    widest_a, widest_b = (
+        max((abs(row[side]) for row in scores), default=0) or 1 for side in (1, 2)
+    )
     for value in (-1, 1):
         yield f'<text x="{300 + value * _REACH}" y="316" class="tick">{value * widest_a:+.1f}</text>'
         yield f'<text x="280" y="{304 - value * _REACH}" class="tick">{value * widest_b:+.1f}</text>'
@@ -30,14 +32,18 @@ def _marks(shared: list[Change]) -> Iterator[str]:
         is_clear = all(abs(x - u) > 80 or abs(y - v) > 16 for u, v in labelled)
         if change.kind and number < _LABELS_TRIED and is_clear:
             labelled.append((x, y))
-            labels.append(f'<text x="{x:.0f}" y="{y - 8:.0f}" class="label">{escaped(change.term[:20])}</text>')
+            labels.append(
+                f'<text x="{x:.0f}" y="{y - 8:.0f}" class="label">{escaped(change.term[:20])}</text>'
+            )
     yield from labels
 
 
 def _plot(comparison: Comparison) -> str:
     a, b = map(escaped, comparison.names)
     shared = comparison.shared
-    cut = f" It shows {_POINTS_SHOWN:,} terms, those that differ first." * (len(shared) > _POINTS_SHOWN)
+    cut = f" It shows {_POINTS_SHOWN:,} terms, those that differ first." * (
+        len(shared) > _POINTS_SHOWN
+    )
     return (
         f'<figure><svg viewBox="0 0 {_SIZE} {_SIZE}" role="img" aria-label="Scores in {a} against scores in {b}">'
         '<path d="M30 300H570M300 30V570" stroke="#767676"/>'
@@ -50,19 +56,31 @@ def _plot(comparison: Comparison) -> str:
 def _cell(entry: Entry | None) -> str:
     if entry is None:
         return "<td>–</td>"
-    interval = "" if entry.ci_low is None else f" <small>{entry.ci_low:+.2f} to {entry.ci_high:+.2f}</small>"
+    interval = (
+        ""
+        if entry.ci_low is None
+        else f" <small>{entry.ci_low:+.2f} to {entry.ci_high:+.2f}</small>"
+    )
     return f'<td><b style="color:{COLOURS[entry.polarity]}">{entry.score:+.2f}</b>{interval}</td>'
 
 
 def comparison_page(comparison: Comparison) -> str:
     a, b = map(escaped, comparison.names)
-    body = [f"<h1>{a} and {b}</h1><p>They share {len(comparison.shared):,} terms. {comparison.caveat or ''}</p>", _plot(comparison)]
+    body = [
+        f"<h1>{a} and {b}</h1><p>They share {len(comparison.shared):,} terms. {comparison.caveat or ''}</p>",
+        _plot(comparison),
+    ]
     for title, changes in comparison.sections():
         body.append(f"<h2>{escaped(title)}: {len(changes):,}</h2>")
         if len(changes) > _ROWS_SHOWN:
             body.append(f"<p>These are the {_ROWS_SHOWN} strongest; the CSV output has all.</p>")
-        if rows := "".join(f"<tr><th>{escaped(c.term)}</th>{_cell(c.a)}{_cell(c.b)}</tr>" for c in changes[:_ROWS_SHOWN]):
+        if rows := "".join(
+            f"<tr><th>{escaped(c.term)}</th>{_cell(c.a)}{_cell(c.b)}</tr>"
+            for c in changes[:_ROWS_SHOWN]
+        ):
             body.append(
                 f'<div class="scrolls" tabindex="0"><table><thead><tr><th>Term</th><td>{a}</td><td>{b}</td></tr></thead>{rows}</table></div>'
             )
-    return page(" and ".join(comparison.names), f'<main class="narrow">{"".join(body)}</main>', stylesheet())
+    return page(
+        " and ".join(comparison.names), f'<main class="narrow">{"".join(body)}</main>', stylesheet()
+    )

@@ -28,7 +28,9 @@ def to_parquet(dictionary: Dictionary) -> Converted:
         import pyarrow
         from pyarrow import parquet
 
-    table = pyarrow.Table.from_pylist(_rows(dictionary), metadata={"lexicon": json.dumps(dictionary.record)})
+    table = pyarrow.Table.from_pylist(
+        _rows(dictionary), metadata={"lexicon": json.dumps(dictionary.record)}
+    )
     parquet.write_table(table, content := BytesIO())
     return Converted(content.getvalue(), len(dictionary), [])
 

@@ -40,7 +40,9 @@ def _selected(dictionary: Dictionary, *rules: Rule) -> tuple[dict[str, float], l
             scores[entry.term.lower()] = entry.score
     losses = [f"{count:,} {reason}" for reason, count in left_out.items()]
     if not scores:
-        raise LexiconError(f"this format can hold none of the {', '.join(losses)}; use --to json, or a larger corpus")
+        raise LexiconError(
+            f"this format can hold none of the {', '.join(losses)}; use --to json, or a larger corpus"
+        )
     return dict(sorted(scores.items())), [*losses, "the intervals and counts"]
 
 
@@ -48,7 +50,9 @@ def _rescaled(scores: dict[str, float], limit: int, digits: int) -> dict[str, fl
     """The strongest hundredth reach the limit, and none is rounded to zero."""
     values = np.array(list(scores.values()))
     sizes = np.round(np.abs(values) * limit / np.quantile(np.abs(values), 0.99), digits)
-    return dict(zip(scores, (np.sign(values) * sizes.clip(10.0**-digits, limit)).tolist(), strict=True))
+    return dict(
+        zip(scores, (np.sign(values) * sizes.clip(10.0**-digits, limit)).tolist(), strict=True)
+    )
 
 
 def to_vader(dictionary: Dictionary, merge: bool) -> Converted:
@@ -59,12 +63,22 @@ def to_vader(dictionary: Dictionary, merge: bool) -> Converted:
     scores, losses = _selected(
         dictionary,
         _PHRASES,
-        ("emoji, which VADER reads by their names", lambda e: not (e.term.isascii() or _WORDS.fullmatch(e.term))),
-        ("negators and boosters, which VADER's rules handle", lambda e: e.term.lower() in ruled or "n't" in e.term),
+        (
+            "emoji, which VADER reads by their names",
+            lambda e: not (e.term.isascii() or _WORDS.fullmatch(e.term)),
+        ),
+        (
+            "negators and boosters, which VADER's rules handle",
+            lambda e: e.term.lower() in ruled or "n't" in e.term,
+        ),
     )
     scores = (vader.SentimentIntensityAnalyzer().lexicon if merge else {}) | _rescaled(scores, 4, 2)
     # NLTK's copy of VADER fails on a line feed at the end.
-    return Converted("\n".join(f"{term}\t{score:g}" for term, score in scores.items()).encode(), len(scores), losses)
+    return Converted(
+        "\n".join(f"{term}\t{score:g}" for term, score in scores.items()).encode(),
+        len(scores),
+        losses,
+    )
 
 
 def to_afinn(dictionary: Dictionary) -> Converted:
@@ -82,5 +96,9 @@ def to_liwc(dictionary: Dictionary) -> Converted:
 
 def to_tidytext(dictionary: Dictionary) -> Converted:
     scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS)
-    lines = (f"{text_cell(t)},{'positive' if score > 0 else 'negative'}\n" for t, score in scores.items())
-    return Converted(("word,sentiment\n" + "".join(lines)).encode(), len(scores), [*losses, "the scores' sizes"])
+    lines = (
+        f"{text_cell(t)},{'positive' if score > 0 else 'negative'}\n" for t, score in scores.items()
+    )
+    return Converted(
+        ("word,sentiment\n" + "".join(lines)).encode(), len(scores), [*losses, "the scores' sizes"]
+    )

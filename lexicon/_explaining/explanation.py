@@ -50,7 +50,9 @@ class Explanation:
         return frame_of(self.words, ("word", "start", "end", "score", "known", "mark"))
 
     def _verdict(self) -> str:
-        return f"{self.label}: probability of positive {self.probability:.3f}, score {self.score:+.2f}"
+        return (
+            f"{self.label}: probability of positive {self.probability:.3f}, score {self.score:+.2f}"
+        )
 
     def _stretches(self, marked_only: bool) -> Iterator[tuple[str, float | None, float]]:
         """All of the text, piece by piece, with each word's score and its strength from 0 to 1."""
@@ -60,7 +62,11 @@ class Explanation:
             if word.end > done and (word.mark or not marked_only):
                 start = max(word.start, done)
                 yield self.text[done:start], None, 0
-                yield self.text[start : word.end], word.score, 1 if marked_only else abs(word.score) / strongest
+                yield (
+                    self.text[start : word.end],
+                    word.score,
+                    1 if marked_only else abs(word.score) / strongest,
+                )
                 done = word.end
         yield self.text[done:], None, 0
 
@@ -70,7 +76,9 @@ class Explanation:
             shown = "<br>".join(map(escaped, text.replace("\t", " ").replace("\r", "").split("\n")))
             if score is not None:
                 colour = colour_of(score)
-                line = f";border-bottom:2px {'solid' if score > 0 else 'dotted'} {colour}" * (strength > 0.3)
+                line = f";border-bottom:2px {'solid' if score > 0 else 'dotted'} {colour}" * (
+                    strength > 0.3
+                )
                 shown = f'<span title="{score:+.2f}" style="background:{colour}{int(strength * 110):02x}{line}">{shown}</span>'
             parts.append(shown)
         return (
@@ -92,7 +100,9 @@ def explain_text(text: str, scanner: Scanner, progress: Progress) -> Explanation
     survey.add(ChunkSurvey.of(chunk, batch))
     survey.finish(scanner.engine.description)
     tokens = zip(scanner.tokenizer.tokens(text), scores.tolist(), batch.terms.tolist(), strict=True)
-    words = [WordScore(t.word, t.start, t.end, score, term < batch.known) for t, score, term in tokens]
+    words = [
+        WordScore(t.word, t.start, t.end, score, term < batch.known) for t, score, term in tokens
+    ]
     order, count = np.argsort(scores, kind="stable").tolist(), math.ceil(len(words) * _MARKED_SHARE)
     for mark, places, sign in (("top", order[-count:], 1), ("bottom", order[:count], -1)):
         for place in places:

@@ -38,7 +38,9 @@ def induced_layers(text: str, model: Model) -> list[list[Node]]:
         channel = channels[np.abs(relevance[:, channels]).sum(axis=0).argmax()]
         _, inputs, width = taps.shape
         kept = zip(positions[:, channel].tolist(), relevance[:, channel].tolist(), strict=True)
-        layers.insert(0, [Node(range(max(p - width + 1, 0), min(p + 1, sizes[depth])), r) for p, r in kept])
+        layers.insert(
+            0, [Node(range(max(p - width + 1, 0), min(p + 1, sizes[depth])), r) for p, r in kept]
+        )
         channels = channel // (len(taps) // rows) * inputs + np.arange(inputs)
     return layers
 
@@ -61,11 +63,15 @@ def _shapes(layers: list[list[Node]], xs: list[float], y: int) -> Iterator[str]:
 
 def feature_graph(explanation: Explanation, model: Model) -> str:
     if model.card.architecture != "dcnn":
-        raise LexiconError("only a DCNN has a feature graph; pass one with --model, or leave out --graph")
+        raise LexiconError(
+            "only a DCNN has a feature graph; pass one with --model, or leave out --graph"
+        )
     if len(explanation.words) > _MOST_WORDS:
         raise LexiconError(f"a feature graph shows up to {_MOST_WORDS} words; give a shorter text")
     layers = induced_layers(explanation.text, model)
-    edges = list(accumulate(((len(w.word) + 3) * _LETTER_WIDTH for w in explanation.words), initial=_MARGIN))
+    edges = list(
+        accumulate(((len(w.word) + 3) * _LETTER_WIDTH for w in explanation.words), initial=_MARGIN)
+    )
     xs = [fmean(edges[i : i + 2]) for i in range(len(explanation.words))]
     floor = _MARGIN + len(layers) * _LAYER_HEIGHT
     labels = (

@@ -34,7 +34,10 @@ class Card:
     leanings: list[int] = field(default_factory=list)
 
     def to_json(self, format_version: int, **extras: object) -> str:
-        fields = vars(self) | {"tokenizer": asdict(self.tokenizer), "calibration": asdict(self.calibration)}
+        fields = vars(self) | {
+            "tokenizer": asdict(self.tokenizer),
+            "calibration": asdict(self.calibration),
+        }
         document = {"format": format_version, **fields, **extras}
         return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
@@ -51,7 +54,10 @@ class Card:
             training=dict(fields["training"]),
             leanings=list(map(int, fields.get("leanings", ()))),
         )
-        if len(card.leanings) > len(card.vocabulary) or max(map(abs, card.leanings), default=0) > 10_000:
+        if (
+            len(card.leanings) > len(card.vocabulary)
+            or max(map(abs, card.leanings), default=0) > 10_000
+        ):
             raise ValueError("its leanings do not fit its vocabulary")
         if card.vocabulary[:1] != [PADDING] or len(card.vocabulary) != len(card.frequencies):
             raise ValueError("its vocabulary is incomplete")

@@ -26,7 +26,14 @@ DEFAULT_MODEL = Path(__file__).with_name("english.onnx")
 def _refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         reason = f" ({error})" if type(error) is ValueError else ""
         raise LexiconError(
             f"{name} is not a lexicon model{reason}; give an .onnx file from lexicon train or "

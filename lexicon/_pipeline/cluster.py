@@ -17,7 +17,9 @@ from lexicon._progress import Progress
 _PATIENCE_SECONDS = 20
 
 
-def _read_shard(work: Callable[[Chunk], Result], wanted: Sequence[Column], shard: Files) -> tuple[list[Result], int]:
+def _read_shard(
+    work: Callable[[Chunk], Result], wanted: Sequence[Column], shard: Files
+) -> tuple[list[Result], int]:
     results, size = [], 0
     for chunk in shard.chunks(wanted):
         results.append(work(chunk))
@@ -48,11 +50,17 @@ class Cluster:
             yield result
 
     def read(
-        self, work: Callable[[Chunk], Result], documents: Documents, wanted: Sequence[Column], progress: Progress
+        self,
+        work: Callable[[Chunk], Result],
+        documents: Documents,
+        wanted: Sequence[Column],
+        progress: Progress,
     ) -> Iterator[Result]:
         assert isinstance(documents, Files)
         with progress.bar("Reading", documents.size(), "B") as advance:
-            for results, size in self.map(partial(_read_shard, work, wanted), documents.shards(bool(wanted))):
+            for results, size in self.map(
+                partial(_read_shard, work, wanted), documents.shards(bool(wanted))
+            ):
                 yield from results
                 advance(size)
 
@@ -79,15 +87,24 @@ def open_runner(scheduler: str | None, threads: int | None, progress: Progress) 
                         silence_logs=logging.CRITICAL,
                     )
                 )
-            client = stack.enter_context(distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False))
+            client = stack.enter_context(
+                distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+            )
             client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
         except (OSError, ValueError, RuntimeError) as error:
-            raise LexiconError(f"found no Dask cluster with workers at {scheduler} ({error}); check --scheduler") from error
+            raise LexiconError(
+                f"found no Dask cluster with workers at {scheduler} ({error}); check --scheduler"
+            ) from error
         cluster = Cluster(client)
         progress.note(f"Running on Dask, with {cluster.threads} threads")
         try:
             yield cluster
-        except (distributed.KilledWorker, distributed.CancelledError, CommClosedError, ImportError) as error:
+        except (
+            distributed.KilledWorker,
+            distributed.CancelledError,
+            CommClosedError,
+            ImportError,
+        ) as error:
             raise LexiconError(
                 f"the cluster failed ({type(error).__name__}); see its logs, and check that each "
                 "of its machines has this release of lexicon-toolkit"

@@ -47,7 +47,9 @@ def _lines(words: list[str]) -> bytes:
 
 
 class Counting:
-    def __init__(self, spool: Spool, model: Model, runner: Runner, memory: int, progress: Progress) -> None:
+    def __init__(
+        self, spool: Spool, model: Model, runner: Runner, memory: int, progress: Progress
+    ) -> None:
         self._spool, self._runner, self._progress = spool, runner, progress
         self._memory = memory // runner.threads
         vocabulary, prior = model.vocabulary.to_lines(), model.card.calibration.prior
@@ -64,7 +66,9 @@ class Counting:
             identity = digest(title, labels and labels.meanings, pickle.dumps(arguments))
         results = []
         with self._progress.bar(title, len(self._parts), "part") as advance:
-            for result in self._runner.map(_Pass(workspace, self._whole, identity, function, arguments), self._parts):
+            for result in self._runner.map(
+                _Pass(workspace, self._whole, identity, function, arguments), self._parts
+            ):
                 results.append(result)
                 advance(1)
         return results
@@ -95,7 +99,9 @@ class Counting:
 
     def words(self, min_docs: int) -> tuple[list[str], Sums]:
         """The commonest first."""
-        keys, sums = self._merged(self._run("Words", passes.count_words, self._memory), min_docs, b"\n")
+        keys, sums = self._merged(
+            self._run("Words", passes.count_words, self._memory), min_docs, b"\n"
+        )
         words, order = keys.decode().split("\n"), np.argsort(-sums.documents, kind="stable")
         return [words[i] for i in order.tolist()], sums[order]
 
@@ -106,14 +112,23 @@ class Counting:
         size = min(8 << tokens.bit_length(), _MOST_BUCKETS)
         sketch = self._added("Finding phrases", passes.sketch_phrases, lines, longest, size)
         common = np.packbits(sketch >= min_docs, bitorder="little")
-        runs = self._run("Counting phrases", passes.count_phrases, self._memory, lines, longest, common)
+        runs = self._run(
+            "Counting phrases", passes.count_phrases, self._memory, lines, longest, common
+        )
         keys, sums = self._merged(runs, min_docs, b"")
         bits = _native.PHRASE_WORD_BITS
-        places = np.frombuffer(keys, np.int64)[:, None] >> np.array([2 * bits, bits, 0]) & (1 << bits) - 1
+        places = (
+            np.frombuffer(keys, np.int64)[:, None] >> np.array([2 * bits, bits, 0])
+            & (1 << bits) - 1
+        )
         return (places - 1).astype(np.int32), sums
 
     def terms(self, words: list[str], terms: Terms, offsets: Offsets) -> Sums:
-        return Sums(self._added("Terms", passes.tally_terms, _lines(words), terms, offsets).reshape(-1, COLUMNS))
+        return Sums(
+            self._added("Terms", passes.tally_terms, _lines(words), terms, offsets).reshape(
+                -1, COLUMNS
+            )
+        )
 
     def top_words(self, words: list[str]) -> Integers:
         return self._added("Top words", passes.tally_top_words, _lines(words)).reshape(2, -1)

@@ -32,18 +32,27 @@ class Part:
         return (SpooledChunk.read(self.folder / name) for name in self.names)
 
     def evidence(self, chunk: SpooledChunk) -> NDArray[np.int32]:
-        classes = self.labels.classes(chunk.labels()) if self.labels else np.full(len(chunk.logits), LEFT_OUT, np.int8)
+        classes = (
+            self.labels.classes(chunk.labels())
+            if self.labels
+            else np.full(len(chunk.logits), LEFT_OUT, np.int8)
+        )
         return document_evidence(chunk.logits - np.float32(self.prior), classes)
 
     def tokens(self, chunk: SpooledChunk, words: Terms) -> _native.ScoredTokens:
-        return _native.ScoredTokens(words, chunk.starts_clause, chunk.scores, chunk.offsets, self.evidence(chunk))
+        return _native.ScoredTokens(
+            words, chunk.starts_clause, chunk.scores, chunk.offsets, self.evidence(chunk)
+        )
 
     def renumbered(self, lines: bytes) -> Iterator[tuple[SpooledChunk, Terms]]:
         """Each chunk with its tokens as places among the words in `lines`, or else -1."""
         words = _native.WordTable.from_lines(lines)
         known = words.numbers_of(_native.WordTable.from_lines(self.vocabulary))
         for chunk in self.chunks():
-            yield chunk, np.concatenate([known, words.numbers_of(chunk.unknown())]).take(chunk.terms)
+            yield (
+                chunk,
+                np.concatenate([known, words.numbers_of(chunk.unknown())]).take(chunk.terms),
+            )
 
 
 def merge(runs: Sequence[Path], merged: Path, min_documents: int = 0) -> int:
@@ -77,13 +86,19 @@ def _count_within(memory: int, counts: _native.Counts, steps: Iterator[None], re
 
 def count_words(part: Part, result: Path, memory: int) -> None:
     counts, vocabulary = _native.Counts(), _native.WordTable.from_lines(part.vocabulary)
-    steps = (counts.add_words(part.tokens(c, c.terms), vocabulary, c.unknown()) for c in part.chunks())
+    steps = (
+        counts.add_words(part.tokens(c, c.terms), vocabulary, c.unknown()) for c in part.chunks()
+    )
     _count_within(memory, counts, steps, result)
 
 
-def count_phrases(part: Part, result: Path, memory: int, words: bytes, longest: int, common: NDArray[np.uint8]) -> None:
+def count_phrases(
+    part: Part, result: Path, memory: int, words: bytes, longest: int, common: NDArray[np.uint8]
+) -> None:
     counts = _native.Counts()
-    steps = (counts.add_phrases(part.tokens(*found), longest, common) for found in part.renumbered(words))
+    steps = (
+        counts.add_phrases(part.tokens(*found), longest, common) for found in part.renumbered(words)
+    )
     _count_within(memory, counts, steps, result)
 
 
@@ -108,7 +123,9 @@ def tally_lengths(part: Part) -> Integers:
     sums = np.zeros((LENGTH_BINS, COLUMNS), np.int64)
     for chunk in part.chunks():
         lengths, none = np.diff(chunk.offsets), np.zeros((len(chunk.logits), 2), np.int64)
-        rows = np.column_stack([np.ones_like(lengths), lengths, none, part.evidence(chunk)])[lengths > 0]
+        rows = np.column_stack([np.ones_like(lengths), lengths, none, part.evidence(chunk)])[
+            lengths > 0
+        ]
         np.add.at(sums, (4 * np.log2(rows[:, 1])).astype(np.intp), rows)
     return sums
 

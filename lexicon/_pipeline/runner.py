@@ -26,7 +26,11 @@ class Runner(Protocol):
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]: ...
 
     def read(
-        self, work: Callable[[Chunk], Result], documents: Documents, wanted: Sequence[Column], progress: Progress
+        self,
+        work: Callable[[Chunk], Result],
+        documents: Documents,
+        wanted: Sequence[Column],
+        progress: Progress,
     ) -> Iterator[Result]: ...
 
 
@@ -64,6 +68,10 @@ class Threads:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def read(
-        self, work: Callable[[Chunk], Result], documents: Documents, wanted: Sequence[Column], progress: Progress
+        self,
+        work: Callable[[Chunk], Result],
+        documents: Documents,
+        wanted: Sequence[Column],
+        progress: Progress,
     ) -> Iterator[Result]:
         return self.map(work, read_chunks(documents, wanted, progress))

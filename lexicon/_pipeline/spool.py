@@ -63,7 +63,9 @@ class SpooledChunk(NamedTuple):
             parts = (memoryview(content)[start:stop] for start, stop in pairwise(bounds))
             arrays: list[Any] = list(map(np.frombuffer, parts, _DTYPES))
         except (OSError, ValueError) as error:
-            raise LexiconError(f"{path} is lost or damaged; delete its folder and run again") from error
+            raise LexiconError(
+                f"{path} is lost or damaged; delete its folder and run again"
+            ) from error
         return cls(*arrays)
 
 
@@ -90,7 +92,11 @@ class _Spooling:
             # Version 2 of marshal writes equal strings alike, whatever else refers to them.
             name = digest(self.identity, marshal.dumps([chunk.texts, chunk.cells], 2))
         was_there = (self.workspace.folder / name).exists()
-        spooled = SpooledChunk.read(self.workspace.folder / name) if was_there else self._spool(chunk, name)
+        spooled = (
+            SpooledChunk.read(self.workspace.folder / name)
+            if was_there
+            else self._spool(chunk, name)
+        )
         survey = ChunkSurvey(*json.loads(spooled.survey_json.tobytes()))
         labels = LabelCounts()
         if chunk.cells:
@@ -135,7 +141,9 @@ def fill_spool(
         version = metadata.version("lexicon-toolkit")
         identity = digest(version, scanner.model.sha256, scanner.engine.description)
     survey, counts, names, reused = Survey(documents, progress), LabelCounts(), [], 0
-    for receipt in runner.read(_Spooling(scanner, workspace, identity), documents, wanted, progress):
+    for receipt in runner.read(
+        _Spooling(scanner, workspace, identity), documents, wanted, progress
+    ):
         names.append(receipt.name)
         survey.add(receipt.survey)
         counts.add(receipt.labels)
@@ -144,7 +152,9 @@ def fill_spool(
         progress.note(f"Resumed: {reused:,} documents were already scored in {workspace.folder}")
     survey.finish(scanner.engine.description)
     if not survey.words:
-        raise LexiconError(f"there are no words in {documents.name}; check the input and --text-column")
+        raise LexiconError(
+            f"there are no words in {documents.name}; check the input and --text-column"
+        )
     labels = counts.resolve(options) if wanted else None
     if labels:
         labels.tell(progress)

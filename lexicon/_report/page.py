@@ -51,9 +51,17 @@ def _bars(dictionary: Dictionary) -> dict[str, str]:
         "negative": dictionary.most_negative(_BARS),
         "specific": dictionary.most_specific(_BARS),
     }
-    sizes = (abs(x or 0) for entries in lists.values() for e in entries for x in (e.score, e.ci_low, e.ci_high))
+    sizes = (
+        abs(x or 0)
+        for entries in lists.values()
+        for e in entries
+        for x in (e.score, e.ci_low, e.ci_high)
+    )
     widest = max(sizes, default=0) or 1
-    return {name: "".join(_bar(e, widest) for e in entries) or "<li>None stands out.</li>" for name, entries in lists.items()}
+    return {
+        name: "".join(_bar(e, widest) for e in entries) or "<li>None stands out.</li>"
+        for name, entries in lists.items()
+    }
 
 
 def _named(files: Sequence[str]) -> str:
@@ -70,14 +78,19 @@ def _facts(contents: Contents) -> str:
         if value
     )
     size = len(contents.dictionary)
-    cuts = [f"It shows a random sample of passages: up to {PER_SIDE} that read positive and {PER_SIDE} that read negative."]
+    cuts = [
+        f"It shows a random sample of passages: up to {PER_SIDE} that read positive and {PER_SIDE} that read negative."
+    ]
     if contents.explained < size:
-        cuts.append(f"Only the {contents.explained:,} strongest and commonest of the {size:,} terms have them.")
+        cuts.append(
+            f"Only the {contents.explained:,} strongest and commonest of the {size:,} terms have them."
+        )
     if contents.listed < size:
         cuts.append(f"{size - contents.listed:,} weak terms are not listed; the CSV file has all.")
     facts = {
         "Corpus": f"{_named(contents.files)}: {survey.rows.read:,} documents, {survey.words:,} words",
-        "Labels": record.get("corpus", {}).get("labels") or ("None were used" if record else "Not recorded"),
+        "Labels": record.get("corpus", {}).get("labels")
+        or ("None were used" if record else "Not recorded"),
         "Model": f"{model.get('name')} (SHA-256 {str(model.get('sha256'))[:12]})",
         "Highlights": f"By {scanner.path.name}, which knows {survey.coverage:.0%} of the words",
         "Settings": "; ".join(settings) or "Not recorded",

@@ -38,7 +38,9 @@ class Passage:
     first_token: int
     scores: Floats
     term: range  # Among its own words.
-    pieces: list[str] = field(default_factory=list)  # What stands between words, and words, in turn.
+    pieces: list[str] = field(
+        default_factory=list
+    )  # What stands between words, and words, in turn.
 
     def cut(self, tokens: list[Token]) -> None:
         text, last = self.document, self.first_token + len(self.scores)
@@ -50,7 +52,9 @@ class Passage:
         pieces.append(" …" if last < len(tokens) else text[done:])
         pieces[0] = "… " if self.first_token else pieces[0]
         spaced = (_SPACE.sub(" ", piece) for piece in pieces)
-        self.pieces = [visible(p[:_LONGEST_PIECE]) + "…" * (len(p) > _LONGEST_PIECE) for p in spaced]
+        self.pieces = [
+            visible(p[:_LONGEST_PIECE]) + "…" * (len(p) > _LONGEST_PIECE) for p in spaced
+        ]
         self.document = ""
 
 
@@ -75,7 +79,9 @@ class _Sampler:
 
     def find(self, chunk: Chunk) -> tuple[ChunkSurvey, list[tuple[int, Passage]]]:
         batch, (scores, _) = self._scanner.scan(chunk)
-        words = np.concatenate([self._known, self._index.vocabulary.numbers_of(batch.unknown)])[batch.terms]
+        words = np.concatenate([self._known, self._index.vocabulary.numbers_of(batch.unknown)])[
+            batch.terms
+        ]
         found = self._index.matcher.find(words, batch.starts_clause, batch.offsets)
         positions = np.flatnonzero(self._is_wanted[found])
         terms, rows = found[positions], np.searchsorted(batch.offsets, positions, "right") - 1
@@ -95,7 +101,9 @@ class _Sampler:
             row, start, at = int(rows[i]), int(starts[i]), int(positions[i] - starts[i])
             place = f"{PurePath(chunk.files[row]).name}, line {chunk.lines[row]}"
             first, own = start - int(batch.offsets[row]), range(at, at + self._lengths[terms[i]])
-            passage = Passage(int(draws[i]), place, chunk.texts[row], first, scores[start : stops[i]].copy(), own)
+            passage = Passage(
+                int(draws[i]), place, chunk.texts[row], first, scores[start : stops[i]].copy(), own
+            )
             passages.append((int(slots[i]), passage))
         return ChunkSurvey.of(chunk, batch), passages
 
@@ -119,7 +127,12 @@ class _Sampler:
 
 
 def sample_passages(
-    index: TermIndex, wanted: Collection[str], documents: Documents, scanner: Scanner, runner: Runner, progress: Progress
+    index: TermIndex,
+    wanted: Collection[str],
+    documents: Documents,
+    scanner: Scanner,
+    runner: Runner,
+    progress: Progress,
 ) -> tuple[dict[Slot, list[Passage]], Survey]:
     sampler, survey, held = _Sampler(index, wanted, scanner), Survey(documents, progress), 0
     for met, passages in runner.read(sampler.find, documents, [], progress):
@@ -132,4 +145,6 @@ def sample_passages(
             held = 0
     sampler.cut_all(scanner.tokenizer)
     survey.finish(scanner.engine.description)
-    return {(index.terms[slot // 2], bool(slot % 2)): kept for slot, kept in sampler.kept.items()}, survey
+    return {
+        (index.terms[slot // 2], bool(slot % 2)): kept for slot, kept in sampler.kept.items()
+    }, survey

@@ -30,18 +30,35 @@ def _by_interest(dictionary: Dictionary) -> list[Entry]:
     """The top of each list in turn, so that a cut anywhere leaves the terms that readers open."""
     size = len(dictionary)
     commonest = sorted(dictionary.values(), key=lambda entry: -(entry.documents or 0))
-    lists = dictionary.most_positive(size), dictionary.most_negative(size), dictionary.most_specific(size)
+    lists = (
+        dictionary.most_positive(size),
+        dictionary.most_negative(size),
+        dictionary.most_specific(size),
+    )
     mixed = filter(None, chain.from_iterable(zip_longest(*lists, commonest)))
     return list({entry.term: entry for entry in mixed}.values())
 
 
-def _packed(listed: Sequence[Entry], explained: int, passages: Mapping[Slot, list[Passage]], overrides: object) -> str:
-    scores = np.concatenate([[0], *(passage.scores for kept in passages.values() for passage in kept)])
+def _packed(
+    listed: Sequence[Entry],
+    explained: int,
+    passages: Mapping[Slot, list[Passage]],
+    overrides: object,
+) -> str:
+    scores = np.concatenate(
+        [[0], *(passage.scores for kept in passages.values() for passage in kept)]
+    )
     full = float(np.quantile(np.abs(scores), 0.98)) or 1
 
     def shown(passage: Passage) -> list[Any]:
         shades = np.rint(np.clip(passage.scores / full, -1, 1) * _STRONGEST_SHADE).astype(int)
-        return [passage.place, "\t".join(passage.pieces), shades.tolist(), passage.term.start, passage.term.stop]
+        return [
+            passage.place,
+            "\t".join(passage.pieces),
+            shades.tolist(),
+            passage.term.start,
+            passage.term.stop,
+        ]
 
     def row(e: Entry) -> list[Any]:
         numbers = (x and round(x, 2) for x in (e.score, e.ci_low, e.ci_high, e.specificity))
@@ -50,7 +67,10 @@ def _packed(listed: Sequence[Entry], explained: int, passages: Mapping[Slot, lis
     data = {
         "terms": list(map(row, sorted(listed, key=lambda entry: entry.rank))),
         "passages": [
-            [entry.term, *(list(map(shown, passages.get((entry.term, side), []))) for side in (True, False))]
+            [
+                entry.term,
+                *(list(map(shown, passages.get((entry.term, side), []))) for side in (True, False)),
+            ]
             for entry in listed[:explained]
         ],
         "overrides": overrides,
@@ -60,7 +80,12 @@ def _packed(listed: Sequence[Entry], explained: int, passages: Mapping[Slot, lis
 
 
 def write_report(
-    dictionary: Dictionary, files: Files, scanner: Scanner, output: Path, threads: int | None, progress: Progress
+    dictionary: Dictionary,
+    files: Files,
+    scanner: Scanner,
+    output: Path,
+    threads: int | None,
+    progress: Progress,
 ) -> None:
     built_with = dictionary.record.get("model", {})
     if built_with.get("sha256", scanner.model.sha256) != scanner.model.sha256:
@@ -70,13 +95,18 @@ def write_report(
         )
     entries = _by_interest(dictionary)[:_TERMS_LISTED]
     listed, explained = len(entries), min(len(entries), _TERMS_WITH_PASSAGES)
-    index, wanted = TermIndex(dictionary, scanner.tokenizer, progress), {e.term for e in entries[:explained]}
+    index, wanted = (
+        TermIndex(dictionary, scanner.tokenizer, progress),
+        {e.term for e in entries[:explained]},
+    )
     passages, survey = sample_passages(index, wanted, files, scanner, Threads(threads), progress)
     overrides = dictionary.record.get("settings", {}).get("overrides")
     while True:
         data = _packed(entries[:listed], explained, passages, overrides)
         names = [path.name for path in files.paths]
-        content = report_page(Contents(dictionary, listed, explained, names, survey, scanner, data)).encode()
+        content = report_page(
+            Contents(dictionary, listed, explained, names, survey, scanner, data)
+        ).encode()
         if len(content) <= MOST_BYTES or not listed:
             break
         listed, explained = listed * 9 // 10 if explained < 3000 else listed, explained * 3 // 4

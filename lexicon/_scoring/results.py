@@ -51,9 +51,13 @@ def _where(values: NDArray[Any] | None, present: NDArray[np.bool_]) -> list[Any]
 def scores_of(chunks: Iterable[ScoredRows]) -> Iterator[Score]:
     for rows in chunks:
         scored = rows.scored
-        numbers = (_where(values, scored.is_scored) for values in (scored.probabilities, scored.scores))
+        numbers = (
+            _where(values, scored.is_scored) for values in (scored.probabilities, scored.scores)
+        )
         matches = repeat(None) if scored.matches is None else scored.matches.tolist()
-        yield from map(Score, rows.ids, rows.labels(), *numbers, matches, scored.terms or repeat(None))
+        yield from map(
+            Score, rows.ids, rows.labels(), *numbers, matches, scored.terms or repeat(None)
+        )
 
 
 def _decimals(values: NDArray[Any] | None, present: NDArray[np.bool_]) -> Iterable[str]:

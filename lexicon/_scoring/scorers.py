@@ -62,7 +62,9 @@ class DictionaryScorer:
             terms = [tuple(names[a:b]) for a, b in pairwise([0, *matches.cumsum().tolist()])]
         # Rounded, so that terms which cancel leave exactly zero.
         scores = np.round(sums, 10) / lengths.clip(1) + 0.0
-        return Scored(ChunkSurvey.of(chunk, batch), lengths, scores, matches > 0, None, matches, terms)
+        return Scored(
+            ChunkSurvey.of(chunk, batch), lengths, scores, matches > 0, None, matches, terms
+        )
 
 
 Scorer = ModelScorer | DictionaryScorer

@@ -45,13 +45,21 @@ def _numbered(first: int, scored: Scored) -> list[str]:
 
 
 def score_rows(
-    documents: Documents, scorer: Scorer, carried: Sequence[Column], runner: Runner, progress: Progress
+    documents: Documents,
+    scorer: Scorer,
+    carried: Sequence[Column],
+    runner: Runner,
+    progress: Progress,
 ) -> Iterator[ScoredRows]:
     id_column = documents.corpus.id_column if isinstance(documents, Files) else None
     wanted = [*carried, Column("id", id_column)] if id_column else carried
     survey = Survey(documents, progress)
     for scored, cells in runner.read(_WithCells(scorer), documents, wanted, progress):
-        ids = cells.pop() if id_column else _numbered(survey.rows.read + survey.rows.skipped + 1, scored)
+        ids = (
+            cells.pop()
+            if id_column
+            else _numbered(survey.rows.read + survey.rows.skipped + 1, scored)
+        )
         survey.add(scored.survey)
         yield ScoredRows(ids, scored, cells)
     survey.finish(scorer.engine)

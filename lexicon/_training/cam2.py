@@ -89,6 +89,8 @@ class Cam2(nn.Module):
             assert isinstance(convolution, nn.Conv1d)
             count, size, height = convolution.weight.shape
             taps = convolution.weight.permute(2, 0, 1).reshape(height * count, size)
-            table = functional.linear(vectors, taps.to(vectors.dtype)).float().view(-1, height, count)
+            table = (
+                functional.linear(vectors, taps.to(vectors.dtype)).float().view(-1, height, count)
+            )
             means.append(_MeanFeatures.apply(table, convolution.bias, words.int(), offsets))
         return torch.cat(means, dim=1)

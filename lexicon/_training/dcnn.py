@@ -22,7 +22,9 @@ def k_max(values: Tensor, lengths: Tensor, ks: Tensor) -> Tensor:
     """Each document's k largest of values[document, channel, position], in order; then zeros."""
     if values.device.type == "cpu":
         by_position = values.detach().transpose(1, 2).numpy()
-        found = _native.k_max_positions(by_position, lengths.numpy(), ks.numpy(), torch.get_num_threads())
+        found = _native.k_max_positions(
+            by_position, lengths.numpy(), ks.numpy(), torch.get_num_threads()
+        )
         positions = torch.from_numpy(found).long().transpose(1, 2)
     else:
         positions = positions_by_sorting(values.detach(), lengths, ks)
@@ -46,7 +48,9 @@ class Dcnn(nn.Module):
             # Folding adds adjacent rows, so each pair of rows is one group of a convolution.
             rows //= 2
             self.convolutions.append(
-                nn.Conv1d(2 * rows * maps, rows * count, width, padding=width - 1, groups=rows, bias=False)
+                nn.Conv1d(
+                    2 * rows * maps, rows * count, width, padding=width - 1, groups=rows, bias=False
+                )
             )
             self.biases.append(torch.zeros(rows * count))
             maps = count
@@ -67,12 +71,16 @@ class Dcnn(nn.Module):
 
     def _logits(self, vectors: Tensor, words: Tensor) -> Tensor:
         values, lengths, depth = vectors.transpose(1, 2), words, len(self.widths)
-        for layer, (convolution, bias) in enumerate(zip(self.convolutions, self.biases, strict=True)):
+        for layer, (convolution, bias) in enumerate(
+            zip(self.convolutions, self.biases, strict=True)
+        ):
             wide = lengths + self.widths[layer] - 1
             dynamic_k = ((depth - 1 - layer) * words + depth - 1) // depth
             lengths = torch.minimum(dynamic_k.clamp(min=self.top_k), wide)
             pooled = k_max(convolution(values), wide, lengths)
-            values = (pooled + bias.unsqueeze(1)).tanh() * within(lengths, pooled.shape[2]).unsqueeze(1)
+            values = (pooled + bias.unsqueeze(1)).tanh() * within(
+                lengths, pooled.shape[2]
+            ).unsqueeze(1)
         top = functional.pad(values, (0, self.top_k - values.shape[2]))
         logits: Tensor = self.output(self.dropout(top.flatten(1)))
         return logits.squeeze(1)

@@ -39,7 +39,9 @@ class Examples:
         return np.array([len(document) for document in self.documents], np.int64)
 
     def frequencies(self) -> NDArray[np.int64]:
-        return np.bincount(np.concatenate([np.zeros(0, np.int32), *self.documents]), minlength=len(self.words))
+        return np.bincount(
+            np.concatenate([np.zeros(0, np.int32), *self.documents]), minlength=len(self.words)
+        )
 
     def commonest_words(self, min_count: int) -> list[str]:
         counts = self.frequencies().tolist()
@@ -83,7 +85,9 @@ class _Reader:
                 self._progress.warn(hint)
             rows.add(len(chunk.texts), chunk.skipped)
             numbers = [number_of.setdefault(word, len(number_of)) for word in batch.unknown.words()]
-            self.documents += np.split(np.array(numbers, np.int32)[batch.terms], batch.offsets[1:])[:-1]
+            self.documents += np.split(np.array(numbers, np.int32)[batch.terms], batch.offsets[1:])[
+                :-1
+            ]
             yield chunk, batch
         rows.finish(source)
 

@@ -46,7 +46,9 @@ def _settings(request: Request, init: Checkpoint | None) -> tuple[Settings, Toke
         or request.tokenizer not in (None, tokenizer.segmenter)
         or any(request.chosen.get(name, value) != value for name, value in shape.items())
     ):
-        raise LexiconError("--init fixes the network's shape, vectors and tokenizer; leave those options out")
+        raise LexiconError(
+            "--init fixes the network's shape, vectors and tokenizer; leave those options out"
+        )
     return Settings.of(request.preset, **request.chosen | shape), tokenizer
 
 
@@ -77,7 +79,9 @@ class TrainingJob:
         if output:
             check_exportable(settings.architecture, precision)
         self._examples, labels = read_examples(documents, tokenizer, options, progress)
-        self._trainer = Trainer(settings, tokenizer, labels.names, progress, device, threads, request.vectors, init)
+        self._trainer = Trainer(
+            settings, tokenizer, labels.names, progress, device, threads, request.vectors, init
+        )
         self._precision = precision
 
     def cross_validate(self, folds: int) -> Figures:
@@ -85,6 +89,10 @@ class TrainingJob:
         return {"folds": folds, **classification(logits, self._examples.positive)}
 
     def write_model(self, output: Path, resume: bool) -> None:
-        checkpoint = replace(self._trainer, path=checkpoint_path(output)).train(self._examples, resume)
+        checkpoint = replace(self._trainer, path=checkpoint_path(output)).train(
+            self._examples, resume
+        )
         difference = write_model(checkpoint, output, self._precision)
-        self._trainer.progress.note(f"Wrote {output}; it differs from torch by at most {difference:.0e}")
+        self._trainer.progress.note(
+            f"Wrote {output}; it differs from torch by at most {difference:.0e}"
+        )

@@ -86,7 +86,9 @@ class Settings:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
-        fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in record.items()}
+        fields: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in record.items()
+        }
         return cls(**fields)
 
     def filters_per_layer(self) -> list[int]:
@@ -96,4 +98,10 @@ class Settings:
 def tokenizer_for(preset: str | None, segmenter: Segmenter) -> Tokenizer:
     if preset != "paper":
         return Tokenizer(segmenter=segmenter)
-    return Tokenizer(fold_case=False, split_apostrophes=True, keep_symbols=False, split_digits=True, segmenter=segmenter)
+    return Tokenizer(
+        fold_case=False,
+        split_apostrophes=True,
+        keep_symbols=False,
+        split_digits=True,
+        segmenter=segmenter,
+    )

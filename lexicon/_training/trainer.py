@@ -26,7 +26,9 @@ from lexicon._training.vectors import starting_vectors
 
 def torch_device(device: Device) -> str:
     if device == "cuda" and not torch.cuda.is_available():
-        reason = "finds no GPU with a working driver" if torch.version.cuda else "is built for the CPU"
+        reason = (
+            "finds no GPU with a working driver" if torch.version.cuda else "is built for the CPU"
+        )
         raise LexiconError(f"cannot train on CUDA: this torch {reason}; or use --device cpu")
     return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
 
@@ -68,12 +70,16 @@ class Trainer:
         if min(examples.positive.sum(), (~examples.positive).sum()) < folds:
             raise LexiconError(f"--folds {folds} needs as many documents of each class; lower it")
         logits = np.empty(len(examples), np.float32)
-        for number, (rest, fold) in enumerate(examples.shuffled_folds(folds, self.settings.seed), 1):
+        for number, (rest, fold) in enumerate(
+            examples.shuffled_folds(folds, self.settings.seed), 1
+        ):
             self.progress.note(f"Fold {number} of {folds}")
             trained = replace(self, path=None).train(examples.subset(rest))
             unseen = examples.subset(fold).with_vocabulary(trained.card.vocabulary)
             calibration = trained.card.calibration
-            logits[fold] = predict(trained.network(), unseen) * calibration.scale + calibration.offset
+            logits[fold] = (
+                predict(trained.network(), unseen) * calibration.scale + calibration.offset
+            )
         return logits
 
     def _fingerprint(self, examples: Examples) -> str:
@@ -96,7 +102,9 @@ class Trainer:
         self.progress.note(f"Resuming from {self.path}")
         return earlier
 
-    def fit(self, examples: Examples, network: Network, best: Checkpoint | None = None) -> Checkpoint:
+    def fit(
+        self, examples: Examples, network: Network, best: Checkpoint | None = None
+    ) -> Checkpoint:
         """Returns the best epoch. Given an unfinished `best`, it goes on from there."""
         settings = self.settings
         torch.set_num_threads(self.threads)
@@ -120,11 +128,17 @@ class Trainer:
                 self.progress.note(
                     f"Epoch {epoch}: validation loss {result.loss:.4f}, accuracy {result.accuracy:.1%}"
                 )
-            if not best or result.loss is None or result.loss < best.card.training["validation_loss"]:
+            if (
+                not best
+                or result.loss is None
+                or result.loss < best.card.training["validation_loss"]
+            ):
                 best = Checkpoint.of(network, self._card(examples, len(held_out), epoch, result))
             has_stalled = epoch - best.card.training["best_epoch"] >= settings.patience
             is_last = has_stalled or epoch >= settings.epochs
-            best = replace(best, unfinished={} if is_last else descent.state() | {"epoch": torch.tensor(epoch)})
+            best = replace(
+                best, unfinished={} if is_last else descent.state() | {"epoch": torch.tensor(epoch)}
+            )
             if self.path:
                 best.save(self.path)
         if best.card.training["best_epoch"] < epoch:

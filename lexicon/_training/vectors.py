@@ -136,7 +136,9 @@ def starting_vectors(
     if given and settings.variant == "static":
         # Frozen vectors serve as well for words that training never meets.
         vectors, spellings = given[0]
-        words = [*dict.fromkeys([*(w for w in words if spellings.get(w, w) in vectors), *spellings])]
+        words = [
+            *dict.fromkeys([*(w for w in words if spellings.get(w, w) in vectors), *spellings])
+        ]
     vocabulary = [PADDING, *words[: settings.vocabulary_size]]
     examples = examples.with_vocabulary(vocabulary)
 

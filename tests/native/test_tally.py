@@ -1,0 +1,123 @@
+"""Matching and counting against plain Python twins."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexicon import _native
+from lexicon._tokenizer import offsets_of
+
+WORDS = ["a", "b", "a long word", "a long work"]
+TOKEN = st.tuples(st.integers(0, 3), st.sampled_from([0, 0, 0, 1]), st.integers(-3000, 3000))
+DOCUMENTS = st.lists(st.lists(TOKEN, max_size=12), min_size=1, max_size=6)
+TERMS = st.lists(
+    st.lists(st.integers(0, 3), min_size=1, max_size=3).map(tuple), min_size=1, unique=True
+)
+
+
+def arrays(documents):
+    tokens = [
+        (w, clause or p == 0, score) for d in documents for p, (w, clause, score) in enumerate(d)
+    ]
+    return *np.array(tokens, int).reshape(-1, 3).T, offsets_of(list(map(len, documents)))
+
+
+def scored(documents):
+    return _native.ScoredTokens(*arrays(documents), np.array([[1, len(d), 7] for d in documents]))
+
+
+def runs_in(document, length):
+    for p in range(len(document) - length + 1):
+        run = document[p : p + length]
+        if not any(clause for _, clause, _ in run[1:]):
+            yield p, tuple(word for word, _, _ in run), sum(score for _, _, score in run)
+
+
+def longest_matches(document, terms):
+    found = {
+        p: (words, score)
+        for n in (1, 2, 3)
+        for p, words, score in runs_in(document, n)
+        if words in terms
+    }
+    p = 0
+    while p < len(document):
+        if p in found:
+            yield found[p]
+        p += len(found[p][0]) if p in found else 1
+
+
+def sums_twin(documents, find):
+    sums = defaultdict(lambda: np.zeros(7, int))
+    for document in documents:
+        uses = defaultdict(list)
+        for key, score in find(document):
+            uses[key].append(score)
+        for key, scores in uses.items():
+            mean = int(sum(scores) / len(scores))
+            sums[key] += [1, len(scores), mean, mean**2, 1, len(document), 7]
+    return {key: row.tolist() for key, row in sums.items()}
+
+
+@given(DOCUMENTS, TERMS)
+def test_the_longest_match_counts_and_its_words_do_not(documents, terms):
+    matcher = _native.Matcher(4, np.concatenate(terms), offsets_of(list(map(len, terms))))
+    tally = _native.Tally(len(terms))
+    tally.add(scored(documents), matcher)
+    found = {term: row for term, row in zip(terms, tally.sums().tolist(), strict=True) if row[0]}
+    assert found == sums_twin(documents, lambda document: longest_matches(document, terms))
+
+    words, clauses, _, offsets = arrays(documents)
+    totals, counts = matcher.totals(words, clauses, offsets, np.arange(len(terms)))
+    matched = [[terms.index(term) for term, _ in longest_matches(d, terms)] for d in documents]
+    assert (totals.tolist(), counts.tolist()) == (list(map(sum, matched)), list(map(len, matched)))
+
+
+@given(DOCUMENTS, st.integers(1, 3))
+def test_spilled_runs_merge_to_exact_sums(documents, min_documents):
+    counts, runs = _native.Counts(), [Path(f"run{i}") for i in range(len(documents))]
+    for document, run in zip(documents, runs, strict=True):
+        counts.add_words(
+            scored([document]), _native.WordTable(WORDS[:2]), _native.WordTable(WORDS[2:])
+        )
+        counts.spill(run)
+    size = _native.merge_runs(runs, "merged", min_documents)
+    keys, sums = _native.read_run("merged", b"\n")
+    expected = sums_twin(
+        documents, lambda document: [(WORDS[word], score) for word, _, score in document]
+    )
+    assert size == len(sums)
+    assert dict(zip(keys.decode().splitlines(), sums.tolist(), strict=True)) == {
+        word: row for word, row in expected.items() if row[0] >= min_documents
+    }
+
+
+@given(DOCUMENTS, st.integers(2, 3), st.sampled_from([8, 1024]), st.integers(1, 3))
+def test_the_sketch_never_loses_a_common_phrase(documents, longest, size, min_documents):
+    buckets, counts = np.zeros(size, np.uint32), _native.Counts()
+    _native.sketch_phrases(scored(documents), longest, buckets)
+    counts.add_phrases(
+        scored(documents), longest, np.packbits(buckets >= min_documents, bitorder="little")
+    )
+    counts.spill("run")
+    _native.merge_runs([Path("run")], "merged", min_documents)
+    keys, sums = _native.read_run("merged", b"")
+
+    def phrases(document):
+        for n in range(2, longest + 1):
+            for _, words, score in runs_in(document, n):
+                yield (
+                    sum(
+                        word + 1 << i * _native.PHRASE_WORD_BITS
+                        for i, word in enumerate(words[::-1])
+                    ),
+                    score,
+                )
+
+    expected = {
+        key: row for key, row in sums_twin(documents, phrases).items() if row[0] >= min_documents
+    }
+    assert dict(zip(np.frombuffer(keys, np.int64).tolist(), sums.tolist(), strict=True)) == expected

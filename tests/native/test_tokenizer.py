@@ -1,0 +1,91 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexicon import LexiconError, _limits, _native
+from lexicon._tokenizer import Tokenizer
+
+words = Tokenizer().words
+PIECES = st.sampled_from(
+    [*"aZé'’ .,-\n@<>&;:()/3", "<br />", "&amp;", "http://", "❤️", "\u200d", "\u0301", "한", "ि"]
+)
+TEXTS = st.lists(PIECES | st.text(max_size=3) | st.text("abcXYZ", max_size=18), max_size=30).map(
+    "".join
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Don’t DON'T don&#39;t", ["don't"] * 3),
+        ("Straße STRASSE ｆｕｌｌ ﬁne", ["strasse", "strasse", "full", "fine"]),
+        ("café cafe\u0301 CAFÉ", ["café"] * 3),
+        ("यह फ़ोन अच्छा है।", ["यह", unicodedata.normalize("NFKC", "फ़ोन"), "अच्छा", "है"]),
+        ("good<br />bad &amp; ugly", ["good", "bad", "ugly"]),
+        ("price <low but quality> high", ["price", "low", "but", "quality", "high"]),
+        ("see https://a.example/x?y=1 or www.shop.com, @bob's me@example.org", ["see", "or"]),
+        ("love❤️❤ 🤬 :( :-))) <3", ["love", "❤️", "❤️", "🤬", ":(", ":-)", "<3"]),
+        ("👍🏽 👨‍👩‍👧", ["👍", "👨‍👩‍👧"]),
+        ("one\x85two\u2028three\x0cfour\xa0five", ["one", "two", "three", "four", "five"]),
+        ("'quoted' well-made mp3 1999 soft\xadly", ["quoted", "well", "made", "mp3", "softly"]),
+        ("", []),
+    ],
+)
+def test_words(text, expected):
+    assert words(text) == expected
+
+
+def test_the_papers_tokens_keep_case_and_drop_numbers_and_symbols():
+    paper = Tokenizer(
+        fold_case=False, split_apostrophes=True, keep_symbols=False, split_digits=True
+    )
+    assert paper.words("Don't buy mp3 :( 10") == ["Don", "t", "buy", "mp"]
+
+
+def test_punctuation_starts_a_clause_and_a_hyphen_does_not():
+    tokens = Tokenizer().tokens("not so well-made. Good, though<br>really")
+    assert [t.word for t in tokens if t.starts_clause] == ["not", "good", "though", "really"]
+
+
+@given(st.lists(TEXTS, max_size=4))
+def test_a_batch_agrees_with_each_text_alone(texts):
+    vocabulary = _native.WordTable(["", "a", "é"])
+    batch = Tokenizer().encode(texts, vocabulary)
+    spellings = vocabulary.words() + batch.unknown.words()
+    assert [spellings[term] for term in batch.terms] == [
+        word for text in texts for word in words(text)
+    ]
+    assert batch.lengths.tolist() == [len(words(text)) for text in texts]
+
+
+@given(TEXTS)
+def test_tokens_lie_in_order_within_the_text(text):
+    bounds = [bound for token in Tokenizer().tokens(text) for bound in (token.start, token.end)]
+    assert [0, *bounds, len(text)] == sorted([0, *bounds, len(text)])
+
+
+@given(TEXTS)
+def test_the_quick_ascii_path_agrees_with_the_general_one(text):
+    # The quick path needs some bytes ahead of it, and a plain space after the word.
+    assert words(text + " " * 20) == words(text.replace(" ", "\t"))
+
+
+@given(
+    st.text(
+        st.characters(categories=["Lu", "Ll", "Lo"], max_codepoint=0x52F), min_size=1, max_size=8
+    )
+)
+def test_composed_and_decomposed_spellings_are_one_word(word):
+    assert words(unicodedata.normalize("NFD", word)) == words(word)
+
+
+def test_a_word_past_the_limit_is_refused():
+    with pytest.raises(LexiconError, match="has a word of over"):
+        Tokenizer().encode(["x" * (_limits.WORD_BYTES + 1)])
+
+
+def test_half_a_character_is_refused():
+    with pytest.raises(LexiconError, match="not valid Unicode"):
+        words("bad \udc80 byte")

@@ -1,0 +1,155 @@
+"""Real processes, really killed."""
+
+import os
+import random
+import resource
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from support import COMMAND, process, texts, write
+
+EARLIER = b"the earlier output"
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("large")
+    lines = texts(5000)
+    for part in range(12):
+        write(
+            folder / f"{part:02}.txt",
+            "".join(f"{line} p{part} n{copy}\n" for copy in range(4) for line in lines),
+        )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def expected(corpus):
+    return process("build", corpus).stdout
+
+
+def start(*words, **options):
+    return subprocess.Popen(
+        [*COMMAND, *map(str, words)], stderr=subprocess.PIPE, text=True, **options
+    )
+
+
+def wait_until(condition, running):
+    deadline = time.monotonic() + 120
+    while not condition() and running.poll() is None:
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def spooled(folder="."):
+    return sum(not name.endswith(".part") for _, _, names in os.walk(folder) for name in names)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_the_earlier_output_and_no_litter(corpus, stop):
+    write("d.csv", EARLIER)
+    running = start("build", corpus, "-o", "d.csv", "--work-dir", ".", "--threads", 1, "--quiet")
+    wait_until(lambda: spooled() > 1, running)
+    running.send_signal(stop)
+    assert (running.communicate()[1].strip(), running.returncode) == ("Interrupted.", 130)
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"d.csv": EARLIER}
+
+
+def test_kills_at_random_moments_resume_to_the_same_bytes(corpus, expected):
+    write("d.csv", EARLIER)
+    rng, kills = random.Random(0), 0
+    while True:
+        running, goal = (
+            start("build", corpus, "-o", "d.csv", "--resume"),
+            spooled() + rng.randint(1, 8),
+        )
+        wait_until(lambda: spooled() >= goal, running)  # noqa: B023
+        time.sleep(rng.random() / 100)
+        running.kill()
+        running.communicate()
+        assert Path("d.csv").read_bytes() in (EARLIER, expected.encode())
+        if running.returncode == 0:
+            break
+        assert running.returncode == -signal.SIGKILL
+        kills += 1
+    assert kills > 1
+    assert Path("d.csv").read_text("utf-8") == expected
+
+
+@pytest.mark.parametrize("command", ["build", "score"])
+def test_a_full_disk_leaves_the_earlier_output(corpus, command):
+    write("out.csv", EARLIER)
+    result = process(
+        command,
+        corpus,
+        "-o",
+        "out.csv",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000,) * 2),
+    )
+    assert result.returncode == 1
+    assert result.stderr.startswith("Error: cannot write")
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"out.csv": EARLIER}
+
+
+def test_a_closed_pipe_ends_the_run_quietly(corpus):
+    running = start("score", corpus, stdout=subprocess.PIPE)
+    assert running.stdout.readline().startswith("id,label")
+    running.stdout.close()
+    assert running.stderr.read() == ""
+    assert running.wait() != 0
+
+
+@pytest.fixture
+def cluster():
+    """A scheduler and two worker processes on loopback."""
+    from distributed import LocalCluster
+
+    with ExitStack() as stack:
+        local = stack.enter_context(
+            LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50)
+        )
+        flags = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+        command = [
+            sys.executable,
+            "-m",
+            "distributed.cli.dask_worker",
+            local.scheduler_address,
+            *flags,
+        ]
+        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd="/") for _ in range(2)]
+        for worker in workers:
+            stack.callback(worker.wait)
+            stack.callback(worker.kill)
+        local.wait_for_workers(2, timeout=120)
+        yield local.scheduler_address, workers
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(corpus, cluster):
+    address, workers = cluster
+    twice = [corpus, corpus]  # More than one shard.
+    running = start("build", *twice, "-o", "d.csv", "--scheduler", address, "--work-dir", "work")
+    wait_until(lambda: spooled("work") > 3, running)
+    assert running.poll() is None
+    workers[0].kill()
+    assert running.wait() == 0, running.stderr.read()
+    assert Path("d.csv").read_text("utf-8") == process("build", *twice).stdout
+
+    for flags in ([], ["--dictionary", "d.csv"]):
+        part = write("part.txt", "\n".join(texts(50)))
+        assert (
+            process("score", part, *flags, "--scheduler", address).stdout
+            == process("score", part, *flags).stdout
+            != ""
+        )
+    refused = process("score", write("bad.txt", b"\xff\n"), "--scheduler", address, "--quiet")
+    assert refused.stderr.count("\n") == refused.returncode == 1
+    assert "--encoding" in refused.stderr
+
+
+def test_a_local_cluster_starts_by_itself(corpus, expected):
+    assert process("build", corpus, "--scheduler", "local", "--threads", 2).stdout == expected

@@ -1,0 +1,159 @@
+"""Every kind of model trains, exports, and gives the same answers on both engines."""
+
+import json
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+from support import refusal, reviews, run, texts, write_csv
+
+import lexicon
+from lexicon._model.model import Model
+from lexicon._pipeline.scanner import ModelChoice, Scanner
+from lexicon._training.batches import padded
+from lexicon._training.checkpoint import Checkpoint
+from lexicon._training.dcnn import k_max, positions_by_sorting
+from lexicon.export import export
+from lexicon.export._convert import deployed_network
+
+DCNN = "--arch dcnn"
+KINDS = [f"--variant {name}" for name in ("rand", "static", "non-static", "2ch", "4ch")] + [DCNN]
+SAMPLE = [*texts(30, seed=1), "", "great", "never seen words", " ".join(texts(200, seed=2))]
+
+
+def infer(model, engine, documents=SAMPLE, device="cpu"):
+    scanner = Scanner(ModelChoice(model, engine, device))
+    batch = scanner.tokenizer.encode(documents, scanner.model.vocabulary)
+    return scanner.engine.infer(batch.terms, batch.offsets)
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "--preset paper --variant rand --learning-rate 0.01"])
+def test_it_learns_explains_and_builds(trained, kind):
+    model, unseen = trained(kind), write_csv("test.csv", ["label", "text"], reviews(200, seed=9))
+    assert json.loads(run("evaluate", unseen, "--model", model, "--json").stdout)["accuracy"] > 0.85
+    dictionary = lexicon.build(unseen, model=model)
+    assert (dictionary["excellent"].polarity, dictionary["awful"].polarity) == (
+        "positive",
+        "negative",
+    )
+    words = {
+        w.word: w.score
+        for w in lexicon.explain(
+            "The pan is excellent. We use it at home. The lid is awful.", model=model
+        ).words
+    }
+    assert words["excellent"] > words["awful"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_torch_and_both_engines_agree(trained, kind):
+    model = trained(kind)
+    native, onnx = infer(model, "native"), infer(model, "onnx")
+    assert np.linalg.norm(native.scores - onnx.scores) < 0.01 * np.linalg.norm(onnx.scores)
+    np.testing.assert_allclose(native.logits, onnx.logits, atol=0.05)
+
+    network, _ = deployed_network(Checkpoint.load(model.with_suffix(".checkpoint")), quantize=False)
+    loaded = Model.load(model)
+    batch = loaded.card.tokenizer.encode(SAMPLE, loaded.vocabulary)
+    documents = np.split(np.where(batch.terms < batch.known, batch.terms, 0), batch.offsets[1:-1])
+    np.testing.assert_allclose(network(*padded(documents)).numpy(), onnx.logits, atol=1e-4)
+
+
+@pytest.mark.parametrize("engine", ["native", "onnx"])
+@pytest.mark.parametrize("kind", ["--variant rand", DCNN])
+def test_a_document_scores_the_same_in_any_batch(trained, kind, engine):
+    together = infer(trained(kind), engine).logits
+    alone = [infer(trained(kind), engine, [text]).logits[0] for text in SAMPLE[-6:]]
+    np.testing.assert_allclose(together[-6:], alone, atol=0 if engine == "native" else 1e-5)
+
+
+@pytest.mark.parametrize("kind", ["--variant rand", DCNN])
+def test_any_runtime_loads_the_graph_and_padding_changes_nothing(trained, kind):
+    session = onnxruntime.InferenceSession(trained(kind))
+    logits = [
+        session.run(["logits"], {"ids": np.array([[3, 1, 2, *tail]]), "lengths": np.array([3])})[0]
+        for tail in ([], [5] * 9)
+    ]
+    np.testing.assert_allclose(*logits, atol=1e-6)
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("int8", 0.1), ("float16", 0.05)])
+def test_narrower_exports_stay_close(trained, precision, tolerance):
+    export(trained().with_suffix(".checkpoint"), "narrow.onnx", precision=precision)
+    assert len(Model.load("narrow.onnx").content) < trained().stat().st_size
+    for engine in ("native", "onnx"):
+        np.testing.assert_allclose(
+            infer("narrow.onnx", engine).logits, infer(trained(), "onnx").logits, atol=tolerance
+        )
+
+
+def test_k_max_has_the_right_gradient_and_its_torch_twin_agrees():
+    values = torch.randn(
+        3, 4, 9, dtype=torch.float64, generator=torch.Generator().manual_seed(0)
+    ).requires_grad_()
+    lengths, ks = torch.tensor([9, 5, 2]), torch.tensor([4, 3, 2])
+    assert torch.autograd.gradcheck(lambda x: k_max(x, lengths, ks), values)
+    twin = values.gather(2, positions_by_sorting(values.detach(), lengths, ks))
+    for ours, theirs, k in zip(k_max(values, lengths, ks), twin, ks, strict=True):
+        assert torch.equal(ours[:, :k], theirs[:, :k])
+
+
+def test_batches_halve_when_memory_runs_out(trained):
+    scanner = Scanner(ModelChoice(trained(), "onnx", "cpu"))
+    session, batch = (
+        scanner.engine.session,
+        scanner.tokenizer.encode(SAMPLE[:30], scanner.model.vocabulary),
+    )
+    expected, run_batch = scanner.engine.infer(batch.terms, batch.offsets), session._run_batch
+
+    def small_device(outputs, ids, lengths):
+        if ids.size > 100:
+            raise RuntimeError("Failed to allocate memory for requested buffer")
+        return run_batch(outputs, ids, lengths)
+
+    session._run_batch = small_device
+    np.testing.assert_allclose(
+        scanner.engine.infer(batch.terms, batch.offsets).scores, expected.scores, atol=1e-5
+    )
+    assert session.batch_tokens < 200
+
+
+def test_cuda_that_is_listed_but_does_not_start_is_refused(labelled, monkeypatch):
+    real = onnxruntime.InferenceSession
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    monkeypatch.setattr(
+        onnxruntime,
+        "InferenceSession",
+        lambda model, options, _: real(model, options, ["CPUExecutionProvider"]),
+    )
+    assert "cannot run on CUDA: ONNX Runtime found no GPU" in refusal(
+        "score", labelled, "--device", "cuda"
+    )
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_cuda_is_never_quietly_the_cpu(labelled):
+    assert "cannot train on CUDA" in refusal("train", labelled, "-o", "m.onnx", "--device", "cuda")
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="torch finds no GPU")
+@pytest.mark.parametrize("kind", ["--variant rand", DCNN])
+def test_training_on_cuda(trained, kind):
+    record = Model.load(trained(f"{kind} --device cuda")).card.training
+    assert record["device"] == "cuda"
+    assert record["validation_accuracy"] > 0.85
+
+
+@pytest.mark.skipif(
+    not torch.cuda.is_available()
+    or "CUDAExecutionProvider" not in onnxruntime.get_available_providers(),
+    reason="needs a GPU and onnxruntime-gpu",
+)
+@pytest.mark.parametrize("kind", ["--variant rand", DCNN])
+def test_inference_on_cuda(trained, kind):
+    np.testing.assert_allclose(
+        infer(trained(kind), "onnx", device="cuda").logits,
+        infer(trained(kind), "onnx").logits,
+        atol=1e-3,
+    )
