@@ -6,7 +6,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,15 @@ WORK = Path(os.environ.get("LEXICON_BENCHMARKS", "build/benchmarks"))
 DOMAINS = ("kitchen", "airline", "hotel", "yelp")
 
 
-def arguments(description: str | None, parts: Iterable[str] = ()) -> argparse.Namespace:
+def run_parts(description: str | None, *parts: Callable[[Path], None]) -> None:
+    by_name = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the data folder; docs/benchmarks.md describes it")
-    if names := list(parts):
-        parser.add_argument("--only", nargs="+", choices=names, default=names)
+    parser.add_argument("--only", nargs="+", choices=by_name, default=list(by_name))
+    arguments = parser.parse_args()
     WORK.mkdir(parents=True, exist_ok=True)
-    return parser.parse_args()
+    for name in arguments.only:
+        by_name[name](arguments.data.absolute())
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:

@@ -25,3 +25,12 @@ def paper_model(data: Path, folder: str, variant: str) -> Path:
         rows = random.Random(0).sample(read_rows(corpus), NSMC_SUBSAMPLE)
         corpus = write_rows(WORK / "nsmc-subsample.jsonl", rows)
     return trained(f"{folder}-paper-{variant}", corpus, f"--preset paper --variant {variant}")
+
+
+def kitchen_model(data: Path, kind: str) -> Path:
+    flags = "--arch dcnn" if kind == "dcnn" else f"--variant {kind}"
+    return trained(f"kitchen-{kind}", data / "domains/kitchen/train.tsv.gz", flags)
+
+
+def imdb_model(data: Path) -> Path:
+    return trained("imdb-default", data / "imdb/train.tsv.gz")

@@ -7,6 +7,7 @@ from lexicon._training.dcnn import Dcnn
 from lexicon.export._graph import Graph
 
 _NEVER_POOLED = -3e38
+_ALL_BUT_ZERO = 1e-4  # Below it, tanh(x) / x is one.
 
 
 class _Layer(NamedTuple):
@@ -60,9 +61,10 @@ def dcnn_graph(tensors: Tensors) -> Graph:
         widest = node("Reshape", node("ReduceMax", node("Max", ks, top_k)), [1])
         positions, kept = _k_max(node, wide, lengths, ks, widest)
         pooled = node("GatherElements", wide, positions, axis=2)
-        squashed = node("Tanh", node("Add", pooled, node("Unsqueeze", f"biases.{i}", [1])))
-        values, lengths = node("Mul", squashed, kept), ks
-        slopes = node("Sub", kept, node("Mul", values, values))
+        biased = node("Add", pooled, node("Unsqueeze", f"biases.{i}", [1]))
+        values, lengths = node("Mul", node("Tanh", biased), kept), ks
+        size = node("Max", node("Abs", biased), _ALL_BUT_ZERO)
+        slopes = node("Mul", node("Div", node("Tanh", size), size), kept)
         layers.append(_Layer(f"taps.{i}", convolution, wide, positions, slopes))
     total = node("ReduceSum", node("Mul", values, "output"), [1, 2], keepdims=0)
     node.output_logits(node("Add", node("Unsqueeze", total, [1]), "output_bias"))

@@ -1,4 +1,4 @@
-"""Damaged files give a result or a LexiconError, never a crash. LEXICON_FUZZ=long tries far more."""
+"""Damaged files give a result or a LexiconError, never a crash. LEXICON_FUZZ=long tries more."""
 
 import json
 import warnings

@@ -4,6 +4,7 @@ docs/model-card.md describes the data and the recipe.
 """
 
 import argparse
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,10 +12,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
-from word_encoding import descriptions, encode
+from word_encoding import descriptions, encode, main_components
 
+from lexicon._corpus.columns import label_column
 from lexicon._corpus.corpus import Corpus
-from lexicon._corpus.documents import documents_of
+from lexicon._corpus.documents import Documents, documents_of
 from lexicon._corpus.labels import LabelOptions
 from lexicon._model.model import DEFAULT_MODEL
 from lexicon._model.weights import Floats
@@ -37,6 +39,8 @@ NEGATIVE_SEEDS = (
     "bad terrible awful unpleasant dreadful disappointing boring ugly unreliable useless "
     "poor annoying horrible mediocre clumsy stupid unhappy hate failure worthless"
 )
+_LISTS = "general/pros_cons"
+_NEGATOR = re.compile(r"\b(no|not|never|without)\b|n't", re.IGNORECASE)
 _USUAL_WORDS = slice(1, 2001)
 _DENIALS = {"no", "none", "nothing"}
 _DENIED = {"problem", "problems", "complaint", "complaints", "cons", "issues", "far", "yet"}
@@ -58,23 +62,49 @@ SETTINGS = Settings(
 )
 
 
+def labelled(documents: Documents) -> Examples:
+    return read_examples(documents, Tokenizer(), LabelOptions(), Progress())[0]
+
+
 def read(folder: Path, sources: Sequence[str]) -> Examples:
     corpus = Corpus([folder / f"{source}.tsv.gz" for source in sources], quoting="none")
-    return read_examples(documents_of(corpus, Progress()), Tokenizer(), LabelOptions(), Progress())[
-        0
-    ]
+    return labelled(documents_of(corpus, Progress()))
 
 
-def without_empty_answers(examples: Examples, sizes: Sequence[int]) -> Examples:
+def without_empty_answers(lists: Examples) -> Examples:
     """Under "Cons", people also write "none" or "no problems so far", which is no complaint."""
-    start = sum(sizes[: SOURCES.index("general/pros_cons")])
-    dropped = []
-    for row in range(start, start + sizes[SOURCES.index("general/pros_cons")]):
-        words = [examples.words[word] for word in examples.documents[row]]
-        denies = not examples.positive[row] and _DENIALS & set(words) and _DENIED & set(words)
-        if denies or words[0] in ("none", "nothing"):
-            dropped.append(row)
-    return examples.subset(np.setdiff1d(np.arange(len(examples)), dropped))
+
+    def is_empty(row: int) -> bool:
+        words = [lists.words[word] for word in lists.documents[row]]
+        denies = not lists.positive[row] and _DENIALS & set(words) and _DENIED & set(words)
+        return bool(denies) or words[0] in ("none", "nothing")
+
+    return lists.subset(np.flatnonzero([not is_empty(row) for row in range(len(lists))]))
+
+
+def negated_clauses(folder: Path, vocabulary: list[str]) -> Examples:
+    """Clauses of the pros and cons that hold a negator, as texts of their own.
+
+    "No flash" far outnumbers "no smudges", so the pros are repeated until the sides are even.
+    """
+    corpus = documents_of(Corpus(folder / f"{_LISTS}.tsv.gz", quoting="none"), Progress())
+    clauses = [
+        (clause, label)
+        for chunk in corpus.chunks([label_column(None)])
+        for text, label in zip(chunk.texts, chunk.cells[0], strict=True)
+        for clause in re.split(r"[,.;!]", text)
+        if _NEGATOR.search(clause)
+    ]
+    texts, labels = zip(*clauses, strict=True)
+    found = labelled(documents_of(texts, Progress(), labels)).with_vocabulary(vocabulary)
+    found = without_empty_answers(found)
+    repeats = np.where(found.positive, round((~found.positive).sum() / found.positive.sum()), 1)
+    return found.subset(np.repeat(np.arange(len(found)), repeats))
+
+
+def joined(parts: Sequence[Examples]) -> Examples:
+    documents = [document for part in parts for document in part.documents]
+    return Examples(parts[0].words, documents, np.concatenate([part.positive for part in parts]))
 
 
 def polarity_direction(vectors: Floats, examples: Examples) -> NDArray[np.float64]:
@@ -87,7 +117,7 @@ def polarity_direction(vectors: Floats, examples: Examples) -> NDArray[np.float6
 def compress(vectors: Floats, sources: Sequence[Examples]) -> Floats:
     """The main components, and each source's polarity direction, which they would partly lose."""
     centred = standardised(vectors)
-    components = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -COMPONENTS:]
+    components = main_components(centred, COMPONENTS)
     polarities = centred @ np.array([polarity_direction(centred, s) for s in sources]).T
     polarities *= components[:, -1].std() / polarities.std(axis=0)
     return standardised(np.hstack([components, polarities]).astype(np.float32))
@@ -117,7 +147,8 @@ def main() -> None:
     vectors = encode(list(texts.values()))
     embedding = compress(vectors, sources)
     trainer = Trainer(SETTINGS, Tokenizer(), LABELS, Progress())
-    examples = without_empty_answers(examples.with_vocabulary(vocabulary), list(map(len, sources)))
+    sources[SOURCES.index(_LISTS)] = without_empty_answers(sources[SOURCES.index(_LISTS)])
+    examples = joined([*sources, negated_clauses(arguments.data, vocabulary)])
     checkpoint = trainer.fit(examples, trainer.new_network([embedding]))
     card = replace(checkpoint.card, leanings=leanings(vectors, vocabulary))
     write_model(replace(checkpoint, card=card), arguments.output, "int8")

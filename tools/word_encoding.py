@@ -1,4 +1,4 @@
-"""The default model's vocabulary, and each word's vector from two sentence encoders."""
+"""Word vectors from sentence encoders, and the default model's vocabulary."""
 
 import sys
 import unicodedata
@@ -65,6 +65,10 @@ def _encode(name: str, texts: Sequence[str]) -> Floats:
     return vectors
 
 
-def encode(texts: Sequence[str]) -> Floats:
+def encode(texts: Sequence[str], encoders: Sequence[str] = ENCODERS) -> Floats:
     """Each text alone through each encoder, mean pooled; the encoders' vectors side by side."""
-    return np.hstack([_encode(name, texts) for name in ENCODERS])
+    return np.hstack([_encode(name, texts) for name in encoders])
+
+
+def main_components(centred: Floats, count: int) -> Floats:
+    return np.asarray(centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -count:])

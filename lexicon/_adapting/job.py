@@ -84,7 +84,8 @@ def adapt_model(
     is_known = coverage >= LOW_COVERAGE
     if not (is_known or seeds):
         raise LexiconError(
-            f"{model.name} knows only {coverage:.0%} of the words, too few to label them; give a few words of each side with --seed-words"
+            f"{model.name} knows only {coverage:.0%} of the words, too few to label them; give a "
+            "few words of each side with --seed-words"
         )
     words, vectors = corpus_vectors(examples, progress)
     settings = replace(_SEEDED if seeds else _GENTLE, seed=request.seed)

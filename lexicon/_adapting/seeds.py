@@ -24,7 +24,8 @@ def read_seeds(path: Path) -> Seeds:
     seeds = {row.term: float(np.sign(score_of(row))) for row in read_rows(path)}
     if not {1, -1} <= set(seeds.values()):
         raise LexiconError(
-            f"{path} needs words of both sides, in lines such as 'rises,positive' and 'falls,negative'"
+            f"{path} needs words of both sides, in lines such as 'rises,positive' and "
+            "'falls,negative'"
         )
     return {term: side for term, side in seeds.items() if side}
 

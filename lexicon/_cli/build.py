@@ -125,7 +125,8 @@ def build(
         open_runner(scheduler, threads, progress) as runner,
     ):
         if report:
-            job = replace(job, documents=files.rereadable(workspace.folder))
+            files = files.rereadable(workspace.folder)
+            job = replace(job, documents=files)
         dictionary = job.run(runner, workspace, progress)
         if output:
             dictionary.save(output)
@@ -136,7 +137,7 @@ def build(
         if report:
             from lexicon._report.report import write_report
 
-            write_report(dictionary, job.documents, job.scanner, report, threads, progress)
+            write_report(dictionary, files, job.scanner, report, threads, progress)
     if goes_to_terminal(output):
         say(top_terms(dictionary) + "\nPass -o dictionary.csv to keep them all.")
     elif not progress.quiet:

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def convert(
     from lexicon._dictionary.record import record_path
     from lexicon._exchange import tables, word_lists
 
-    converters = {
+    converters: dict[str, Callable[[Dictionary], word_lists.Converted]] = {
         "vader": partial(word_lists.to_vader, merge=merge),
         "afinn": word_lists.to_afinn,
         "liwc": word_lists.to_liwc,

@@ -49,6 +49,9 @@ def first_scores(scores: Iterable[Score]) -> str:
         ]
         rows.append([visible(s.id[:40]), coloured(s.label or "", s.score or 0), *numbers, *matches])
     counts.update(s.label for s in scores)
-    totals = f"{counts['positive']:,} positive, {counts['negative']:,} negative, {counts[None]:,} without a label."
+    totals = (
+        f"{counts['positive']:,} positive, {counts['negative']:,} negative, {counts[None]:,} "
+        "without a label."
+    )
     rest = " Pass -o scores.csv to keep all rows." if counts.total() > ROWS_SHOWN else ""
     return f"{table(rows, '<<>>><')}\n\n{totals}{rest}"

@@ -47,8 +47,9 @@ class Column:
 
 def text_column(name: str | None) -> Column:
     first_choice = (
-        "text texts review reviews reviewtext reviewstext reviewbody reviewcontent comment comments "
-        "commenttext body content message tweet tweets tweettext fulltext sentence document feedback"
+        "text texts review reviews reviewtext reviewstext reviewbody reviewcontent comment "
+        "comments commenttext body content message tweet tweets tweettext fulltext sentence "
+        "document feedback"
     )
     return Column("text", name, [first_choice, "post response description phrase"])
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Literal
 
 from lexicon import _limits
 from lexicon._choices import Quoting
@@ -78,7 +79,7 @@ class _Rewinding:
 
 def _records(source: Source, header: Header, quoting: Quoting) -> Iterator[Record]:
     lines = _Rewinding(islice(source.lines(), header.line, None))
-    style = csv.QUOTE_MINIMAL if quoting == "csv" else csv.QUOTE_NONE
+    style: Literal[0, 3] = csv.QUOTE_MINIMAL if quoting == "csv" else csv.QUOTE_NONE
     width, line = len(header.names), header.line + 1
     named_width = max(i for i, name in enumerate(header.names, 1) if name)
     while True:

@@ -25,9 +25,10 @@ def cell_text(value: object) -> str:
 
 @contextmanager
 def _refusing_damage(source: Source, kind: str, *errors: type[Exception]) -> Iterator[None]:
+    caught: tuple[type[Exception], ...] = (*errors, OSError, ValueError, OverflowError)
     try:
         yield
-    except (*errors, OSError, ValueError, OverflowError) as error:
+    except caught as error:
         reason = str(error).partition("\n")[0][:100]
         raise LexiconError(
             f"{source.name} is not {kind} file, or is damaged ({reason}); export it again, or "

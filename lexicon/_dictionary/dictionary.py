@@ -123,7 +123,6 @@ class Dictionary(Mapping[str, Entry]):
         columns = self._columns()
         numbers = attrgetter(*columns[2:])
         file.write(f"{','.join(columns)}\n".encode())
-        file.writelines(
-            f"{entry.rank},{text_cell(entry.term)},{','.join(map(number_cell, numbers(entry)))}\n".encode()
-            for entry in self._entries.values()
-        )
+        for entry in self._entries.values():
+            cells = ",".join(map(number_cell, numbers(entry)))
+            file.write(f"{entry.rank},{text_cell(entry.term)},{cells}\n".encode())

@@ -15,6 +15,7 @@ _IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.4, 0.4, 0.5, 0.4
 _LASTING_SHARE = 0.2  # Of the model's view, which no number of documents wears away.
 _MODEL_ERROR = 0.2
 _RIDGE = 50.0
+_FAINT, _FEW_DOCUMENTS = 0.3, 3
 _NEWTON_STEPS = 8
 
 
@@ -61,7 +62,9 @@ def _chance_log_odds(documents: Integers, lengths: Sums, by_length: Votes) -> Nu
     imagined = present @ lengths.documents / lengths.documents.sum()
     positive = present @ by_length.positive + share * imagined
     negative = present @ (by_length.documents - by_length.positive) + (1 - share) * imagined
-    return np.interp(documents, present @ lengths.documents, np.log(positive / negative))
+    return np.asarray(
+        np.interp(documents, present @ lengths.documents, np.log(positive / negative))
+    )
 
 
 class _Likelihood(NamedTuple):
@@ -125,6 +128,14 @@ def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
     fitted = rows @ (inverse @ (rows.T @ scores))
     without_itself: Numbers = (fitted - leverage * scores) / (1 - leverage * weights)
     return without_itself
+
+
+def damped(scores: Numbers, documents: Integers) -> Numbers:
+    """Faint and rare terms are many, and in a document's sum their noise would add up."""
+    counted = documents.clip(1)
+    return (
+        scores * np.abs(scores) / (np.abs(scores) + _FAINT) * counted / (counted + _FEW_DOCUMENTS)
+    )
 
 
 def combined(

@@ -1,5 +1,7 @@
 """Which phrases say something that their words do not."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +12,11 @@ _MARGIN, _NOISE = 0.2, 2.0
 _STRONGER = 2
 _FILLER_SHARE, _FILLER_SCORE, _FILLER_MARGIN = 0.002, 0.4, 0.5
 _FIXED_SHARE = 0.4
+
+
+class Telling(NamedTuple):
+    is_fixed: NDArray[np.bool_]  # Its words seldom stand apart: "customer service".
+    is_surprising: NDArray[np.bool_]  # It says what its words do not: "not bad".
 
 
 def flattened(word_count: int, phrases: Terms) -> tuple[Terms, Offsets]:
@@ -44,7 +51,7 @@ def _rows_of_pairs(phrases: Terms, pairs: Terms) -> NDArray[np.intp]:
     return rows[np.searchsorted(keys(phrases[rows, 1:]), keys(pairs))]
 
 
-def telling(phrases: Terms, scores: Numbers, documents: Integers) -> NDArray[np.bool_]:
+def telling(phrases: Terms, scores: Numbers, documents: Integers) -> Telling:
     """`scores` and `documents` are those of all words, then of the phrases."""
     word_count = len(scores) - len(phrases)
     own, counts = scores[word_count:], documents[word_count:]
@@ -68,5 +75,4 @@ def telling(phrases: Terms, scores: Numbers, documents: Integers) -> NDArray[np.
         | is_filler[np.where(phrases[:, 0] < 0, phrases[:, 1], phrases[:, 0])]
     )
     margin = _MARGIN + _FILLER_MARGIN * leans_on_filler + _NOISE / np.sqrt(counts)
-    kept: NDArray[np.bool_] = is_fixed | (surprise > margin)
-    return kept
+    return Telling(is_fixed, surprise > margin)

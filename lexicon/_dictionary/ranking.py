@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from lexicon._dictionary.curation import Curation
 from lexicon._dictionary.entry import Entry, polarity_of
+from lexicon._dictionary.estimates import damped
 from lexicon._dictionary.measuring import Measured
 from lexicon._dictionary.settings import BuildSettings
 from lexicon._pipeline.sums import Numbers
@@ -27,16 +28,19 @@ def _specificity(measured: Measured, scores: Numbers, is_polar: NDArray[np.bool_
     return product
 
 
-def ranked_entries(measured: Measured, curation: Curation, settings: BuildSettings) -> list[Entry]:
-    terms, (scores, errors) = measured.terms, measured.estimate
-    for term, score in curation.pins.items():
-        row = terms.index(term)
-        scores[row], errors[row] = score, 0
+def _scores_and_bounds(measured: Measured, settings: BuildSettings) -> Numbers:
+    scores, errors = measured.estimate
     margins = -NormalDist().inv_cdf(settings.significance / 2) * errors
+    rows = np.stack([scores, scores - margins, scores + margins])
+    return damped(rows, measured.sums.documents) if settings.method == "combined" else rows
+
+
+def ranked_entries(measured: Measured, curation: Curation, settings: BuildSettings) -> list[Entry]:
+    terms, numbers = measured.terms, _scores_and_bounds(measured, settings)
+    for term, score in curation.pins.items():
+        numbers[:, terms.index(term)] = score
     # Adding zero turns -0.0 into 0.0.
-    scores, lows, highs = (
-        np.round(x, 4) + 0.0 for x in (scores, scores - margins, scores + margins)
-    )
+    scores, lows, highs = np.round(numbers, 4) + 0.0
     is_polar = (lows > 0) | (highs < 0)
     specific = np.round(_specificity(measured, scores, is_polar), 4) + 0.0
 

@@ -1,8 +1,8 @@
-"""Reading lists of terms: our dictionaries as a spreadsheet leaves them, and anyone's two columns."""
+"""Lists of terms: our dictionaries as a spreadsheet leaves them, and anyone's two columns."""
 
 import csv
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
@@ -40,6 +40,14 @@ class Row(NamedTuple):
     others: dict[str, str]
 
 
+class _HeaderOfList(Column):
+    """Beside a score, "word" is a term and no name of a column."""
+
+    def matches(self, header: Sequence[str]) -> list[int]:
+        has_score = any(_number(cell) is not None for cell in header[:2])
+        return [] if has_score else _TERM.matches(header)
+
+
 def open_list(path: Path) -> AbstractContextManager[Source]:
     return open_source(path, cure='save it as UTF-8 (in a spreadsheet, "CSV UTF-8")')
 
@@ -73,7 +81,7 @@ def _open_table(path: Path, source: Source) -> Table:
                     Corpus(path, header=False, delimiter=delimiter), kind, source, _TERM
                 )
                 return table._replace(names=["term", "score", *table.names[2:]])
-    return open_table(Corpus(path), kind, source, _TERM)
+    return open_table(Corpus(path), kind, source, _HeaderOfList("term"))
 
 
 def _columns(table: Table, name: str) -> list[int]:

@@ -13,7 +13,10 @@ def _table(title: str, entries: Sequence[Entry]) -> str:
         f"<td>{'' if e.documents is None else f'{e.documents:,}'}</td></tr>"
         for e in entries
     )
-    return f"<table><tr><th>{title}</th><th>Score</th><th>Interval</th><th>Documents</th></tr>{rows}</table>"
+    return (
+        f"<table><tr><th>{title}</th><th>Score</th><th>Interval</th><th>Documents</th>"
+        f"</tr>{rows}</table>"
+    )
 
 
 def dictionary_html(size: int, positive: Sequence[Entry], negative: Sequence[Entry]) -> str:

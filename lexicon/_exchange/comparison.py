@@ -60,7 +60,10 @@ class Comparison:
         if not all(any(entry.ci_low is not None for entry in d.values()) for d in (a, b)):
             caveat = "A list without intervals is compared by sign alone."
         elif all(methods) and methods[0] != methods[1]:
-            caveat = "The two were built by different methods, whose scales differ: trust only the signs."
+            caveat = (
+                "The two were built by different methods, whose scales differ: trust only the "
+                "signs."
+            )
         return cls(names, terms, caveat)
 
     @property

@@ -12,12 +12,15 @@ _SIZE, _REACH = 600, 250
 
 def _marks(shared: list[Change]) -> Iterator[str]:
     scores = [(c, c.a.score, c.b.score) for c in shared if c.a and c.b]
-    widest_a, widest_b = (
-        max((abs(row[side]) for row in scores), default=0) or 1 for side in (1, 2)
-    )
+    widest_a = max((abs(a) for _, a, _ in scores), default=0) or 1
+    widest_b = max((abs(b) for _, _, b in scores), default=0) or 1
     for value in (-1, 1):
-        yield f'<text x="{300 + value * _REACH}" y="316" class="tick">{value * widest_a:+.1f}</text>'
-        yield f'<text x="280" y="{304 - value * _REACH}" class="tick">{value * widest_b:+.1f}</text>'
+        yield (
+            f'<text x="{300 + value * _REACH}" y="316" class="tick">{value * widest_a:+.1f}</text>'
+        )
+        yield (
+            f'<text x="280" y="{304 - value * _REACH}" class="tick">{value * widest_b:+.1f}</text>'
+        )
     scores.sort(key=lambda row: (row[0].kind is None, row[0].kind))
     labelled: list[tuple[float, float]] = []
     labels = []
@@ -33,7 +36,8 @@ def _marks(shared: list[Change]) -> Iterator[str]:
         if change.kind and number < _LABELS_TRIED and is_clear:
             labelled.append((x, y))
             labels.append(
-                f'<text x="{x:.0f}" y="{y - 8:.0f}" class="label">{escaped(change.term[:20])}</text>'
+                f'<text x="{x:.0f}" y="{y - 8:.0f}" '
+                f'class="label">{escaped(change.term[:20])}</text>'
             )
     yield from labels
 
@@ -45,10 +49,13 @@ def _plot(comparison: Comparison) -> str:
         len(shared) > _POINTS_SHOWN
     )
     return (
-        f'<figure><svg viewBox="0 0 {_SIZE} {_SIZE}" role="img" aria-label="Scores in {a} against scores in {b}">'
+        f'<figure><svg viewBox="0 0 {_SIZE} {_SIZE}" role="img" aria-label="Scores in {a} against '
+        f'scores in {b}">'
         '<path d="M30 300H570M300 30V570" stroke="#767676"/>'
-        f'<text x="300" y="592">Score in {a}</text><text transform="translate(16 300) rotate(-90)">Score in {b}</text>'
-        f"{''.join(_marks(shared))}</svg><figcaption>Black diamonds change sign, and pink dots differ "
+        f'<text x="300" y="592">Score in {a}</text><text transform="translate(16 300) '
+        f'rotate(-90)">Score in {b}</text>'
+        f"{''.join(_marks(shared))}</svg><figcaption>Black diamonds change sign, and pink dots "
+        "differ "
         f"beyond their intervals.{cut}</figcaption></figure>"
     )
 
@@ -67,7 +74,8 @@ def _cell(entry: Entry | None) -> str:
 def comparison_page(comparison: Comparison) -> str:
     a, b = map(escaped, comparison.names)
     body = [
-        f"<h1>{a} and {b}</h1><p>They share {len(comparison.shared):,} terms. {comparison.caveat or ''}</p>",
+        f"<h1>{a} and {b}</h1><p>They share {len(comparison.shared):,} terms. "
+        f"{comparison.caveat or ''}</p>",
         _plot(comparison),
     ]
     for title, changes in comparison.sections():
@@ -79,7 +87,8 @@ def comparison_page(comparison: Comparison) -> str:
             for c in changes[:_ROWS_SHOWN]
         ):
             body.append(
-                f'<div class="scrolls" tabindex="0"><table><thead><tr><th>Term</th><td>{a}</td><td>{b}</td></tr></thead>{rows}</table></div>'
+                f'<div class="scrolls" tabindex="0"><table><thead><tr><th>Term</th><td>{a}</td>'
+                f"<td>{b}</td></tr></thead>{rows}</table></div>"
             )
     return page(
         " and ".join(comparison.names), f'<main class="narrow">{"".join(body)}</main>', stylesheet()

@@ -41,7 +41,8 @@ def _selected(dictionary: Dictionary, *rules: Rule) -> tuple[dict[str, float], l
     losses = [f"{count:,} {reason}" for reason, count in left_out.items()]
     if not scores:
         raise LexiconError(
-            f"this format can hold none of the {', '.join(losses)}; use --to json, or a larger corpus"
+            f"this format can hold none of the {', '.join(losses)}; use --to json, or a larger "
+            "corpus"
         )
     return dict(sorted(scores.items())), [*losses, "the intervals and counts"]
 

@@ -27,7 +27,7 @@ _MARKED_SHARE = 0.1
 
 @dataclass(frozen=True, slots=True)
 class WordScore:
-    """A token, which stands at `text[start:end]`. `mark` is "top" or "bottom" for the outer tenths."""
+    """The token at `text[start:end]`. `mark` is "top" or "bottom" for the outer tenths."""
 
     word: str
     start: int
@@ -79,11 +79,16 @@ class Explanation:
                 line = f";border-bottom:2px {'solid' if score > 0 else 'dotted'} {colour}" * (
                     strength > 0.3
                 )
-                shown = f'<span title="{score:+.2f}" style="background:{colour}{int(strength * 110):02x}{line}">{shown}</span>'
+                shown = (
+                    f'<span title="{score:+.2f}" '
+                    f'style="background:{colour}{int(strength * 110):02x}{line}">{shown}</span>'
+                )
             parts.append(shown)
         return (
-            f'<p><b>{self._verdict()}</b></p><p dir="auto" class="tex2jax_ignore mathjax_ignore" style="line-height:1.9">{"".join(parts)}</p>'
-            "<p><small>Blue with a solid line is positive; orange with a dotted line is negative.</small></p>"
+            f'<p><b>{self._verdict()}</b></p><p dir="auto" class="tex2jax_ignore mathjax_ignore" '
+            f'style="line-height:1.9">{"".join(parts)}</p>'
+            "<p><small>Blue with a solid line is positive; orange with a dotted line is "
+            "negative.</small></p>"
         )
 
     def _repr_html_(self) -> str:

@@ -55,7 +55,8 @@ def _shapes(layers: list[list[Node]], xs: list[float], y: int) -> Iterator[str]:
             edges = "".join(f"M{x:.0f} {y - _LAYER_HEIGHT}L{xs[i]:.0f} {y}" for i in node.inputs)
             yield f'<path d="{edges}" stroke="{colour}" opacity="{0.15 + 0.6 * weight:.2f}"/>'
             yield (
-                f'<circle cx="{x:.0f}" cy="{y - _LAYER_HEIGHT}" r="{4 + 5 * weight:.1f}" fill="{colour}">'
+                f'<circle cx="{x:.0f}" cy="{y - _LAYER_HEIGHT}" r="{4 + 5 * weight:.1f}" '
+                f'fill="{colour}">'
                 f"<title>{node.relevance:+.3f}</title></circle>"
             )
         xs, y = above, y - _LAYER_HEIGHT
@@ -75,13 +76,15 @@ def feature_graph(explanation: Explanation, model: Model) -> str:
     xs = [fmean(edges[i : i + 2]) for i in range(len(explanation.words))]
     floor = _MARGIN + len(layers) * _LAYER_HEIGHT
     labels = (
-        f'<text x="{x:.0f}" y="{floor + 20}" fill="{colour_of(word.score)}">{escaped(word.word)}</text>'
+        f'<text x="{x:.0f}" y="{floor + 20}" '
+        f'fill="{colour_of(word.score)}">{escaped(word.word)}</text>'
         for x, word in zip(xs, explanation.words, strict=True)
     )
     width, height = edges[-1] + _MARGIN + _NODE_GAP * len(layers[-1]), floor + 2 * _MARGIN
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 '
+        f'{width} {height}" '
         'font-family="sans-serif" font-size="15" text-anchor="middle">\n'
-        f'<title>Feature graph. {explanation._verdict()}</title><rect width="100%" height="100%" fill="white"/>\n'
-        + "\n".join([*_shapes(layers, xs, floor), *labels, "</svg>\n"])
+        f'<title>Feature graph. {explanation._verdict()}</title><rect width="100%" height="100%" '
+        'fill="white"/>\n' + "\n".join([*_shapes(layers, xs, floor), *labels, "</svg>\n"])
     )

@@ -30,7 +30,7 @@ class Card:
     labels: dict[str, str]
     calibration: Calibration
     training: dict[str, Any]
-    # Each word's place between the seed words, in hundredths of a usual word's. Most models have none.
+    # Optional: each word's place between the seed words, in hundredths of a usual word's.
     leanings: list[int] = field(default_factory=list)
 
     def to_json(self, format_version: int, **extras: object) -> str:

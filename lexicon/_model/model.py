@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, get_args
 
-import numpy as np
+from numpy.typing import NDArray
 
 from lexicon import _limits, _native
 from lexicon._choices import Architecture, PathLike
@@ -19,6 +19,7 @@ from lexicon._model.weights import Tensors
 
 FORMAT = 1
 METADATA_KEY = "lexicon"
+_LARGEST_WEIGHT = 1e6
 DEFAULT_MODEL = Path(__file__).with_name("english.onnx")
 
 
@@ -39,6 +40,16 @@ def _refusing_damage(name: str) -> Iterator[None]:
             f"{name} is not a lexicon model{reason}; give an .onnx file from lexicon train or "
             "lexicon export"
         ) from error
+
+
+def _is_moderate(weights: NDArray[Any]) -> bool:
+    """Past this, a network's sums could overflow."""
+    return (
+        -_LARGEST_WEIGHT
+        < float(weights.min(initial=0))
+        <= float(weights.max(initial=0))
+        < _LARGEST_WEIGHT
+    )
 
 
 @dataclass(frozen=True)
@@ -71,8 +82,10 @@ class Model:
             embedding = tensors["embedding"]
             if len(embedding) != len(card.vocabulary) or embedding[0].any():
                 raise ValueError("its vectors do not fit its vocabulary")
-            if not all(np.isfinite(t).all() for t in tensors.values() if t.dtype.kind == "f"):
-                raise ValueError("its weights are not finite")
+            if not all(
+                _is_moderate(t) for name, t in tensors.items() if not name.startswith("constant")
+            ):
+                raise ValueError("its weights are huge or not finite")
             return cls(name, content, card, tensors, fields, _native.WordTable(card.vocabulary))
 
     @contextmanager

@@ -14,7 +14,7 @@ Tensors = Mapping[str, NDArray[Any]]
 def embedding_of(tensors: Tensors, rows: Any = slice(None)) -> Floats:
     stored = tensors["embedding"][rows]
     if "embedding.scales" in tensors:
-        return np.multiply(stored, tensors["embedding.scales"][rows], dtype=np.float32)
+        stored = np.multiply(stored, tensors["embedding.scales"][rows], dtype=np.float32)
     return np.asarray(stored, np.float32)
 
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from lexicon import _limits, _native
 from lexicon._errors import LexiconError
 from lexicon._model.model import Model
-from lexicon._pipeline import passes
+from lexicon._pipeline import passes, residuals
 from lexicon._pipeline.runner import Runner, Threads
 from lexicon._pipeline.spool import Spool
-from lexicon._pipeline.sums import COLUMNS, Integers, Sums
+from lexicon._pipeline.sums import COLUMNS, Integers, Numbers, Sums
 from lexicon._pipeline.workspace import Workspace, digest, random_name
 from lexicon._progress import Progress
 from lexicon._tokenizer import Offsets, Terms
@@ -44,6 +44,10 @@ class _Pass:
 
 def _lines(words: list[str]) -> bytes:
     return "".join(word + "\n" for word in words).encode()
+
+
+def term_list(words: list[str], places: Terms, offsets: Offsets) -> passes.TermList:
+    return passes.TermList(_lines(words), places, offsets)
 
 
 class Counting:
@@ -123,12 +127,16 @@ class Counting:
         )
         return (places - 1).astype(np.int32), sums
 
-    def terms(self, words: list[str], terms: Terms, offsets: Offsets) -> Sums:
-        return Sums(
-            self._added("Terms", passes.tally_terms, _lines(words), terms, offsets).reshape(
-                -1, COLUMNS
-            )
-        )
+    def terms(self, terms: passes.TermList) -> Sums:
+        return Sums(self._added("Terms", passes.tally_terms, terms).reshape(-1, COLUMNS))
+
+    def moments(self, terms: passes.TermList, weights: Numbers) -> Numbers:
+        sums = self._added("Fitting", residuals.tally_moments, terms, weights)
+        return sums.reshape(2, -1) / residuals.UNIT
+
+    def residuals(self, terms: passes.TermList, weights: Numbers, intercept: float) -> Numbers:
+        sums = self._added("Fitting", residuals.tally_residuals, terms, weights, intercept)
+        return sums.reshape(2, -1) / residuals.UNIT
 
     def top_words(self, words: list[str]) -> Integers:
         return self._added("Top words", passes.tally_top_words, _lines(words)).reshape(2, -1)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ from lexicon._tokenizer import Offsets, Terms
 LENGTH_BINS = 128  # Four to each doubling.
 TOP_WORDS = 5
 _RUNS_MERGED_AT_ONCE = 64
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,17 @@ class Part:
             )
 
 
+class TermList(NamedTuple):
+    """Terms as runs of places among the words, which stand one on each line."""
+
+    words: bytes
+    places: Terms
+    offsets: Offsets
+
+    def matcher(self) -> _native.Matcher:
+        return _native.Matcher(self.words.count(b"\n"), self.places, self.offsets)
+
+
 def merge(runs: Sequence[Path], merged: Path, min_documents: int = 0) -> int:
     """Returns the number of keys. Few files are open at once."""
     if len(runs) <= _RUNS_MERGED_AT_ONCE:
@@ -69,9 +82,12 @@ def merge(runs: Sequence[Path], merged: Path, min_documents: int = 0) -> int:
     return count
 
 
-def _count_within(memory: int, counts: _native.Counts, steps: Iterator[None], result: Path) -> None:
-    runs = []
-    for _ in steps:
+def _count_within(
+    memory: int, items: Iterator[Item], add: Callable[[_native.Counts, Item], None], result: Path
+) -> None:
+    counts, runs = _native.Counts(), []
+    for item in items:
+        add(counts, item)
         # A table that grows holds its old and its doubled arrays at once.
         if 3 * counts.bytes() > memory:
             runs.append(result.with_name(random_name()))
@@ -85,21 +101,21 @@ def _count_within(memory: int, counts: _native.Counts, steps: Iterator[None], re
 
 
 def count_words(part: Part, result: Path, memory: int) -> None:
-    counts, vocabulary = _native.Counts(), _native.WordTable.from_lines(part.vocabulary)
-    steps = (
-        counts.add_words(part.tokens(c, c.terms), vocabulary, c.unknown()) for c in part.chunks()
-    )
-    _count_within(memory, counts, steps, result)
+    vocabulary = _native.WordTable.from_lines(part.vocabulary)
+
+    def add(counts: _native.Counts, chunk: SpooledChunk) -> None:
+        counts.add_words(part.tokens(chunk, chunk.terms), vocabulary, chunk.unknown())
+
+    _count_within(memory, part.chunks(), add, result)
 
 
 def count_phrases(
     part: Part, result: Path, memory: int, words: bytes, longest: int, common: NDArray[np.uint8]
 ) -> None:
-    counts = _native.Counts()
-    steps = (
-        counts.add_phrases(part.tokens(*found), longest, common) for found in part.renumbered(words)
-    )
-    _count_within(memory, counts, steps, result)
+    def add(counts: _native.Counts, found: tuple[SpooledChunk, Terms]) -> None:
+        counts.add_phrases(part.tokens(*found), longest, common)
+
+    _count_within(memory, part.renumbered(words), add, result)
 
 
 def sketch_phrases(part: Part, words: bytes, longest: int, size: int) -> NDArray[np.uint32]:
@@ -109,11 +125,11 @@ def sketch_phrases(part: Part, words: bytes, longest: int, size: int) -> NDArray
     return buckets
 
 
-def tally_terms(part: Part, words: bytes, terms: Terms, offsets: Offsets) -> Integers:
+def tally_terms(part: Part, terms: TermList) -> Integers:
     """Each token counts for the longest term that it stands in."""
-    matcher = _native.Matcher(words.count(b"\n"), terms, offsets)
+    matcher = terms.matcher()
     tally = _native.Tally(len(matcher))
-    for found in part.renumbered(words):
+    for found in part.renumbered(terms.words):
         tally.add(part.tokens(*found), matcher)
     return tally.sums()
 
@@ -149,4 +165,4 @@ def tally_top_words(part: Part, words: bytes) -> Integers:
 
 def saving(part: Part, result: Path, compute: Callable[..., NDArray[Any]], *arguments: Any) -> None:
     with result.open("wb") as file:
-        file.write(compute(part, *arguments).astype(np.int64).data)
+        file.write(compute(part, *arguments).astype(np.int64, order="C").data)

@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-
 from typing import Any, Protocol, TypeVar
 
 from lexicon._corpus.chunk import Chunk

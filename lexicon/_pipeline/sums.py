@@ -19,7 +19,7 @@ _SHARPNESS = 3
 
 
 def sigmoid(logits: NDArray[Any]) -> Numbers:
-    return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
+    return np.asarray((1 + np.tanh(logits.astype(np.float64) / 2)) / 2)
 
 
 def document_evidence(logits: NDArray[np.float32], classes: NDArray[np.int8]) -> NDArray[np.int32]:

@@ -39,7 +39,8 @@ def _bar(entry: Entry, widest: float) -> str:
         interval = f'<i style="left:{near / widest:.1%};width:{(far - near) / widest:.1%}"></i>'
     term = escaped(entry.term)
     return (
-        f'<li><button data-term="{term}"><bdi title="{term}">{term}</bdi><span class="bar {entry.polarity}">'
+        f'<li><button data-term="{term}"><bdi title="{term}">{term}</bdi><span class="bar '
+        f'{entry.polarity}">'
         f'<b style="width:{abs(entry.score) / widest:.1%}"></b>{interval}</span>'
         f"<span>{entry.score:+.1f}</span></button></li>"
     )
@@ -79,16 +80,19 @@ def _facts(contents: Contents) -> str:
     )
     size = len(contents.dictionary)
     cuts = [
-        f"It shows a random sample of passages: up to {PER_SIDE} that read positive and {PER_SIDE} that read negative."
+        f"It shows a random sample of passages: up to {PER_SIDE} that read positive and {PER_SIDE} "
+        "that read negative."
     ]
     if contents.explained < size:
         cuts.append(
-            f"Only the {contents.explained:,} strongest and commonest of the {size:,} terms have them."
+            f"Only the {contents.explained:,} strongest and commonest of the {size:,} terms have "
+            "them."
         )
     if contents.listed < size:
         cuts.append(f"{size - contents.listed:,} weak terms are not listed; the CSV file has all.")
     facts = {
-        "Corpus": f"{_named(contents.files)}: {survey.rows.read:,} documents, {survey.words:,} words",
+        "Corpus": f"{_named(contents.files)}: {survey.rows.read:,} documents, {survey.words:,} "
+        "words",
         "Labels": record.get("corpus", {}).get("labels")
         or ("None were used" if record else "Not recorded"),
         "Model": f"{model.get('name')} (SHA-256 {str(model.get('sha256'))[:12]})",

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,11 +62,11 @@ Slot = tuple[str, bool]  # A term, and whether the passages read positive.
 
 def _scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     spread = numbers * np.uint64(0x9E3779B97F4A7C15)
-    return (spread ^ spread >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93)
+    return np.asarray((spread ^ spread >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93))
 
 
 class _Sampler:
-    """A passage's draw is a hash of its words: the lowest draws are a random sample without repeats."""
+    """A passage's draw is a hash of its words, so the lowest are a sample without repeats."""
 
     def __init__(self, index: TermIndex, wanted: Collection[str], scanner: Scanner) -> None:
         self._index, self._scanner = index, scanner

@@ -11,7 +11,7 @@ _SMALLEST_SCALE = 0.05
 
 def balancing_weights(positive: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Weights with mean one under which the two classes count alike."""
-    share = positive.mean()
+    share = float(positive.mean())
     return np.where(positive, 0.5 / share, 0.5 / (1 - share))
 
 

@@ -55,7 +55,7 @@ class Cam2(nn.Module):
     def reference(self, ids: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """The logits and v[document, height, window], by plain convolution."""
         maps = self._feature_maps(ids, lengths)
-        weights = self.output.weight[0].split(self.filters)
+        weights = torch.split(self.output.weight[0], self.filters)
         v = [
             functional.pad(weight @ feature_map, (0, max(self.heights) - height))
             for weight, feature_map, height in zip(weights, maps, self.heights, strict=True)
@@ -92,5 +92,5 @@ class Cam2(nn.Module):
             table = (
                 functional.linear(vectors, taps.to(vectors.dtype)).float().view(-1, height, count)
             )
-            means.append(_MeanFeatures.apply(table, convolution.bias, words.int(), offsets))
+            means.append(_MeanFeatures.apply(table, convolution.bias, words.int(), offsets))  # type: ignore[no-untyped-call]
         return torch.cat(means, dim=1)

@@ -1,5 +1,7 @@
 """The DCNN (Kalchbrenner et al. 2014). docs/method.md has the formulas."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -29,6 +31,12 @@ def k_max(values: Tensor, lengths: Tensor, ks: Tensor) -> Tensor:
     else:
         positions = positions_by_sorting(values.detach(), lengths, ks)
     return values.gather(2, positions) * within(ks, positions.shape[2]).unsqueeze(1)
+
+
+def _tanh_as_scaling(values: Tensor) -> Tensor:
+    """Its gradient is tanh(x) / x. The true one vanishes where a word has said the most."""
+    size = values.detach().abs().clamp(min=1e-10)
+    return values * (size.tanh() / size)
 
 
 class Dcnn(nn.Module):
@@ -62,14 +70,16 @@ class Dcnn(nn.Module):
         return self._logits(self.embedding(ids * within(lengths, ids.shape[1])), lengths)
 
     def reference(self, ids: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits and each word's relevance: its vector times the logit's gradient there."""
+        """The logits, and each word's share of them by layer-wise relevance propagation."""
         with torch.enable_grad():
             vectors = self.embedding(ids * within(lengths, ids.shape[1])).detach().requires_grad_()
-            logits = self._logits(vectors, lengths)
+            logits = self._logits(vectors, lengths, _tanh_as_scaling)
             (gradient,) = torch.autograd.grad(logits.sum(), vectors)
         return logits.detach(), (gradient * vectors.detach()).sum(dim=2)
 
-    def _logits(self, vectors: Tensor, words: Tensor) -> Tensor:
+    def _logits(
+        self, vectors: Tensor, words: Tensor, squash: Callable[[Tensor], Tensor] = torch.tanh
+    ) -> Tensor:
         values, lengths, depth = vectors.transpose(1, 2), words, len(self.widths)
         for layer, (convolution, bias) in enumerate(
             zip(self.convolutions, self.biases, strict=True)
@@ -78,7 +88,7 @@ class Dcnn(nn.Module):
             dynamic_k = ((depth - 1 - layer) * words + depth - 1) // depth
             lengths = torch.minimum(dynamic_k.clamp(min=self.top_k), wide)
             pooled = k_max(convolution(values), wide, lengths)
-            values = (pooled + bias.unsqueeze(1)).tanh() * within(
+            values = squash(pooled + bias.unsqueeze(1)) * within(
                 lengths, pooled.shape[2]
             ).unsqueeze(1)
         top = functional.pad(values, (0, self.top_k - values.shape[2]))

@@ -23,7 +23,7 @@ class Embedding(nn.Module):
         return torch.cat(list(self.channels), dim=1).detach()
 
     def load_matrix(self, matrix: Tensor) -> None:
-        parts = matrix.split([channel.shape[1] for channel in self.channels], dim=1)
+        parts = torch.split(matrix, [channel.shape[1] for channel in self.channels], dim=1)
         for channel, part in zip(self.channels, parts, strict=True):
             channel.detach().copy_(part)
 

@@ -21,11 +21,11 @@ _DCNN = {
     "heights": (7, 5),
     "filters": (6, 14),
     "vector_size": 48,
-    "learning_rate": 0.1,
-    "epochs": 6,
-    "l2": 0.003,
+    "learning_rate": 0.3,
+    "word_dropout": 0.1,
 }
 _PAPER = {"word_dropout": 0.0, "class_weights": False}
+_PAPER_DCNN = {"learning_rate": 0.1, "l2": 0.003, "epochs": 6}
 _PAPER_CAM2 = {
     "filters": (128,),
     "max_words": 100,
@@ -81,7 +81,7 @@ class Settings:
         is_dcnn = chosen.get("architecture") == "dcnn"
         fields: dict[str, Any] = dict(_DCNN) if is_dcnn else {}
         if preset == "paper":
-            fields |= _PAPER if is_dcnn else _PAPER | _PAPER_CAM2
+            fields |= _PAPER | (_PAPER_DCNN if is_dcnn else _PAPER_CAM2)
         return cls(**fields | chosen)
 
     @classmethod

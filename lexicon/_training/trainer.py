@@ -126,7 +126,8 @@ class Trainer:
             result = validate(network, held_out, prior)
             if result.loss is not None:
                 self.progress.note(
-                    f"Epoch {epoch}: validation loss {result.loss:.4f}, accuracy {result.accuracy:.1%}"
+                    f"Epoch {epoch}: validation loss {result.loss:.4f}, accuracy "
+                    f"{result.accuracy:.1%}"
                 )
             if (
                 not best

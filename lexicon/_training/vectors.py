@@ -19,6 +19,8 @@ from lexicon._training.vector_files import read_vector_file
 
 _WINDOW = 3
 _GLOVE_EPOCHS = 25
+# Pooling picks the largest values, which at the start would be those of the loudest noise.
+_RANDOM_LENGTH = {"cam2": 1.0, "dcnn": 0.2}
 _LONGEST_SENTENCE = 10_000  # gensim ignores words past this.
 
 
@@ -102,11 +104,11 @@ def _spellings(vectors: KeyedVectors, tokenizer: Tokenizer) -> dict[str, str]:
 
 def standardised(rows: Floats) -> Floats:
     """Centred, with a mean square length of one, so that one learning rate suits any source."""
-    known = rows.any(axis=1)
+    known = np.count_nonzero(rows, axis=1) > 0
     known[0] = False
     centred = np.where(known[:, None], rows - rows[known].mean(axis=0), 0)
-    scaled: Floats = centred / max(np.sqrt(np.square(centred).sum() / known.sum()), 1e-9)
-    return scaled.astype(np.float32)
+    length = max(np.sqrt(np.square(centred).sum() / known.sum()), 1e-9)
+    return np.asarray(centred / length, np.float32)
 
 
 def starting_vectors(
@@ -155,4 +157,6 @@ def starting_vectors(
         else:
             rows = skip_gram(kind, examples, settings, progress)
         matrices[kind] = standardised(rows)
+        if kind == "random":
+            matrices[kind] *= _RANDOM_LENGTH[settings.architecture]
     return vocabulary, [matrices[kind].copy() for kind in kinds]

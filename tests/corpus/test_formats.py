@@ -63,9 +63,7 @@ SAVED = {
     ],
     "no header": lambda: [
         write_csv("t.csv", NUMBERED[0], NUMBERED[1:]),
-        "--no-header",
-        "--text-column",
-        "2",
+        *["--no-header", "--text-column", "2", "--delimiter", ","],
     ],
     "cp1252": lambda: [write("t.txt", LINES.encode("cp1252")), "--encoding", "cp1252"],
     "utf-16": lambda: [write("t.txt", LINES.encode("utf-16")), "--encoding", "utf-16"],

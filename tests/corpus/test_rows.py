@@ -46,7 +46,8 @@ def test_ids_stay_as_written_and_null_is_a_word():
 def test_json_ids_keep_their_digits_and_a_missing_text_its_row():
     path = write(
         "a.jsonl",
-        '{"id": 12345678901234567890, "text": "❤️"}\n\n{"id": 1.50}\n{"id": "x", "text": "\\ud83d awful"}\n',
+        '{"id": 12345678901234567890, "text": "❤️"}\n\n{"id": 1.50}\n{"id": "x", "text": "\\ud83d '
+        'awful"}\n',
     )
     assert column("id", path, "--id-column", "id") == ["12345678901234567890", "1.50", "x"]
     assert column("label", path) == ["positive", "", "negative"]

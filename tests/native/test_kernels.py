@@ -96,15 +96,23 @@ def test_k_max_keeps_order_and_the_earliest_of_ties(isa, seed, lengths, channels
         np.testing.assert_array_equal(positions[:k], k_max_twin(document[:length], k))
 
 
-def dcnn_twin(vectors, layers, output):
+def dcnn_twin(vectors, layers, output, word):
+    """The logit, and what reaches it of one word when pooling and tanh act as they did on all."""
     values, rows, top_k = vectors.astype(np.float64), vectors.shape[1], output.shape[1]
+    share = values * (np.arange(len(values)) == word)[:, None]
+
+    def convolved(signal, taps):
+        groups = zip(np.split(signal, rows, axis=1), np.split(taps, rows), strict=True)
+        return np.hstack([wide_convolution(*group) for group in groups])
+
     for layer, (taps, biases) in enumerate(layers, 1):
         rows //= 2
-        groups = zip(np.split(values, rows, axis=1), np.split(taps, rows), strict=True)
-        wide = np.hstack([wide_convolution(*group) for group in groups])
         k = max(top_k, -(-(len(layers) - layer) * len(vectors) // len(layers)))
-        values = np.tanh(np.take_along_axis(wide, k_max_twin(wide, k), 0) + biases)
-    return (values.T * output[:, : len(values)]).sum()
+        kept = k_max_twin(convolved(values, taps), k)
+        pooled = np.take_along_axis(convolved(values, taps), kept, 0) + biases
+        values = np.tanh(pooled)
+        share = np.take_along_axis(convolved(share, taps), kept, 0) * values / pooled
+    return [(signal.T * output[:, : len(signal)]).sum() for signal in (values, share)]
 
 
 @given(SEEDS, st.integers(1, 20), st.sampled_from([4, 12, 68]))
@@ -119,12 +127,9 @@ def test_dcnn_and_its_relevance(isa, seed, length, size):
     relevance, logits = _native.Dcnn(embedding, layers, output).infer(
         np.arange(length), offsets_of([length]), 1
     )
-    logit = dcnn_twin(embedding, layers, output)
-    assert logits[0] == pytest.approx(logit, abs=1e-3)
     word = rng.integers(length)
-    grown = embedding * (1 + 1e-7 * (np.arange(length) == word))[:, None]
-    assert relevance[word] == pytest.approx(
-        (dcnn_twin(grown, layers, output) - logit) / 1e-7, abs=1e-2
+    assert [logits[0], relevance[word]] == pytest.approx(
+        dcnn_twin(embedding, layers, output, word), abs=1e-3
     )
 
 
@@ -194,5 +199,5 @@ def test_glove_puts_words_of_one_topic_together_on_any_threads():
     ],
 )
 def test_wrong_shapes_never_reach_a_kernel(call):
-    with pytest.raises(ValueError, match="must|needs"):
+    with pytest.raises(ValueError, match=r"must|needs"):
         call()

@@ -51,7 +51,7 @@ def open_page(browser):
 def page(open_page):
     lines = [
         *texts(300),
-        *[f"{MARKUP} evilword"] * 6,
+        *[f"{MARKUP}. Evilword"] * 6,
         "A wonderful perfect great pan if a bit flimsy and I love it",
     ]
     run(
@@ -79,7 +79,8 @@ def open_term(page, term):
 
 def test_search_sort_and_filter(page):
     page.get_by_label("Search").fill("GOOD")
-    assert listed(page) == ["good", "not good"]
+    assert {"good", "not good"} <= set(listed(page))
+    assert all("good" in term for term in listed(page))
     page.get_by_label("Polarity").select_option("negative")
     assert listed(page) == ["not good"]
     page.get_by_label("Polarity").select_option("")

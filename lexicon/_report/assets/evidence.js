@@ -19,6 +19,9 @@ function passageNodes(entry) {
     return [element("p", {}, "To keep the report small, this term's passages are left out.")];
   }
   const [positive, negative] = passages.get(entry.term);
+  if (!positive.length && !negative.length && entry.documents) {
+    return [element("p", {}, "It stands only inside longer terms; open one of its phrases.")];
+  }
   let groups = [["Passages that read positive", positive], ["Passages that read negative", negative]];
   if (entry.polarity !== "neutral") {
     const [agree, disagree] = entry.score > 0 ? [positive, negative] : [negative, positive];

@@ -1,0 +1,36 @@
+"""Scoring, building and training on CUDA, beside the CPU. It needs the extras gpu and bench."""
+
+import os
+from pathlib import Path
+
+from common import LEXICON, WORK, lexicon, print_table, run_parts
+from paper_models import imdb_model
+from timing import Texts, hardware, time_job, time_process
+
+
+def inference(data: Path) -> None:
+    texts, model, half = Texts.read(data, "imdb"), imdb_model(data), WORK / "imdb-float16.onnx"
+    lexicon("export", model.with_suffix(".checkpoint"), "-o", half, "--precision", "float16")
+    ways = {
+        "native": f"--model {model}",
+        "CUDA, float32": f"--model {model} --device cuda",
+        "CUDA, float16": f"--model {half} --device cuda",
+    }
+
+    def row(job: str, way: str) -> list[object]:
+        timing = time_job(job, texts.saved(10), f"{ways[way]} --threads {os.cpu_count()}")
+        return [f"{job}, {way}", timing, f"{10 * texts.words / timing.seconds / 1e6:.1f}"]
+
+    rows = (row(job, way) for job in ("score", "build") for way in ways)
+    print_table(f"imdb/test ten times over. {hardware()}", ["", "seconds", "M words/s"], rows)
+
+
+def training(data: Path) -> None:
+    command = [*LEXICON, "train", data / "imdb/train.tsv.gz", "-o", WORK / "timed.onnx", "--quiet"]
+    command += ["--variant", "rand", "--epochs", "1", "--device"]
+    rows = ([device, time_process([*command, device], 1)] for device in ("cpu", "cuda"))
+    print_table("One epoch on imdb/train", ["", "seconds"], rows)
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, inference, training)

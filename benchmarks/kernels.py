@@ -1,0 +1,100 @@
+"""The C++ kernels alone on one thread, and how closely the two engines agree."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from common import print_table, read_rows, run_parts
+from paper_models import kitchen_model
+from scipy.stats import spearmanr
+from timing import Texts, hardware, time_call
+
+import lexicon
+from lexicon import _native
+from lexicon._choices import EngineName
+from lexicon._model.weights import Cam2Weights
+from lexicon._pipeline.scanner import ModelChoice, Scanner
+
+_ENGINES: tuple[EngineName, ...] = ("native", "onnx")
+_CHUNK = 800
+
+
+def bandwidth(data: Path) -> None:
+    scanner, lines = Scanner(ModelChoice(engine="native")), Texts.read(data, "imdb").lines
+    chunks = [lines[start : start + _CHUNK] for start in range(0, len(lines), _CHUNK)]
+    vocabulary = scanner.model.vocabulary
+    batches = [scanner.tokenizer.encode(chunk, vocabulary) for chunk in chunks]
+    words = sum(len(batch.terms) for batch in batches)
+    reading = time_call(lambda: [scanner.tokenizer.encode(chunk, vocabulary) for chunk in chunks], 7)
+    kernel = time_call(lambda: [scanner.engine.infer(b.terms, b.offsets) for b in batches], 7)
+    row_bytes = sum(len(t) * t.shape[2] for t in Cam2Weights.from_tensors(scanner.model.tensors).taps)
+    memory = np.ones(1 << 27, np.int64)
+    limit = memory.nbytes / time_call(memory.max, 7).seconds
+    traffic = words * row_bytes / kernel.seconds
+    rows = [
+        ["tokenizer and look-up, M words/s", f"{words / reading.seconds / 1e6:.0f}"],
+        ["CAM² kernel and window average, M words/s", f"{words / kernel.seconds / 1e6:.0f}"],
+        [f"table rows read at {row_bytes} bytes a word, GB/s", f"{traffic / 1e9:.1f}"],
+        ["one thread reading 1 GB in order, GB/s", f"{limit / 1e9:.1f}"],
+        ["the kernel's share of that", f"{traffic / limit:.0%}"],
+    ]
+    print_table(f"The default model. {hardware()}", ["", ""], rows)
+
+
+def _kitchen(data: Path) -> list[str]:
+    return [row["text"] for row in read_rows(data / "domains/kitchen/train.tsv.gz")]
+
+
+def dcnn(data: Path) -> None:
+    def seconds(engine: EngineName) -> float:
+        scanner = Scanner(ModelChoice(kitchen_model(data, "dcnn"), engine, "cpu"))
+        batch = scanner.tokenizer.encode(_kitchen(data), scanner.model.vocabulary)
+        return time_call(lambda: scanner.engine.infer(batch.terms, batch.offsets)).seconds
+
+    ours, theirs = map(seconds, _ENGINES)
+    header = ["native, s", "ONNX Runtime, s", "ratio"]
+    print_table("The DCNN on kitchen/train", header, [[ours, theirs, f"{theirs / ours:.1f}"]])
+
+
+def k_max(_: Path) -> None:
+    def row(channels: int, length: int, k: int) -> list[object]:
+        by_position = torch.randn(32, length, channels)
+        values = by_position.transpose(1, 2).contiguous()
+        lengths, ks, array = np.full(32, length), np.full(32, k), by_position.numpy()
+
+        def with_torch() -> object:
+            return values.gather(2, values.topk(k, sorted=False).indices.sort().values)
+
+        def with_ours() -> object:
+            positions = _native.k_max_positions(array, lengths, ks, 1)
+            return by_position.gather(1, torch.from_numpy(positions).long())
+
+        ours, theirs = (1000 * time_call(call, 30).seconds for call in (with_ours, with_torch))
+        return [f"{channels} × {length}, k = {k}", ours, theirs, f"{theirs / ours:.1f}"]
+
+    torch.set_num_threads(1)
+    # The two layers of the default DCNN, on documents of 20 and of 100 words.
+    shapes = [(144, 26, 10), (168, 14, 4), (144, 106, 50), (168, 54, 4)]
+    header = ["channels × positions", "ours, ms", "torch, ms", "ratio"]
+    print_table("k-max pooling of 32 documents", header, (row(*shape) for shape in shapes))
+
+
+def _agreement(texts: list[str]) -> Iterator[str]:
+    scanners = [Scanner(ModelChoice(None, engine, "cpu")) for engine in _ENGINES]
+    batch = scanners[0].tokenizer.encode(texts, scanners[0].model.vocabulary)
+    ours, theirs = (s.engine.infer(batch.terms, batch.offsets).scores for s in scanners)
+    yield f"{np.linalg.norm(ours - theirs) / np.linalg.norm(theirs):.2%}"
+    a, b = (lexicon.build(texts, engine=engine, device="cpu") for engine in _ENGINES)
+    shared = a.keys() & b.keys()
+    yield f"{len(shared) / len(a.keys() | b.keys()):.1%}"
+    yield f"{spearmanr([(a[term].score, b[term].score) for term in shared]).statistic:.5f}"
+
+
+def parity(data: Path) -> None:
+    header = ["token scores, rms error", "terms in both", "rank correlation"]
+    print_table("Native against ONNX Runtime on kitchen/train", header, [list(_agreement(_kitchen(data)))])
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, bandwidth, dcnn, k_max, parity)

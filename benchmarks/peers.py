@@ -1,0 +1,65 @@
+"""The other tools, each timed at its best: text in memory, and loading not counted."""
+
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import fasttext
+from common import WORK, read_rows
+from sklearn.feature_extraction.text import CountVectorizer
+from timing import Texts, Timing, time_call
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+from lexicon._tokenizer import Tokenizer
+
+_VADER_SAMPLE = 2000
+
+
+class Result(NamedTuple):
+    name: str
+    words: int
+    timing: Timing
+    accuracy: float | None = None
+
+    @property
+    def rate(self) -> float:
+        return self.words / self.timing.seconds
+
+
+def _tokenised(text: str) -> str:
+    return " ".join(Tokenizer().words(text))
+
+
+def with_fasttext(folder: Path, texts: Texts, copies: int) -> Result:
+    """Trained on the folder's own labels."""
+    path = WORK / "fasttext.txt"
+    rows = sorted(read_rows(folder / "train.tsv.gz"), key=lambda row: row["text"][::-1])
+    path.write_text("".join(f"__label__{r['label']} {_tokenised(r['text'])}\n" for r in rows), "utf-8")
+    model = fasttext.train_supervised(
+        str(path), dim=10, wordNgrams=2, lr=0.5, epoch=10, thread=1, verbose=0
+    )
+    lines = list(map(_tokenised, texts.lines))
+    said = zip(model.predict(lines)[0], read_rows(folder / "test.tsv.gz"), strict=True)
+    accuracy = mean(labels[0].endswith(row["label"]) for labels, row in said)
+    timing = time_call(lambda: [model.predict(lines) for _ in range(copies)])
+    return Result("fastText predict", texts.words * copies, timing, accuracy)
+
+
+def with_vader(folder: Path) -> Result:
+    rows, analyzer = read_rows(folder / "test.tsv.gz"), SentimentIntensityAnalyzer()
+    rows = rows[:: max(len(rows) // _VADER_SAMPLE, 1)]
+    scores: list[float] = []
+
+    def score() -> None:
+        scores[:] = [analyzer.polarity_scores(row["text"])["compound"] for row in rows]
+
+    timing = time_call(score)
+    accuracy = mean((s > 0) == (row["label"] == "pos") for s, row in zip(scores, rows, strict=True))
+    words = len(Tokenizer().encode([row["text"] for row in rows]).terms)
+    return Result("VADER, a sample", words, timing, accuracy)
+
+
+def with_count_vectorizer(texts: Texts, copies: int) -> Result:
+    lines = texts.lines * copies
+    timing = time_call(lambda: CountVectorizer(min_df=50).fit_transform(lines))
+    return Result("CountVectorizer", texts.words * copies, timing)

@@ -1,0 +1,64 @@
+"""Time and memory as the job grows. It needs about 10 GB of disk."""
+
+from pathlib import Path
+
+import numpy as np
+from common import WORK, lexicon, print_table, run_parts
+from timing import Texts, Timing, hardware, time_job
+
+_DISTINCT, _PER_LINE, _LETTERS = 50_000_000, 100, 7
+_ONE_DOCUMENT_BYTES = 50_000_000
+
+
+def _print(title: str, timings: dict[str, Timing]) -> None:
+    rows = ([name, timing, timing.megabytes] for name, timing in timings.items())
+    print_table(f"{title}. {hardware()}", ["", "seconds (range)", "peak MB"], rows)
+
+
+def words(data: Path) -> None:
+    texts = Texts.read(data, "imdb")
+    timings = {
+        f"{texts.words * copies / 1e6:.0f}M words": time_job(
+            "build", texts.saved(copies), f"--min-docs {5 * copies}", repeats
+        )
+        for copies, repeats in ((10, 3), (100, 1))
+    }
+    timings["the same, --min-docs 50"] = time_job("build", texts.saved(100), repeats=1)
+    texts.saved(100).unlink()
+    _print("build", timings)
+
+
+def distinct(_: Path) -> None:
+    path = WORK / "distinct.txt"
+    with path.open("wb") as file:
+        for numbers in np.arange(_DISTINCT).reshape(50, -1):
+            letters = numbers[:, None] * 97 // 26 ** np.arange(_LETTERS) % 26 + ord("a")
+            spaced = np.column_stack([letters, np.full(len(numbers), ord(" "))]).astype(np.uint8)
+            lines = spaced.reshape(-1, _PER_LINE * (_LETTERS + 1))
+            file.writelines(line.tobytes() + b"great\n" for line in lines)
+    _print("build", {"50M distinct words, --memory 1GB": time_job("build", path, "--memory 1GB", 1)})
+    path.unlink()
+
+
+def one_document(data: Path) -> None:
+    content = Texts.read(data, "imdb").saved(2).read_bytes()[:_ONE_DOCUMENT_BYTES]
+    content = content[: content.rindex(b"\n")]
+    timings = {}
+    for name, text in (("many documents", content), ("one document", content.replace(b"\n", b" "))):
+        (WORK / "document.txt").write_bytes(text)
+        timings[f"score, {name}"] = time_job("score", WORK / "document.txt")
+        timings[f"build, {name}"] = time_job("build", WORK / "document.txt", "--min-docs 1 --phrase-words 1")
+    _print("50 MB of text", timings)
+
+
+def report(data: Path) -> None:
+    def row(copies: int) -> list[object]:
+        corpus, page = Texts.read(data, "imdb").saved(copies), WORK / "report.html"
+        lexicon("build", corpus, "-o", WORK / "build.csv", "--report", page)
+        return [copies, f"{page.stat().st_size / 1e6:.2f}"]
+
+    print_table("The report of imdb/test", ["copies", "MB"], map(row, (1, 10)))
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, words, distinct, one_document, report)
