@@ -42,15 +42,16 @@ Array<int16_t> to_fixed(const Array<float>& scores) {
   return fixed;
 }
 
-Array<int64_t> as_matrix(const std::vector<TermSums>& sums) {
+template <class Rows>
+Array<int64_t> as_matrix(const Rows& sums) {
   auto matrix = new_array<int64_t>({sums.size(), kSums});
   int64_t* next = matrix.mutable_data();
-  for (const TermSums& row : sums) next = std::ranges::copy(row.numbers(), next).out;
+  for (size_t i = 0; i < sums.size(); ++i) next = std::ranges::copy(sums[i].numbers(), next).out;
   return matrix;
 }
 
 void add_terms(Tally& tally, const HeldTokens& held, const Matcher& matcher) {
-  require(matcher.terms() == tally.sums().size(), "the tally must have the matcher's terms");
+  require(matcher.terms() == tally.size(), "the tally must have the matcher's terms");
   const ScoredTokens& tokens = held.tokens;
   for (size_t i = 0; i < tokens.documents.size(); ++i) {
     matcher.match(tokens.words, tokens.starts_clause, tokens.documents.begin(i),
@@ -105,7 +106,7 @@ void bind_tally(py::module_& module) {
   py::class_<Tally>(module, "Tally")
       .def(py::init<size_t>(), "terms"_a)
       .def("add", &add_terms, "tokens"_a, "matcher"_a, released)
-      .def("sums", [](const Tally& tally) { return as_matrix(tally.sums()); });
+      .def("sums", &as_matrix<Tally>);
   py::class_<Counts>(module, "Counts")
       .def(py::init())
       .def("add_words", &add_words, "tokens"_a, "vocabulary"_a, "unknown"_a, released)

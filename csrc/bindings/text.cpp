@@ -72,12 +72,10 @@ auto find_tokens(const py::str& text, TokenizerSettings settings) {
     return characters;
   };
   std::vector<std::tuple<std::string, size_t, size_t, bool>> tokens;
-  Scanner scanner(settings);
-  scanner.start(bytes);
-  for (Token token; scanner.next(token);) {
+  Scanner(settings).scan(bytes, [&](const Token& token) {
     const size_t start = offset(token.begin);
     tokens.emplace_back(token.word.view(), start, offset(token.end), token.starts_clause);
-  }
+  });
   return tokens;
 }
 

@@ -17,7 +17,7 @@ FoldedCam2::Bank::Bank(const Filters& source, size_t words, size_t vector_size)
       biases(filters),
       weights(filters),
       gains(words),
-      cells(allocate_huge(words * width())) {
+      cells(static_cast<int8_t*>(allocate_table(words * width())), &std::free) {
   std::vector<double> exact_weights(source.count);
   double total = 0, largest = 0;
   for (size_t f = 0; f < source.count; ++f) {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "huge_pages.h"
 #include "kernels/documents.h"
-#include "kernels/huge_array.h"
 #include "simd/loops.h"
 
 namespace lexicon {
@@ -44,7 +44,7 @@ class FoldedCam2 {
     float scale;
     std::vector<float> taps;
     std::vector<int16_t> biases, weights, gains;
-    HugeArray cells;
+    UntouchedTable cells;
   };
   enum State : uint8_t { kUnfolded, kClaimed, kFolded };
 

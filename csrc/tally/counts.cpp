@@ -5,10 +5,10 @@
 
 namespace lexicon {
 
-int32_t Counts::term_of(PaddedWord key) {
+inline int32_t Counts::term_of(PaddedWord key) {
   constexpr size_t kGrowth = 4096;
   const int32_t term = keys_.add(key);
-  if (keys_.size() > tally_.sums().size()) tally_.resize(keys_.size() + kGrowth);
+  if (keys_.size() > tally_.size()) tally_.resize(keys_.size() + kGrowth);
   return term;
 }
 
@@ -61,7 +61,7 @@ void Counts::add_phrases(const ScoredTokens& tokens, size_t longest,
       for (const Found& phrase : phrases) keys_.prefetch(phrase.word());
       for (Found& phrase : phrases) {
         phrase.term = term_of(phrase.word());
-        __builtin_prefetch(&tally_.sums()[phrase.term], 1);
+        tally_.prefetch(phrase.term);
       }
       for (const Found& phrase : phrases) tally_.see(phrase.term, phrase.score);
     }
@@ -76,7 +76,7 @@ void Counts::spill(const std::filesystem::path& run) {
     return a.first != b.first ? a.first < b.first : keys_[a.second].view() < keys_[b.second].view();
   });
   RunWriter writer(run);
-  for (const auto& [head, term] : order) writer.write(keys_[term].view(), tally_.sums()[term]);
+  for (const auto& [head, term] : order) writer.write(keys_[term].view(), tally_[term]);
   writer.close();
   *this = Counts();
 }

@@ -17,7 +17,7 @@ class Counts {
   // Counts the phrases whose bucket has its bit set in `common`.
   void add_phrases(const ScoredTokens& tokens, size_t longest, std::span<const uint8_t> common);
 
-  size_t bytes() const { return keys_.bytes() + keys_.size() * Tally::kBytesPerTerm; }
+  size_t bytes() const { return keys_.bytes() + tally_.bytes(); }
 
   void spill(const std::filesystem::path& run);
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "huge_pages.h"
 #include "kernels/documents.h"
 
 namespace lexicon {
@@ -23,7 +25,7 @@ struct ScoredTokens {
   const Evidence* evidence;
 };
 
-struct alignas(64) TermSums {
+struct TermSums {
   int64_t documents = 0, occurrences = 0;
   int64_t scores = 0, squares = 0;  // Of the term's mean score in each document.
   std::array<int64_t, Evidence().size()> evidence = {};
@@ -45,47 +47,51 @@ struct alignas(64) TermSums {
 // Sums over documents for terms numbered from zero. Tallies of parts of a corpus add up exactly.
 class Tally {
  public:
-  static constexpr size_t kBytesPerTerm = sizeof(TermSums) + 20;
+  explicit Tally(size_t terms = 0) : rows_(terms) {}
 
-  explicit Tally(size_t terms = 0) { resize(terms); }
-
-  void resize(size_t terms) {
-    sums_.resize(terms);
-    in_document_.resize(terms);
-    met_.resize(terms + 1);
-  }
+  size_t size() const { return rows_.size(); }
+  size_t bytes() const { return size() * sizeof(Row); }
+  void resize(size_t terms) { rows_.resize(terms); }
+  const TermSums& operator[](size_t term) const { return rows_[term].sums; }
+  void prefetch(int32_t term) const { __builtin_prefetch(&rows_[term], 1); }
 
   void see(int32_t term, int64_t score) {
-    InDocument& here = in_document_[term];
-    met_[distinct_] = term;
-    distinct_ += here.occurrences++ == 0;
-    here.score += score;
+    if (distinct_ + 1 == met_.size()) met_.resize(2 * met_.size());
+    size_t& place = rows_[term].place;
+    const size_t is_new = place == 0;
+    distinct_ += is_new;
+    place |= distinct_ & -is_new;
+    Met& met = met_[place];
+    met = {met.score + score, met.occurrences + 1, term};
   }
 
   void end_document(const Evidence& evidence) {
-    for (size_t i = 0; i < distinct_; ++i) {
-      InDocument& here = in_document_[met_[i]];
+    for (Met& met : std::span(met_).subspan(1, distinct_)) {
       // Within sixteen bits, the squares of billions of documents still fit.
       const auto mean = static_cast<int64_t>(
-          std::clamp(static_cast<double>(here.score) / static_cast<double>(here.occurrences),
-                     -32767., 32767.));
-      sums_[met_[i]] +=
-          {1, here.occurrences, mean, mean * mean, {evidence[0], evidence[1], evidence[2]}};
-      here = {};
+          std::clamp(static_cast<double>(met.score) / met.occurrences, -32767., 32767.));
+      Row& row = rows_[met.term];
+      row.sums += {1, met.occurrences, mean, mean * mean, {evidence[0], evidence[1], evidence[2]}};
+      row.place = 0;
+      met = {};
     }
     distinct_ = 0;
   }
 
-  const std::vector<TermSums>& sums() const { return sums_; }
-
  private:
-  struct InDocument {
-    int64_t score = 0, occurrences = 0;
+  // One cache line.
+  struct alignas(64) Row {
+    TermSums sums;
+    size_t place = 0;  // In `met_`, or zero if the document has not used the term.
+  };
+  struct Met {
+    int64_t score = 0;
+    uint32_t occurrences = 0;
+    int32_t term = 0;
   };
 
-  std::vector<TermSums> sums_;
-  std::vector<InDocument> in_document_;
-  std::vector<int32_t> met_;
+  Table<Row> rows_;
+  std::vector<Met> met_ = std::vector<Met>(256);
   size_t distinct_ = 0;
 };
 

@@ -14,8 +14,7 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
 
   Scanner scanner(settings);
   for (const std::string_view text : texts) {
-    scanner.start(text);
-    for (Token token; scanner.next(token);) {
+    scanner.scan(text, [&](const Token& token) __attribute__((always_inline)) {
       int32_t term = vocabulary.find(token.word);
       if (term == WordTable::kMissing) {
         if (token.word.size > kLongestWord && !batch.overlong) batch.overlong = batch.documents();
@@ -23,7 +22,7 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
       }
       batch.terms.push_back(term);
       batch.starts_clause.push_back(token.starts_clause);
-    }
+    });
     batch.offsets.push_back(static_cast<int64_t>(batch.terms.size()));
   }
   return batch;

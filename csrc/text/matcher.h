@@ -12,7 +12,8 @@ namespace lexicon {
 // Finds terms, which are sequences of numbered words, in a document.
 class Matcher {
  public:
-  explicit Matcher(size_t words) : words_(words), nodes_(words) {}
+  explicit Matcher(size_t words)
+      : words_(words), term_at_(words, kNoTerm), may_follow_(1 << kFilterBits) {}
 
   size_t words() const { return words_; }
   size_t terms() const { return terms_; }
@@ -21,11 +22,11 @@ class Matcher {
   void add(std::span<const int32_t> term) {
     size_t node = term[0];
     for (const int32_t word : term.subspan(1)) {
-      nodes_[node].followers |= follower_bit(word);
+      may_follow_[Edge(node, word).hash()] = true;
       node = words_ + edges_.add(Edge(node, word));
-      nodes_.resize(words_ + edges_.size());
+      term_at_.resize(words_ + edges_.size(), kNoTerm);
     }
-    nodes_[node].term = static_cast<int32_t>(terms_++);
+    term_at_[node] = static_cast<int32_t>(terms_++);
   }
 
   // Calls found(term, position, length) from left to right. The longest term wins, and no term
@@ -37,12 +38,12 @@ class Matcher {
       length = 1;
       if (static_cast<uint32_t>(words[p]) >= words_) continue;
       size_t node = words[p];
-      int32_t term = nodes_[node].term;
-      for (size_t q = p + 1; q < end && nodes_[node].followers & follower_bit(words[q]); ++q) {
+      int32_t term = term_at_[node];
+      for (size_t q = p + 1; q < end && may_follow_[Edge(node, words[q]).hash()]; ++q) {
         const int32_t edge = edges_.find(Edge(node, words[q]));
         if (edge == WordTable::kMissing || starts_clause[q]) break;
         node = words_ + edge;
-        if (nodes_[node].term != kNoTerm) term = nodes_[node].term, length = q + 1 - p;
+        if (term_at_[node] != kNoTerm) term = term_at_[node], length = q + 1 - p;
       }
       if (term != kNoTerm) found(term, p, length);
     }
@@ -51,21 +52,18 @@ class Matcher {
  private:
   static constexpr int32_t kNoTerm = -1;
 
-  struct Node {
-    uint64_t followers = 0;  // A filter that spares most words the look-up of an edge.
-    int32_t term = kNoTerm;
-  };
+  static constexpr int kFilterBits = 20;
 
   struct Edge {
     Edge(size_t node, int32_t word) : key{uint64_t{node} << 32 | static_cast<uint32_t>(word), 0} {}
     operator PaddedWord() const { return {reinterpret_cast<const char*>(key.data()), 8}; }
+    size_t hash() const { return key[0] * 0x9E3779B97F4A7C15 >> (64 - kFilterBits); }
     std::array<uint64_t, 2> key;
   };
 
-  static uint64_t follower_bit(int32_t word) { return uint64_t{1} << (word & 63); }
-
   size_t words_, terms_ = 0;
-  std::vector<Node> nodes_;
+  std::vector<int32_t> term_at_;  // Of each node of the trie. The first nodes are the words.
+  std::vector<bool> may_follow_;  // Spares most words the look-up of an edge.
   WordTable edges_;
 };
 

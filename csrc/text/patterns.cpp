@@ -22,7 +22,7 @@ constexpr std::ptrdiff_t kLongestHost = 64;
 constexpr char32_t kJoiner = 0x200D, kEmojiStyle = 0xFE0F;
 
 bool one_of(char32_t code, std::string_view set) {
-  return code < 0x80 && set.find(static_cast<char>(code)) != set.npos;
+  return std::ranges::any_of(set, [=](char32_t member) { return member == code; });
 }
 
 bool is_word_part(const Character& c) { return c.kind == Kind::letter || c.kind == Kind::digit; }
@@ -90,8 +90,11 @@ const char* match_html_tag(const char* at, const char* end) {
 }
 
 const char* match_link(const char* at, const char* end) {
-  for (const auto prefix : {"http://"sv, "https://"sv, "ftp://"sv, "www."sv}) {
+  for (const auto prefix : {"http://"sv, "https://"sv, "ftp://"sv}) {
     if (starts_folded(at, end, prefix)) return end_of_url(at, end);
+  }
+  if (starts_folded(at, end, "www.") && is_word_part(read_character(at + 4, end))) {
+    return end_of_url(at, end);
   }
   const char* after = end_of_host(at, end);
   if (after == at) return nullptr;

@@ -4,37 +4,29 @@
 
 namespace lexicon {
 
-bool Scanner::next_token(Token& token) {
-  while (at_ < end_) {
-    if (*at_ == ' ') {
-      ++at_;
-      if (next_plain_word(token)) return true;
-      continue;
-    }
-    const Character first = read_character(at_, end_);
-    if (const char* after = match_skipped(first)) {
-      at_ = after;
-      new_clause_ = true;
-      continue;
-    }
-    spelling_.clear();
-    const char* after = match_symbol(first);
-    const bool is_symbol = after != nullptr;
-    bool is_token = is_symbol && settings_.keep_symbols;
-    if (!is_symbol && continues_word(first) && first.kind != Kind::mark) {
-      after = word_end_ = match_word(is_token);
-    }
-    if (is_token) {
-      token = {pad(spelling_), at_, after, new_clause_ || is_symbol};
-      new_clause_ = is_symbol;
-      at_ = after;
-      return true;
-    }
+bool Scanner::step(Token& token) {
+  const Character first = read_character(at_, end_);
+  if (const char* after = match_skipped(first)) {
+    at_ = after;
+    new_clause_ = true;
+    return false;
+  }
+  spelling_.clear();
+  const char* after = match_symbol(first);
+  const bool is_symbol = after != nullptr;
+  bool is_token = is_symbol && settings_.keep_symbols;
+  if (!is_symbol && continues_word(first) && first.kind != Kind::mark) {
+    after = word_end_ = match_word(is_token);
+  }
+  if (is_token) {
+    token = {pad(spelling_), at_, after, new_clause_ || is_symbol};
+    new_clause_ = is_symbol;
+  } else {
     new_clause_ |= after || (first.kind != Kind::space && first.kind != Kind::hyphen &&
                              first.kind != Kind::invisible && first.kind != Kind::apostrophe);
-    at_ = after ? after : first.next;
   }
-  return false;
+  at_ = after ? after : first.next;
+  return is_token;
 }
 
 bool Scanner::continues_word(const Character& c) const {

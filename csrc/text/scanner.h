@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
+#include "text/plain_text.h"
 #include "text/unicode.h"
 #include "text/word_table.h"
 
@@ -27,53 +29,68 @@ class Scanner {
  public:
   explicit Scanner(TokenizerSettings settings) : settings_(settings) {}
 
-  void start(std::string_view text) {
+  // Calls take(token) for each token in order.
+  template <class Take>
+  void scan(std::string_view text, Take take) {
     at_ = text.data();
     end_ = at_ + text.size();
     word_end_ = nullptr;
     new_clause_ = true;
+    while (at_ < end_) {
+      if (*at_ == ' ') {
+        ++at_;
+      } else if (!is_ascii_letter(*at_) || !scan_plain_words(take)) {
+        if (Token token; step(token)) take(token);
+      }
+    }
   }
-
-  bool next(Token& token) { return next_plain_word(token) || next_token(token); }
 
  private:
-  static constexpr uint64_t kEachByte = 0x0101010101010101;
-  static constexpr size_t kLongestPlainWord = 15;
+  static constexpr size_t kLongestPlainWord = 16;
 
-  // How many of the eight bytes are ASCII letters before one is not.
-  static size_t leading_letters(uint64_t bytes) {
-    const uint64_t lower = (bytes | 0x20 * kEachByte) & 0x7F * kEachByte;
-    const uint64_t letters =
-        (lower + (0x80 - 'a') * kEachByte) & ~(lower + (0x7F - 'z') * kEachByte) & ~bytes;
-    return std::countr_zero(~letters & 0x80 * kEachByte) / 8;
+  static uint64_t first_bytes(size_t count) { return (uint64_t{1} << 4 * count << 4 * count) - 1; }
+
+  // Nineteen English tokens in twenty go this way. False where it gets nowhere.
+  template <class Take>
+  bool scan_plain_words(Take& take) {
+    const char *const start = at_, *text = at_;
+    const size_t left = end_ - at_;
+    char padded[PlainText::kBytes + kLongestPlainWord];
+    if (left < sizeof padded) {
+      std::memset(padded, ' ', sizeof padded);
+      text = static_cast<char*>(std::memcpy(padded, at_, left));
+    }
+    const PlainText plain(text, settings_.split_apostrophes);
+    const uint64_t fold = settings_.fold_case ? 0x2020202020202020 : 0;
+    uint64_t firsts = plain.words & ~(plain.words << 1), lasts = plain.words & ~(plain.words >> 1);
+    uint64_t stops = plain.stops | new_clause_;
+    size_t done = std::min(plain.size, left);
+    for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
+      const size_t first = std::countr_zero(firsts), size = std::countr_zero(lasts) + 1 - first;
+      const uint64_t before = firsts ^ (firsts - 1);
+      if (size > kLongestPlainWord) {
+        done = first;
+        stops &= before;
+        break;
+      }
+      uint64_t word[3] = {};
+      std::memcpy(word, text + first, kLongestPlainWord);
+      const size_t in_head = std::min<size_t>(size, 8);
+      word[0] = (word[0] | fold) & first_bytes(in_head);
+      word[1] = (word[1] | fold) & first_bytes(size - in_head);
+      take(Token{{reinterpret_cast<const char*>(word), size},
+                 start + first,
+                 start + first + size,
+                 (stops & before) != 0});
+      stops &= ~before;
+    }
+    at_ += done;
+    new_clause_ = stops != 0;
+    return done > 0;
   }
 
-  static uint64_t first_bytes(uint64_t bytes, size_t count) {
-    return bytes & ((uint64_t{1} << 4 * count << 4 * count) - 1);
-  }
-
-  // Nine tokens in ten are ASCII letters before a space, or before a stop and a space.
-  bool next_plain_word(Token& token) {
-    if (end_ - at_ < static_cast<std::ptrdiff_t>(kLongestPlainWord + 3)) return false;
-    uint64_t bytes[2];
-    std::memcpy(bytes, at_, sizeof bytes);
-    const size_t low = leading_letters(bytes[0]);
-    const size_t high = low == 8 ? leading_letters(bytes[1]) : 0;
-    const size_t size = low + high;
-    if (size == 0 || size > kLongestPlainWord) return false;
-    const bool stop = (at_[size] == ',') | (at_[size] == '.');
-    if (at_[size + stop] != ' ') return false;
-
-    const uint64_t fold = settings_.fold_case ? 0x20 * kEachByte : 0;
-    plain_[0] = first_bytes(bytes[0] | fold, low);
-    plain_[1] = first_bytes(bytes[1] | fold, high);
-    token = {{reinterpret_cast<const char*>(plain_), size}, at_, at_ + size, new_clause_};
-    new_clause_ = stop;
-    at_ += size + stop + 1;
-    return true;
-  }
-
-  bool next_token(Token& token);
+  // Passes one token, or one thing that is none.
+  bool step(Token& token);
   bool continues_word(const Character& c) const;
   const char* match_skipped(const Character& first) const;
   const char* match_symbol(const Character& first);
@@ -84,7 +101,6 @@ class Scanner {
   const char* end_ = nullptr;
   const char* word_end_ = nullptr;
   bool new_clause_ = true;
-  uint64_t plain_[3] = {};
   std::string spelling_;
   std::u32string codes_, scratch_;
 };

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "huge_pages.h"
 
 namespace lexicon {
 
@@ -49,56 +52,75 @@ class WordTable {
 
   void prefetch(PaddedWord word) const { __builtin_prefetch(&slots_[home_of(word)]); }
 
-  int32_t find(PaddedWord word) const { return slots_[slot_of(word)].id; }
+  __attribute__((always_inline)) int32_t find(PaddedWord word) const {
+    return slots_[slot_of(word)].id;
+  }
 
   int32_t add(PaddedWord word) {
-    if (const int32_t known = find(word); known != kMissing) return known;
+    const int32_t known = find(word);
+    return known != kMissing ? known : insert(word);
+  }
+
+ private:
+  // Most words fit in `head` and `tail`, so that a look-up touches one cache line.
+  struct Slot {
+    uint64_t head = 0;
+    uint32_t tail = 0;
+    int32_t id = kMissing;
+  };
+  static constexpr size_t kBytesInSlot = 11;
+
+  // A short word's padding stands in for it, which spares a branch.
+  static uint64_t second_chunk(PaddedWord word) {
+    return word.chunk(std::min<size_t>(word.size, 8));
+  }
+
+  // Three more bytes, and the size.
+  static uint32_t tail_of(PaddedWord word) {
+    return static_cast<uint32_t>(second_chunk(word) << 8 | std::min<size_t>(word.size, 255));
+  }
+
+  size_t home_of(PaddedWord word) const {
+    constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
+    uint64_t hash = (std::rotl(word.chunk(0) * kGolden, 29) ^ second_chunk(word)) * kGolden;
+    for (size_t i = 16; i < word.size; i += 8) {
+      hash = (std::rotl(hash, 29) ^ word.chunk(i)) * kGolden;
+    }
+    return hash >> shift_;
+  }
+
+  __attribute__((always_inline)) size_t slot_of(PaddedWord word) const {
+    const uint64_t head = word.chunk(0);
+    const uint32_t tail = tail_of(word);
+    for (size_t i = home_of(word);; i = (i + 1) & (slots_.size() - 1)) {
+      const Slot& slot = slots_[i];
+      if (slot.id == kMissing) return i;
+      if ((slot.head ^ head) | (slot.tail ^ tail)) continue;
+      if (word.size <= kBytesInSlot || (*this)[slot.id].view() == word.view()) return i;
+    }
+  }
+
+  __attribute__((noinline)) int32_t insert(PaddedWord word) {
     text_.append(word.data, word.size + kWordPadding);
     starts_.push_back(text_.size());
     if (size() * 2 > slots_.size()) {
       slots_.assign(slots_.size() * 2, Slot{});
+      --shift_;
       for (size_t id = 0; id + 1 < size(); ++id) place(id);
     }
     place(size() - 1);
     return static_cast<int32_t>(size() - 1);
   }
 
- private:
-  // Most words fit in `head`, so that a look-up touches one cache line.
-  struct Slot {
-    uint64_t head = 0;
-    uint32_t size = 0;
-    int32_t id = kMissing;
-  };
-
-  size_t home_of(PaddedWord word) const {
-    constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
-    uint64_t hash = word.chunk(0) * kGolden;
-    for (size_t i = 8; i < word.size; i += 8) {
-      hash = (std::rotl(hash, 29) ^ word.chunk(i)) * kGolden;
-    }
-    return hash >> std::countl_zero(uint64_t{slots_.size() - 1});
-  }
-
-  size_t slot_of(PaddedWord word) const {
-    const uint64_t head = word.chunk(0);
-    for (size_t i = home_of(word);; i = (i + 1) & (slots_.size() - 1)) {
-      const Slot& slot = slots_[i];
-      if (slot.id == kMissing) return i;
-      if (slot.head != head || slot.size != static_cast<uint32_t>(word.size)) continue;
-      if (word.size <= 8 || (*this)[slot.id].view() == word.view()) return i;
-    }
-  }
-
   void place(size_t id) {
     const PaddedWord word = (*this)[id];
-    slots_[slot_of(word)] = {word.chunk(0), static_cast<uint32_t>(word.size),
-                             static_cast<int32_t>(id)};
+    slots_[slot_of(word)] = {word.chunk(0), tail_of(word), static_cast<int32_t>(id)};
   }
 
   std::string text_;
   std::vector<size_t> starts_{0};
-  std::vector<Slot> slots_ = std::vector<Slot>(64);
+  int shift_ = 58;
+  Table<Slot> slots_ = Table<Slot>(size_t{1} << (64 - shift_));
 };
 
 }  // namespace lexicon

@@ -66,10 +66,12 @@ def test_tokens_lie_in_order_within_the_text(text):
     assert [0, *bounds, len(text)] == sorted([0, *bounds, len(text)])
 
 
-@given(TEXTS)
-def test_the_quick_ascii_path_agrees_with_the_general_one(text):
-    # The quick path needs some bytes ahead of it, and a plain space after the word.
-    assert words(text + " " * 20) == words(text.replace(" ", "\t"))
+@given(TEXTS | st.text("aabwXT    .,'-!?\"()<\n\r:", max_size=200), st.booleans())
+def test_the_quick_ascii_path_agrees_with_the_general_one(text, split_apostrophes):
+    # The quick path needs a gap after each word, and takes no tab for one.
+    tabbed = text.replace(" ", "\t").replace("\n", "\f").replace("\r", "\f") + "\t"
+    tokens = Tokenizer(split_apostrophes=split_apostrophes).tokens
+    assert tokens(text) == tokens(tabbed)
 
 
 @given(
