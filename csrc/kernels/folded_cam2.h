@@ -10,8 +10,6 @@
 
 namespace lexicon {
 
-constexpr size_t kTallestFilter = 32;
-
 // The trained filters of one height.
 struct Filters {
   size_t height, count;

@@ -51,32 +51,50 @@ inline int16_t quantise(const float* row, size_t width, int most_gain, int8_t* c
   return static_cast<int16_t>(gain);
 }
 
-// With kHeight known, the taps unroll and their rows stay in registers. Zero serves any height.
+// Adds to totals[t] the weighted, rectified filters of one block on the window from words[t].
+// Each word's row is read once: sums[tap] is the window that has come as far as that tap.
 template <size_t kHeight>
-void convolve_height(const FoldedFilters& bank, const int32_t* words, size_t count, float* v) {
-  const size_t height = kHeight ? kHeight : bank.height;
-  const size_t filters = bank.filters, width = height * filters;
-  for (size_t t = 0; t < count; ++t) {
-    const int8_t* coming = bank.cells + words[t + height - 1 + kLookAhead] * width;
-    for (size_t line = 0; line < width; line += 64) __builtin_prefetch(coming + line);
-    Ints total = {};
-    for (size_t f = 0; f < filters; f += 2 * kLanes) {
-      auto sum = load<Shorts>(bank.biases + f);
-      for (size_t tap = 0; tap < height; ++tap) {
-        const int32_t word = words[t + tap];
-        sum += widen(bank.cells + word * width + tap * filters + f) * bank.gains[word];
-      }
-      total += multiply_pairs(larger(sum, Shorts{}), load<Shorts>(bank.weights + f));
+void add_filter_block(const FoldedFilters& bank, size_t f, const int32_t* words, size_t count,
+                      Ints* totals) {
+  const size_t height = kHeight ? kHeight : bank.height, filters = bank.filters;
+  const size_t width = height * filters;
+  const int8_t* const cells = bank.cells;
+  const int16_t* const gains = bank.gains;
+  const auto biases = load<Shorts>(bank.biases + f), weights = load<Shorts>(bank.weights + f);
+  const size_t ahead = filters > 2 * kLanes ? kLookAhead : kLookAhead / 2;
+  Shorts sums[kHeight ? kHeight : kTallestFilter] = {};
+  for (size_t t = 0; t < count + height - 1; ++t) {
+    // Each block fetches its share of a row that is yet to come.
+    const int32_t coming = words[t + ahead];
+    for (size_t line = 0; line < height * 2 * kLanes; line += 64) {
+      __builtin_prefetch(cells + coming * width + f * height + line);
     }
-    v[t] = static_cast<float>(sum_lanes(total)) * bank.scale;
+    const int8_t* row = cells + words[t] * width + f;
+    const int16_t gain = gains[words[t]];
+    for (size_t tap = height; tap-- > 0;) {
+      sums[tap] = (tap ? sums[tap - 1] : biases) + widen(row + tap * filters) * gain;
+    }
+    if (t + 1 >= height)
+      totals[t + 1 - height] += multiply_pairs(larger(sums[height - 1], Shorts{}), weights);
   }
 }
 
 inline void convolve(const FoldedFilters& bank, const int32_t* words, size_t count, float* v) {
-  constexpr decltype(&convolve) kByHeight[] = {convolve_height<0>, convolve_height<1>,
-                                               convolve_height<2>, convolve_height<3>,
-                                               convolve_height<4>, convolve_height<5>};
-  kByHeight[bank.height <= 5 ? bank.height : 0](bank, words, count, v);
+  // With the height known, the sums stay in registers. Zero serves any height.
+  constexpr decltype(&add_filter_block<0>) kByHeight[] = {add_filter_block<0>, add_filter_block<1>,
+                                                          add_filter_block<2>, add_filter_block<3>,
+                                                          add_filter_block<4>, add_filter_block<5>};
+  for (size_t first = 0; first < count; first += kLookAhead) {
+    const size_t windows = smaller(count - first, kLookAhead);
+    Ints totals[kLookAhead] = {};
+    for (size_t f = 0; f < bank.filters; f += 2 * kLanes) {
+      kByHeight[bank.height <= 5 ? bank.height : 0](bank, f, words + first, windows, totals);
+    }
+    for (size_t t = 0; t < windows; t += kLanes) {
+      const auto sums = __builtin_convertvector(sum_lanes_of_each<kLanes>(totals + t), Floats);
+      store_first(v + first + t, sums * bank.scale, windows - t);
+    }
+  }
 }
 
 inline void add_window_means(const float* v, size_t count, size_t height, float* scores) {

@@ -9,7 +9,8 @@ namespace lexicon {
 constexpr size_t kFilterBlock = 32;
 constexpr size_t kFoldGroup = 8;
 // How far past its last position `convolve` reads the stream, to prefetch.
-constexpr size_t kLookAhead = 12;
+constexpr size_t kLookAhead = 64;
+constexpr size_t kTallestFilter = 32;
 // The most 32-bit lanes in any instruction set, for sizing scratch memory.
 constexpr size_t kMostLanes = 16;
 

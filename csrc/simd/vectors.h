@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -98,6 +99,24 @@ inline Ints multiply_pairs(Shorts a, Shorts b) {
 #endif
 }
 #endif
+
+template <size_t... kLane>
+Ints sum_neighbours(Ints a, Ints b, std::index_sequence<kLane...>) {
+  return __builtin_shufflevector(a, b, (2 * kLane)...) +
+         __builtin_shufflevector(a, b, (2 * kLane + 1)...);
+}
+
+// Given kLanes vectors, lane i of the result is the sum of vector i.
+template <size_t kCount>
+Ints sum_lanes_of_each(const Ints* vectors) {
+  if constexpr (kCount == 1) {
+    return *vectors;
+  } else {
+    return sum_neighbours(sum_lanes_of_each<kCount / 2>(vectors),
+                          sum_lanes_of_each<kCount / 2>(vectors + kCount / 2),
+                          std::make_index_sequence<kLanes>());
+  }
+}
 
 inline int32_t sum_lanes(Ints values) {
   using Four = int32_t __attribute__((vector_size(16)));

@@ -30,7 +30,7 @@ void Counts::add_phrases(const ScoredTokens& tokens, size_t longest,
                          std::span<const uint8_t> common) {
   struct Found {
     std::array<uint64_t, 2> key;  // With its padding.
-    int32_t score, term;
+    int32_t score;
     PaddedWord word() const { return {reinterpret_cast<const char*>(key.data()), sizeof key[0]}; }
   };
   constexpr size_t kBlock = 256;
@@ -48,7 +48,7 @@ void Counts::add_phrases(const ScoredTokens& tokens, size_t longest,
     for (size_t first = tokens.documents.begin(i) + 1; first < end; first += kBlock) {
       size_t count = 0;
       const auto note = [&](uint64_t key, int32_t score) {
-        found[count] = {{key, 0}, score, 0};
+        found[count] = {{key, 0}, score};
         count += key != 0;
       };
       for (size_t p = first; p < std::min(first + kBlock, end); ++p) {
@@ -59,11 +59,7 @@ void Counts::add_phrases(const ScoredTokens& tokens, size_t longest,
       }
       const auto phrases = std::span(found).first(count);
       for (const Found& phrase : phrases) keys_.prefetch(phrase.word());
-      for (Found& phrase : phrases) {
-        phrase.term = term_of(phrase.word());
-        tally_.prefetch(phrase.term);
-      }
-      for (const Found& phrase : phrases) tally_.see(phrase.term, phrase.score);
+      for (const Found& phrase : phrases) tally_.see(term_of(phrase.word()), phrase.score);
     }
     tally_.end_document(tokens.evidence[i]);
   }

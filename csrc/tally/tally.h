@@ -53,19 +53,16 @@ class Tally {
   size_t bytes() const { return size() * sizeof(Row); }
   void resize(size_t terms) { rows_.resize(terms); }
   const TermSums& operator[](size_t term) const { return rows_[term].sums; }
-  void prefetch(int32_t term) const { __builtin_prefetch(&rows_[term], 1); }
 
+  // Uses wait in a queue while their rows are fetched.
   void see(int32_t term, int64_t score) {
-    if (distinct_ + 1 == met_.size()) met_.resize(2 * met_.size());
-    size_t& place = rows_[term].place;
-    const size_t is_new = place == 0;
-    distinct_ += is_new;
-    place |= distinct_ & -is_new;
-    Met& met = met_[place];
-    met = {met.score + score, met.occurrences + 1, term};
+    __builtin_prefetch(rows_.data() + term, 1);
+    queue_[queued_++] = {score, 1, term};
+    if (queued_ == queue_.size()) drain();
   }
 
   void end_document(const Evidence& evidence) {
+    drain();
     for (Met& met : std::span(met_).subspan(1, distinct_)) {
       // Within sixteen bits, the squares of billions of documents still fit.
       const auto mean = static_cast<int64_t>(
@@ -90,9 +87,25 @@ class Tally {
     int32_t term = 0;
   };
 
+  void drain() {
+    if (distinct_ + queued_ >= met_.size()) met_.resize(2 * (distinct_ + queued_));
+    size_t distinct = distinct_;
+    for (const Met& use : std::span(queue_).first(queued_)) {
+      size_t& place = rows_[use.term].place;
+      const size_t is_new = place == 0;
+      distinct += is_new;
+      place |= distinct & -is_new;
+      Met& met = met_[place];
+      met = {met.score + use.score, met.occurrences + 1, use.term};
+    }
+    distinct_ = distinct;
+    queued_ = 0;
+  }
+
   Table<Row> rows_;
-  std::vector<Met> met_ = std::vector<Met>(256);
-  size_t distinct_ = 0;
+  std::array<Met, 256> queue_;
+  std::vector<Met> met_ = std::vector<Met>(1);
+  size_t queued_ = 0, distinct_ = 0;
 };
 
 }  // namespace lexicon

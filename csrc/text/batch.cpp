@@ -1,6 +1,66 @@
 #include "text/batch.h"
 
+#include <array>
+#include <utility>
+
 namespace lexicon {
+namespace {
+
+// Numbers tokens a block at a time, so that the cache misses of their look-ups overlap.
+class Numbering {
+ public:
+  Numbering(const WordTable& vocabulary, Batch& batch) : vocabulary_(vocabulary), batch_(batch) {}
+
+  size_t tokens() const { return batch_.terms.size() + count_; }
+
+  __attribute__((always_inline)) void add(const Token& token) {
+    if (token.word.size > kLongestWaiting) return add_long(token);
+    Waiting& waiting = waiting_[count_++];
+    waiting = {
+        {token.word.chunk(0), token.word.second_chunk()}, token.word.size, token.starts_clause};
+    vocabulary_.prefetch(waiting.word());
+    if (count_ == waiting_.size()) flush();
+  }
+
+  void flush() {
+    const size_t done = batch_.terms.size(), count = std::exchange(count_, 0);
+    batch_.terms.resize(done + count);
+    batch_.starts_clause.resize(done + count);
+    int32_t* terms = batch_.terms.data() + done;
+    uint8_t* starts_clause = batch_.starts_clause.data() + done;
+    for (size_t i = 0; i < count; ++i) terms[i] = number_of(waiting_[i].word());
+    for (size_t i = 0; i < count; ++i) starts_clause[i] = waiting_[i].starts_clause;
+  }
+
+ private:
+  static constexpr size_t kLongestWaiting = 16;
+
+  struct Waiting {
+    std::array<uint64_t, 3> chunks;  // With their padding.
+    size_t size;
+    bool starts_clause;
+    PaddedWord word() const { return {reinterpret_cast<const char*>(chunks.data()), size}; }
+  };
+
+  __attribute__((always_inline)) int32_t number_of(PaddedWord word) {
+    const int32_t term = vocabulary_.find(word);
+    return term != WordTable::kMissing ? term : batch_.known + batch_.unknown.add(word);
+  }
+
+  void add_long(const Token& token) {
+    flush();
+    if (token.word.size > kLongestWord && !batch_.overlong) batch_.overlong = batch_.documents();
+    batch_.terms.push_back(number_of(token.word));
+    batch_.starts_clause.push_back(token.starts_clause);
+  }
+
+  const WordTable& vocabulary_;
+  Batch& batch_;
+  std::array<Waiting, 128> waiting_;
+  size_t count_ = 0;
+};
+
+}  // namespace
 
 Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings,
              const WordTable& vocabulary) {
@@ -13,18 +73,13 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
   batch.starts_clause.reserve(bytes / kUsualTokenBytes);
 
   Scanner scanner(settings);
+  Numbering numbering(vocabulary, batch);
   for (const std::string_view text : texts) {
-    scanner.scan(text, [&](const Token& token) __attribute__((always_inline)) {
-      int32_t term = vocabulary.find(token.word);
-      if (term == WordTable::kMissing) {
-        if (token.word.size > kLongestWord && !batch.overlong) batch.overlong = batch.documents();
-        term = batch.known + batch.unknown.add(token.word);
-      }
-      batch.terms.push_back(term);
-      batch.starts_clause.push_back(token.starts_clause);
-    });
-    batch.offsets.push_back(static_cast<int64_t>(batch.terms.size()));
+    scanner.scan(text,
+                 [&](const Token& token) __attribute__((always_inline)) { numbering.add(token); });
+    batch.offsets.push_back(static_cast<int64_t>(numbering.tokens()));
   }
+  numbering.flush();
   return batch;
 }
 

@@ -36,6 +36,10 @@ class Matcher {
              Found found) const {
     for (size_t p = begin, length; p < end; p += length) {
       length = 1;
+      if (p + kAhead + 1 < end) {
+        const Edge coming(static_cast<uint32_t>(words[p + kAhead]), words[p + kAhead + 1]);
+        edges_.prefetch(coming, may_follow_[coming.hash()]);
+      }
       if (static_cast<uint32_t>(words[p]) >= words_) continue;
       size_t node = words[p];
       int32_t term = term_at_[node];
@@ -52,6 +56,7 @@ class Matcher {
  private:
   static constexpr int32_t kNoTerm = -1;
 
+  static constexpr size_t kAhead = 8;
   static constexpr int kFilterBits = 20;
 
   struct Edge {

@@ -27,6 +27,8 @@ struct PaddedWord {
     std::memcpy(&bytes, data + offset, sizeof bytes);
     return bytes;
   }
+  // Zero for a short word, and without a branch, which could not be predicted.
+  uint64_t second_chunk() const { return chunk(8 * (size > 8)) & -uint64_t{size > 8}; }
 };
 
 // The result lives as long as `word` is left alone.
@@ -50,7 +52,9 @@ class WordTable {
     return text_.size() + size() * sizeof(size_t) + slots_.size() * sizeof(Slot);
   }
 
-  void prefetch(PaddedWord word) const { __builtin_prefetch(&slots_[home_of(word)]); }
+  void prefetch(PaddedWord word, bool is_needed = true) const {
+    __builtin_prefetch(&slots_[home_of(word) * is_needed]);
+  }
 
   __attribute__((always_inline)) int32_t find(PaddedWord word) const {
     return slots_[slot_of(word)].id;
@@ -70,19 +74,14 @@ class WordTable {
   };
   static constexpr size_t kBytesInSlot = 11;
 
-  // A short word's padding stands in for it, which spares a branch.
-  static uint64_t second_chunk(PaddedWord word) {
-    return word.chunk(std::min<size_t>(word.size, 8));
-  }
-
   // Three more bytes, and the size.
   static uint32_t tail_of(PaddedWord word) {
-    return static_cast<uint32_t>(second_chunk(word) << 8 | std::min<size_t>(word.size, 255));
+    return static_cast<uint32_t>(word.second_chunk() << 8 | std::min<size_t>(word.size, 255));
   }
 
   size_t home_of(PaddedWord word) const {
     constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
-    uint64_t hash = (std::rotl(word.chunk(0) * kGolden, 29) ^ second_chunk(word)) * kGolden;
+    uint64_t hash = (std::rotl(word.chunk(0) * kGolden, 29) ^ word.second_chunk()) * kGolden;
     for (size_t i = 16; i < word.size; i += 8) {
       hash = (std::rotl(hash, 29) ^ word.chunk(i)) * kGolden;
     }
