@@ -26,9 +26,13 @@ def bandwidth(data: Path) -> None:
     vocabulary = scanner.model.vocabulary
     batches = [scanner.tokenizer.encode(chunk, vocabulary) for chunk in chunks]
     words = sum(len(batch.terms) for batch in batches)
-    reading = time_call(lambda: [scanner.tokenizer.encode(chunk, vocabulary) for chunk in chunks], 7)
+    reading = time_call(
+        lambda: [scanner.tokenizer.encode(chunk, vocabulary) for chunk in chunks], 7
+    )
     kernel = time_call(lambda: [scanner.engine.infer(b.terms, b.offsets) for b in batches], 7)
-    row_bytes = sum(len(t) * t.shape[2] for t in Cam2Weights.from_tensors(scanner.model.tensors).taps)
+    row_bytes = sum(
+        len(t) * t.shape[2] for t in Cam2Weights.from_tensors(scanner.model.tensors).taps
+    )
     memory = np.ones(1 << 27, np.int64)
     limit = memory.nbytes / time_call(memory.max, 7).seconds
     traffic = words * row_bytes / kernel.seconds
@@ -93,7 +97,9 @@ def _agreement(texts: list[str]) -> Iterator[str]:
 
 def parity(data: Path) -> None:
     header = ["token scores, rms error", "terms in both", "rank correlation"]
-    print_table("Native against ONNX Runtime on kitchen/train", header, [list(_agreement(_kitchen(data)))])
+    print_table(
+        "Native against ONNX Runtime on kitchen/train", header, [list(_agreement(_kitchen(data)))]
+    )
 
 
 if __name__ == "__main__":

@@ -34,7 +34,9 @@ def with_fasttext(folder: Path, texts: Texts, copies: int) -> Result:
     """Trained on the folder's own labels."""
     path = WORK / "fasttext.txt"
     rows = sorted(read_rows(folder / "train.tsv.gz"), key=lambda row: row["text"][::-1])
-    path.write_text("".join(f"__label__{r['label']} {_tokenised(r['text'])}\n" for r in rows), "utf-8")
+    path.write_text(
+        "".join(f"__label__{r['label']} {_tokenised(r['text'])}\n" for r in rows), "utf-8"
+    )
     model = fasttext.train_supervised(
         str(path), dim=10, wordNgrams=2, lr=0.5, epoch=10, thread=1, verbose=0
     )

@@ -36,7 +36,9 @@ def distinct(_: Path) -> None:
             spaced = np.column_stack([letters, np.full(len(numbers), ord(" "))]).astype(np.uint8)
             lines = spaced.reshape(-1, _PER_LINE * (_LETTERS + 1))
             file.writelines(line.tobytes() + b"great\n" for line in lines)
-    _print("build", {"50M distinct words, --memory 1GB": time_job("build", path, "--memory 1GB", 1)})
+    _print(
+        "build", {"50M distinct words, --memory 1GB": time_job("build", path, "--memory 1GB", 1)}
+    )
     path.unlink()
 
 
@@ -47,7 +49,9 @@ def one_document(data: Path) -> None:
     for name, text in (("many documents", content), ("one document", content.replace(b"\n", b" "))):
         (WORK / "document.txt").write_bytes(text)
         timings[f"score, {name}"] = time_job("score", WORK / "document.txt")
-        timings[f"build, {name}"] = time_job("build", WORK / "document.txt", "--min-docs 1 --phrase-words 1")
+        timings[f"build, {name}"] = time_job(
+            "build", WORK / "document.txt", "--min-docs 1 --phrase-words 1"
+        )
     _print("50 MB of text", timings)
 
 

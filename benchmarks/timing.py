@@ -48,7 +48,9 @@ def time_process(command: Sequence[object], repeats: int = REPEATS, **variables:
     return Timing([float(seconds) for seconds, _ in runs], peak)
 
 
-def time_job(job: str, corpus: Path, flags: str = "", repeats: int = REPEATS, isa: str = "") -> Timing:
+def time_job(
+    job: str, corpus: Path, flags: str = "", repeats: int = REPEATS, isa: str = ""
+) -> Timing:
     """On one thread, unless the flags say otherwise."""
     usual = ["-o", WORK / f"{job}.csv", "--quiet", "--threads", 1, "--device", "cpu"]
     usual += ["--min-docs", 50] if job == "build" else []
@@ -89,4 +91,7 @@ def hardware() -> str:
     details = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
     processor = named[1] if named else platform.machine()
-    return f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
+    return (
+        f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python "
+        f"{platform.python_version()}"
+    )

@@ -31,13 +31,29 @@ Filters checked_filters(const FilterArrays& arrays, size_t vector_size) {
 }
 
 struct BoundCam2 {
-  BoundCam2(const Array<float>& words, const std::vector<FilterArrays>& banks) : embedding(words) {
-    require(embedding.ndim() == 2 && embedding.size() > 0, "the embedding must be [words, size]");
+  BoundCam2(const py::array& vectors, const std::vector<FilterArrays>& banks,
+            const std::optional<Array<float>>& scales) {
+    require(vectors.ndim() == 2 && vectors.size() > 0, "the embedding must be [words, size]");
     require(!banks.empty(), "there must be filters");
+    Embedding embedding{static_cast<size_t>(vectors.shape(0)),
+                        static_cast<size_t>(vectors.shape(1))};
+    if (scales) {
+      require(has_shape(*scales, {embedding.words, 1}), "each word needs a scale");
+      embedding.bytes = hold<int8_t>(vectors);
+      embedding.scales = hold<float>(*scales);
+    } else {
+      embedding.floats = hold<float>(vectors);
+    }
     std::vector<Filters> filters;
-    for (const auto& bank : banks) filters.push_back(checked_filters(bank, embedding.shape(1)));
-    folded = std::make_unique<FoldedCam2>(embedding.data(), embedding.shape(0), embedding.shape(1),
-                                          filters);
+    for (const auto& bank : banks) filters.push_back(checked_filters(bank, embedding.vector_size));
+    folded = std::make_unique<FoldedCam2>(embedding, filters);
+  }
+
+  template <class T>
+  const T* hold(const py::object& values) {
+    const Array<T> array(values);
+    held.append(array);
+    return array.data();
   }
 
   Array<float> convolve(const Array<int32_t>& terms, const Array<int64_t>& offsets, int threads) {
@@ -50,7 +66,7 @@ struct BoundCam2 {
     return v;
   }
 
-  Array<float> embedding;
+  py::list held;
   std::unique_ptr<FoldedCam2> folded;
 };
 
@@ -109,8 +125,9 @@ auto features_gradient(const Array<float>& means_gradient, const Array<uint8_t>&
 void bind_cam2(py::module_& module) {
   module.attr("TALLEST_FILTER") = kTallestFilter;
   py::class_<BoundCam2>(module, "FoldedCam2")
-      .def(py::init<const Array<float>&, const std::vector<FilterArrays>&>(), "embedding"_a,
-           "filters"_a)
+      .def(py::init<const py::array&, const std::vector<FilterArrays>&,
+                    const std::optional<Array<float>>&>(),
+           "embedding"_a, "filters"_a, "scales"_a = py::none())
       .def("convolve", &BoundCam2::convolve, "terms"_a, "offsets"_a, "threads"_a);
   module.def("window_average", &average_windows, "v"_a, "heights"_a, "offsets"_a, "bias"_a,
              "threads"_a);

@@ -42,6 +42,17 @@ Array<int16_t> to_fixed(const Array<float>& scores) {
   return fixed;
 }
 
+// As numbers[words] in NumPy, which would first copy the words to 64 bits.
+Array<int32_t> renumbered(const Array<int32_t>& words, const Array<int32_t>& numbers) {
+  auto result = new_array<int32_t>({static_cast<size_t>(words.size())});
+  without_gil([&] {
+    require(all_below(words, numbers.size()), "each word needs a number");
+    std::ranges::transform(view(words), result.mutable_data(),
+                           [of = numbers.data()](int32_t word) { return of[word]; });
+  });
+  return result;
+}
+
 template <class Rows>
 Array<int64_t> as_matrix(const Rows& sums) {
   auto matrix = new_array<int64_t>({sums.size(), kSums});
@@ -98,6 +109,7 @@ void bind_tally(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> released;
   module.attr("SCORE_SCALE") = kScoreScale;
   module.attr("PHRASE_WORD_BITS") = kPhraseWordBits;
+  module.def("renumbered", &renumbered, "words"_a, "numbers"_a);
   module.def("to_fixed", &to_fixed, "scores"_a);
   py::class_<HeldTokens>(module, "ScoredTokens")
       .def(py::init<const Array<int32_t>&, const Array<uint8_t>&, const Array<int16_t>&,

@@ -44,10 +44,10 @@ FoldedCam2::Bank::Bank(const Filters& source, size_t words, size_t vector_size)
   }
 }
 
-FoldedCam2::FoldedCam2(const float* embedding, size_t words, size_t vector_size,
-                       std::span<const Filters> filters)
-    : embedding_(embedding), vector_size_(vector_size), states_(words) {
-  for (const Filters& source : filters) banks_.emplace_back(source, words, vector_size);
+FoldedCam2::FoldedCam2(Embedding embedding, std::span<const Filters> filters)
+    : embedding_(embedding), states_(embedding.words) {
+  for (const Filters& source : filters)
+    banks_.emplace_back(source, embedding.words, embedding.vector_size);
 }
 
 std::vector<size_t> FoldedCam2::heights() const {
@@ -58,13 +58,12 @@ std::vector<size_t> FoldedCam2::heights() const {
 
 void FoldedCam2::fold(std::span<const int32_t> words, float* vectors, float* rows) {
   const Loops& simd = loops();
-  for (Bank& bank : banks_) {
-    for (size_t first = 0; first < words.size(); first += kFoldGroup) {
-      const auto group = words.subspan(first, std::min(kFoldGroup, words.size() - first));
-      for (size_t i = 0; i < group.size(); ++i) {
-        std::copy_n(embedding_ + group[i] * vector_size_, vector_size_, vectors + i * vector_size_);
-      }
-      simd.project(vectors, bank.taps.data(), vector_size_, bank.width(), rows);
+  const size_t size = embedding_.vector_size;
+  for (size_t first = 0; first < words.size(); first += kFoldGroup) {
+    const auto group = words.subspan(first, std::min(kFoldGroup, words.size() - first));
+    for (size_t i = 0; i < group.size(); ++i) embedding_.copy_vector(group[i], vectors + i * size);
+    for (Bank& bank : banks_) {
+      simd.project(vectors, bank.taps.data(), size, bank.width(), rows);
       for (size_t i = 0; i < group.size(); ++i) {
         bank.gains[group[i]] = simd.quantise(rows + i * bank.width(), bank.width(), bank.most_gain,
                                              &bank.cells[group[i] * bank.width()]);
@@ -78,7 +77,7 @@ void FoldedCam2::fold_missing(std::span<const int32_t> stream, int threads) {
   for (const Bank& bank : banks_) widest = std::max(widest, bank.width());
   parallel_for(stream.size(), 4096, threads, [&](size_t first, size_t last) {
     // Nothing may throw between a claim and its folding, or other threads would wait for ever.
-    std::vector<float> vectors(kFoldGroup * vector_size_), rows(kFoldGroup * widest);
+    std::vector<float> vectors(kFoldGroup * embedding_.vector_size), rows(kFoldGroup * widest);
     std::vector<int32_t> claimed;
     claimed.reserve(std::min(last - first, states_.size()));
     bool others_are_folding = false;

@@ -19,13 +19,26 @@ struct Filters {
   const float* peaks;    // [count], the largest response of any one tap to any word
 };
 
+// Word vectors as floats, or else as bytes with a scale for each word.
+struct Embedding {
+  size_t words, vector_size;
+  const float* floats = nullptr;
+  const int8_t* bytes = nullptr;
+  const float* scales = nullptr;
+
+  void copy_vector(size_t word, float* out) const {
+    for (size_t i = 0, at = word * vector_size; i < vector_size; ++i, ++at) {
+      out[i] = floats ? floats[at] : bytes[at] * scales[word];
+    }
+  }
+};
+
 // A filter is linear in each word's vector, so its response to a word is computed once, when the
 // word is first met, and kept in eight bits. A window then costs one row addition for each word.
 class FoldedCam2 {
  public:
-  // `embedding` must outlive this object. Its row zero is padding and must be zeros.
-  FoldedCam2(const float* embedding, size_t words, size_t vector_size,
-             std::span<const Filters> filters);
+  // The embedding's arrays must outlive this object. Its word zero is padding and must be zeros.
+  FoldedCam2(Embedding embedding, std::span<const Filters> filters);
 
   std::vector<size_t> heights() const;
 
@@ -49,8 +62,7 @@ class FoldedCam2 {
   void fold_missing(std::span<const int32_t> stream, int threads);
   void fold(std::span<const int32_t> words, float* vectors, float* rows);
 
-  const float* embedding_;
-  size_t vector_size_;
+  Embedding embedding_;
   std::vector<Bank> banks_;
   std::vector<std::atomic<State>> states_;
 };

@@ -64,7 +64,7 @@ def _chunks(
     kind = find_format(corpus, file, whole, bool(wanted))
     text = columns.text_column(corpus.text_column)
     if kind == "text" and not wanted and not text.name:
-        return chunks_of_lines(part.lines(), part.name)
+        return chunks_of_lines(part.lines(newline=None), part.name)
     if kind == "text":
         if not (file.label and [column.role for column in wanted] == ["label"]):
             raise LexiconError(

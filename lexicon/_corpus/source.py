@@ -25,6 +25,7 @@ _ENCODING_CURE = (
     "name the file's encoding with --encoding (such as cp1252 or utf-16), or pass "
     "--encoding-errors replace if only a few bytes are bad"
 )
+_READ_BYTES = 1 << 16
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -96,7 +97,7 @@ class Source:
         self.file.seek(self.start)
         stored = _Metered(lambda size: self.file.read(min(size, self.stop - self.file.tell())))
         if decompressor is None:
-            return io.BufferedReader(stored, 1 << 18)
+            return io.BufferedReader(stored, _READ_BYTES)
         unpacking, unpacked = decompressor(io.BufferedReader(stored)), 0
 
         def unpack(size: int) -> bytes:
@@ -111,11 +112,12 @@ class Source:
             check_expansion(self.name, self.bytes_read(), unpacked)
             return content
 
-        return io.BufferedReader(_Metered(unpack), 1 << 18)
+        return io.BufferedReader(_Metered(unpack), _READ_BYTES)
 
-    def lines(self) -> Iterator[str]:
-        """All lines from the start, with their line ends."""
-        text = io.TextIOWrapper(self.stream(), self.encoding, self.errors, newline="")
+    def lines(self, newline: str | None = "") -> Iterator[str]:
+        """All lines from the start, with their line ends. None for `newline` is quicker."""
+        text = io.TextIOWrapper(self.stream(), self.encoding, self.errors, newline)
+        text._CHUNK_SIZE = _READ_BYTES  # type: ignore[attr-defined]
         longest = _limits.DOCUMENT_CHARACTERS
         number = 0
         try:

@@ -8,6 +8,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
+import numpy as np
+
 from lexicon._choices import PathLike
 from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.record import read_record, record_path, write_record
@@ -31,6 +33,16 @@ def number_cell(value: object) -> str:
         rounded = f"{value:.4f}"
         return rounded if float(rounded) == value else repr(value)
     return "" if value is None else str(value)
+
+
+def _cells(column: str, values: list[Any]) -> Iterable[str]:
+    if column == "term":
+        return map(text_cell, values)
+    # A whole column at once, where that gives what number_cell would.
+    kinds = set(map(type, values))
+    if kinds == {float} and np.array_equal(np.round(values, 4), values):
+        return map("{:.4f}".format, values)
+    return map(str if kinds <= {int, str} else number_cell, values)
 
 
 class Dictionary(Mapping[str, Entry]):
@@ -121,8 +133,7 @@ class Dictionary(Mapping[str, Entry]):
 
     def _write_csv(self, file: BinaryIO) -> None:
         columns = self._columns()
-        numbers = attrgetter(*columns[2:])
-        file.write(f"{','.join(columns)}\n".encode())
-        for entry in self._entries.values():
-            cells = ",".join(map(number_cell, numbers(entry)))
-            file.write(f"{entry.rank},{text_cell(entry.term)},{cells}\n".encode())
+        entries = self._entries.values()
+        cells = (_cells(name, list(map(attrgetter(name), entries))) for name in columns)
+        lines = map(",".join, [columns, *zip(*cells, strict=True)])
+        file.write("\n".join([*lines, ""]).encode())

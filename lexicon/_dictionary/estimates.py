@@ -1,6 +1,6 @@
 """From a term's sums to its score and standard error. docs/method.md has the formulas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ _MODEL_ERROR = 0.2
 _RIDGE = 50.0
 _FAINT, _FEW_DOCUMENTS = 0.3, 3
 _NEWTON_STEPS = 8
+_BLOCK = 512  # Rows that stay in the cache.
 
 
 class Estimate(NamedTuple):
@@ -119,13 +120,26 @@ def association(sums: Sums, lengths: Sums) -> Estimate:
 
 def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
     """What the other words' associations say of each, by ridge regression on their vectors."""
-    rows = vectors.astype(np.float64)
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9)
     # An association is shrunk by this share: it is the word's weight, and already in its score.
-    weights, scores = 1 - own.error[: len(rows)] ** 2 / _PRIOR_VARIANCE, own.score[: len(rows)]
-    inverse = np.linalg.inv((rows.T * weights) @ rows + _RIDGE * np.eye(rows.shape[1]))
-    leverage = ((rows @ inverse) * rows).sum(axis=1)
-    fitted = rows @ (inverse @ (rows.T @ scores))
+    weights, scores = (
+        1 - own.error[: len(vectors)] ** 2 / _PRIOR_VARIANCE,
+        own.score[: len(vectors)],
+    )
+    gram, pull = _RIDGE * np.eye(vectors.shape[1]), np.zeros(vectors.shape[1])
+
+    def blocks() -> Iterator[tuple[slice, Numbers]]:
+        for start in range(0, len(vectors), _BLOCK):
+            at = slice(start, start + _BLOCK)
+            yield at, vectors[at] / lengths[at, None].astype(np.float64)
+
+    for at, rows in blocks():
+        gram += (rows.T * weights[at]) @ rows
+        pull += scores[at] @ rows
+    inverse, (leverage, fitted) = np.linalg.inv(gram), np.empty((2, len(vectors)))
+    for at, rows in blocks():
+        solved = rows @ inverse
+        leverage[at], fitted[at] = np.einsum("ij,ij->i", solved, rows), solved @ pull
     without_itself: Numbers = (fitted - leverage * scores) / (1 - leverage * weights)
     return without_itself
 

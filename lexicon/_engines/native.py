@@ -32,7 +32,8 @@ class NativeCam2:
             )
         peaks = [np.array(peaks, np.float32) for peaks in model.fields["tap_peaks"]]
         filters = zip(weights.taps, weights.biases, weights.outputs, peaks, strict=True)
-        self._folded = _native.FoldedCam2(embedding_of(model.tensors), list(filters))
+        vectors, scales = model.tensors["embedding"], model.tensors.get("embedding.scales")
+        self._folded = _native.FoldedCam2(vectors, list(filters), scales)
         self._average = WindowAverage(model)
 
     def infer(self, terms: Terms, offsets: Offsets, threads: int = 1) -> Inference:

@@ -51,10 +51,8 @@ class Part:
         words = _native.WordTable.from_lines(lines)
         known = words.numbers_of(_native.WordTable.from_lines(self.vocabulary))
         for chunk in self.chunks():
-            yield (
-                chunk,
-                np.concatenate([known, words.numbers_of(chunk.unknown())]).take(chunk.terms),
-            )
+            numbers = np.concatenate([known, words.numbers_of(chunk.unknown())])
+            yield chunk, _native.renumbered(chunk.terms, numbers)
 
 
 class TermList(NamedTuple):

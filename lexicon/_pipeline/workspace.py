@@ -5,11 +5,14 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from lexicon._errors import naming_file
+
+_REMOVING_THREADS = 4  # Deleting a large spool mostly waits for the disk.
 
 
 def digest(*parts: object) -> str:
@@ -42,6 +45,8 @@ class Workspace:
         # Once it is renamed, no thread that still runs can add to it.
         with suppress(OSError):
             gone = self.folder.rename(self.folder.with_name(f"lexicon-{random_name()}"))
+            with ThreadPoolExecutor(_REMOVING_THREADS) as pool:
+                pool.map(Path.unlink, list(gone.iterdir()))
             shutil.rmtree(gone, ignore_errors=True)
 
 
