@@ -1,5 +1,6 @@
 """The commands. Each imports its job only when it runs, so that --help is quick."""
 
+import gc
 import io
 import os
 import signal
@@ -38,6 +39,8 @@ def _leave(status: int, message: str = "") -> NoReturn:
 
 
 def main() -> None:
+    # Jobs make many small objects and few cycles, so the usual rate of collection is wasted.
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

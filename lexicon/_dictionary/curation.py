@@ -79,11 +79,9 @@ class Curation:
     ) -> list[int]:
         """Under a limit: pinned terms, then polar ones, the strongest first."""
         stop, pins = set(self.stop_words), self.pins
-        rows = [
-            row
-            for row, term in enumerate(terms)
-            if term in pins or not (term in self.overrides or stop.issuperset(term.split(" ")))
-        ]
+        stopped = {term for term in terms if stop.issuperset(term.split(" "))} if stop else set()
+        removed = (stopped | self.overrides.keys()) - pins.keys()
+        rows = [row for row, term in enumerate(terms) if term not in removed]
         if limit is not None:
             rows.sort(
                 key=lambda i: (terms[i] not in pins, not is_polar[i], -abs(scores[i]), terms[i])

@@ -35,14 +35,14 @@ def number_cell(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _cells(column: str, values: list[Any]) -> Iterable[str]:
-    if column == "term":
-        return map(text_cell, values)
-    # A whole column at once, where that gives what number_cell would.
+def _cells(column: str, values: list[Any]) -> tuple[str, Iterable[object]]:
+    """A column's printf format and values: as number_cell gives them, but quicker."""
     kinds = set(map(type, values))
-    if kinds == {float} and np.array_equal(np.round(values, 4), values):
-        return map("{:.4f}".format, values)
-    return map(str if kinds <= {int, str} else number_cell, values)
+    if column == "term":
+        return "%s", map(text_cell, values)
+    if kinds == {float} and np.array_equal(np.round(array := np.array(values), 4), array):
+        return "%.4f", values
+    return "%s", values if kinds <= {int, str} else map(number_cell, values)
 
 
 class Dictionary(Mapping[str, Entry]):
@@ -134,6 +134,8 @@ class Dictionary(Mapping[str, Entry]):
     def _write_csv(self, file: BinaryIO) -> None:
         columns = self._columns()
         entries = self._entries.values()
-        cells = (_cells(name, list(map(attrgetter(name), entries))) for name in columns)
-        lines = map(",".join, [columns, *zip(*cells, strict=True)])
-        file.write("\n".join([*lines, ""]).encode())
+        styles, cells = zip(
+            *(_cells(name, list(map(attrgetter(name), entries))) for name in columns), strict=True
+        )
+        lines = map(",".join(styles).__mod__, zip(*cells, strict=True))
+        file.write("\n".join([",".join(columns), *lines, ""]).encode())

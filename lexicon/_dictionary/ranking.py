@@ -61,8 +61,7 @@ def ranked_entries(measured: Measured, curation: Curation, settings: BuildSettin
         specific,
         *measured.columns.values(),
     )
-    cells = zip(rows.tolist(), *(column[rows].tolist() for column in columns), strict=True)
-    return [
-        Entry(rank, terms[row], score, polarity_of(low, high), low, high, *rest)
-        for rank, (row, score, low, high, *rest) in enumerate(cells, 1)
-    ]
+    named = [terms[row] for row in rows.tolist()]
+    own, low, high, *rest = (column[rows].tolist() for column in columns)
+    ranks, polarities = range(1, len(rows) + 1), map(polarity_of, low, high)
+    return list(map(Entry, ranks, named, own, polarities, low, high, *rest))
