@@ -30,6 +30,8 @@ from lexicon.export._convert import write_model
 
 SOURCES = ("imdb/train", "general/mr", "general/pros_cons", "general/books", "general/dvd")
 COMPONENTS = 190
+# In this frame the encoders take "returned" as a customer means it.
+FRAME = "customer reviews say: {}"
 LABELS = {"positive": "positive", "negative": "negative"}
 POSITIVE_SEEDS = (
     "good excellent wonderful pleasant delightful impressive enjoyable lovely reliable helpful "
@@ -56,6 +58,7 @@ SETTINGS = Settings(
     patience=6,
     batch_size=256,
     learning_rate=0.02,
+    vector_rate=1.0,
     dropout=0.1,
     word_dropout=0.05,
     validation=0.03,
@@ -144,7 +147,7 @@ def main() -> None:
     texts = descriptions(examples)
     vocabulary = list(texts)
     sources = [read(arguments.data, [source]).with_vocabulary(vocabulary) for source in SOURCES]
-    vectors = encode(list(texts.values()))
+    vectors = encode([FRAME.format(text) for text in texts.values()])
     embedding = compress(vectors, sources)
     trainer = Trainer(SETTINGS, Tokenizer(), LABELS, Progress())
     sources[SOURCES.index(_LISTS)] = without_empty_answers(sources[SOURCES.index(_LISTS)])

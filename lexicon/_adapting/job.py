@@ -23,7 +23,9 @@ from lexicon._training.trainer import Trainer, torch_device
 from lexicon.export._convert import check_exportable, write_model
 
 # A model that labels its own lessons should move little; seed words may overrule it.
-_GENTLE = Settings(epochs=2, learning_rate=0.0005, dropout=0.2, word_dropout=0.3, validation=0)
+_GENTLE = Settings(
+    epochs=2, learning_rate=0.0005, vector_rate=1, dropout=0.2, word_dropout=0.3, validation=0
+)
 _SEEDED = replace(_GENTLE, epochs=8, learning_rate=0.002, word_dropout=0.2)
 _LABELS = {"positive": "positive", "negative": "negative"}
 

@@ -74,6 +74,11 @@ _settings = options.bundle(
         type=click.FloatRange(0, min_open=True),
         help="At the start; it falls to zero.",
     ),
+    vector_rate=click.option(
+        "--vector-rate",
+        type=click.FloatRange(0, min_open=True),
+        help="The word vectors' share of that rate.",
+    ),
     dropout=click.option("--dropout", type=_SHARE, help="Share of the features dropped."),
     word_dropout=click.option("--word-dropout", type=_SHARE, help="Share of the words dropped."),
     l2=click.option("--l2", type=click.FloatRange(min=0), help="Weight penalty."),

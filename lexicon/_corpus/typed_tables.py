@@ -1,6 +1,8 @@
 """Parquet and xlsx, whose cells have types."""
 
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -11,6 +13,7 @@ from lexicon._corpus.source import Source, check_expansion, too_long
 from lexicon._corpus.table import ROWS_SEARCHED, Header, Record, Table, choose_header
 from lexicon._errors import LexiconError, needs_extra, suggestion
 
+_FILLED_CELL = rb'c r="([A-Z]{%d,3})(\d{1,10})"[^<>]*(?<!/)><(?!/)'
 _PARQUET_BATCH = 512
 
 
@@ -74,13 +77,31 @@ def _choose_sheet(source: Source, headers: dict[str, Header], key: Column) -> st
     return fitting[0]
 
 
+def _check_extent(source: Source, sheet: bytes) -> None:
+    """The reader allocates the whole rectangle around the values, and aborts if it cannot."""
+    if wide := {found[1] for found in re.finditer(_FILLED_CELL % 2, sheet)}:
+        letters = max(wide, key=lambda name: (len(name), name))
+        columns = sum((letter - ord("@")) * 26**i for i, letter in enumerate(letters[::-1]))
+        rows = max(int(found[2]) for found in re.finditer(_FILLED_CELL % 1, sheet))
+        if columns * rows > _limits.SHEET_CELLS:
+            raise LexiconError(
+                f"{source.name} has values as far as column {letters.decode()} and row {rows}, "
+                f"past the limit of {_limits.SHEET_CELLS:,} cells; clear stray ones, or save as CSV"
+            )
+
+
 def xlsx_table(source: Source, key: Column, sheet: str | None, has_header: bool) -> Table:
     with needs_extra("formats", "reading xlsx"):
         from python_calamine import CalamineError, CalamineWorkbook
 
-    with _refusing_damage(source, "an xlsx", CalamineError, zipfile.BadZipFile):
-        for part in zipfile.ZipFile(source.file).infolist():
+    with _refusing_damage(
+        source, "an xlsx", CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError
+    ):
+        archive = zipfile.ZipFile(source.file)
+        for part in archive.infolist():
             check_expansion(source.name, part.compress_size, part.file_size)
+            if "worksheets/" in part.filename:
+                _check_extent(source, archive.read(part))
         source.file.seek(0)
         book = CalamineWorkbook.from_filelike(source.file)
         if sheet is not None and sheet not in book.sheet_names:

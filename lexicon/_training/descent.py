@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, optim
 from torch.nn import functional
 
 from lexicon._progress import Progress
@@ -30,13 +30,14 @@ def _without_denormals() -> Iterator[None]:
         torch.set_flush_denormal(False)
 
 
-def _optimisers(network: Network, settings: Settings) -> list[torch.optim.Optimizer]:
+def _optimisers(network: Network, settings: Settings) -> list[optim.Optimizer]:
+    """That of the filters, then that of the word vectors if any are trained."""
     vectors = [p for p in network.embedding.parameters() if p.requires_grad]
     dense = [p for name, p in network.named_parameters() if not name.startswith("embedding")]
     if settings.architecture == "dcnn":
-        return [torch.optim.Adagrad(dense + vectors, initial_accumulator_value=_ADAGRAD_START)]
-    adam = torch.optim.Adam(dense, fused=True)
-    return [adam, torch.optim.SparseAdam(vectors)] if vectors else [adam]
+        groups = filter(None, (dense, vectors))
+        return [optim.Adagrad(group, initial_accumulator_value=_ADAGRAD_START) for group in groups]
+    return [optim.Adam(dense, fused=True), *([optim.SparseAdam(vectors)] if vectors else [])]
 
 
 class Descent:
@@ -90,8 +91,8 @@ class Descent:
         if self.settings.l2:
             loss = loss + self.settings.l2 / 2 * sum(p.square().sum() for p in self.penalised)
         (loss / self.settings.batch_size).backward()  # type: ignore[no-untyped-call]
-        for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = learning_rate
+        for optimiser, share in zip(self.optimisers, (1, self.settings.vector_rate), strict=False):
+            optimiser.param_groups[0]["lr"] = learning_rate * share
             optimiser.step()
             optimiser.zero_grad()
 

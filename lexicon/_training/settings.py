@@ -22,9 +22,10 @@ _DCNN = {
     "filters": (6, 14),
     "vector_size": 48,
     "learning_rate": 0.3,
+    "vector_rate": 1.0,
     "word_dropout": 0.1,
 }
-_PAPER = {"word_dropout": 0.0, "class_weights": False}
+_PAPER = {"vector_rate": 1.0, "word_dropout": 0.0, "class_weights": False}
 _PAPER_DCNN = {"learning_rate": 0.1, "l2": 0.003, "epochs": 6}
 _PAPER_CAM2 = {
     "filters": (128,),
@@ -56,6 +57,8 @@ class Settings:
     patience: int = 2
     batch_size: int = 32
     learning_rate: float = 0.005
+    # Quick vectors learn the rare words of each training document by heart.
+    vector_rate: float = 0.15
     dropout: float = 0.5
     word_dropout: float = 0.3
     l2: float = 0.0
@@ -72,7 +75,7 @@ class Settings:
         if len(self.filters) not in (1, len(self.heights)) or min(self.filters) < 1:
             raise LexiconError("--filters takes one positive number, or one for each of --heights")
         rates = self.learning_rate, self.l2, self.dropout, self.word_dropout, self.validation
-        if not all(map(math.isfinite, rates)):
+        if not all(map(math.isfinite, (*rates, self.vector_rate))):
             raise LexiconError("rates and shares must be finite numbers")
 
     @classmethod

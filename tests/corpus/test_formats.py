@@ -125,3 +125,13 @@ def test_a_workbook_with_two_tables_asks_for_the_sheet():
 @pytest.mark.parametrize("name", ["t.parquet", "t.xlsx", "t.jsonl", "t.txt.gz"])
 def test_a_damaged_file_is_named(name):
     assert name in refusal("score", write(name, gzip.compress(LINES.encode())[:-20]))
+
+
+def test_a_stray_value_in_a_far_corner_is_refused():
+    book = openpyxl.load_workbook(workbook(("Data", [["text"], ["great"]])))
+    book["Data"]["XFD1048576"].number_format = "0.0"
+    book.save("t.xlsx")
+    assert len(rows("score", "t.xlsx")) == 1
+    book["Data"]["XFD1048576"] = "x"
+    book.save("t.xlsx")
+    assert "column XFD and row 1048576" in refusal("score", "t.xlsx")
