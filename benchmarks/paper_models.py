@@ -1,6 +1,8 @@
 """The models behind the papers' tables. Each trains once; a second call finds its checkpoint."""
 
 import random
+import subprocess
+import sys
 from pathlib import Path
 from typing import get_args
 
@@ -34,3 +36,16 @@ def kitchen_model(data: Path, kind: str) -> Path:
 
 def imdb_model(data: Path) -> Path:
     return trained("imdb-default", data / "imdb/train.tsv.gz")
+
+
+def encoder_vectors(name: str, corpus: list[Path], encoder: str) -> Path:
+    vectors, tool = WORK / f"{name}.bin", Path(__file__).parents[1] / "tools" / "make_vectors.py"
+    if not vectors.exists():
+        options: list[str | Path] = [
+            "-o",
+            vectors,
+            "--encoders",
+            f"sentence-transformers/{encoder}",
+        ]
+        subprocess.run([sys.executable, tool, *corpus, *options], check=True)
+    return vectors
