@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import get_args
 
 from common import WORK, lexicon, read_rows, write_rows
+from gensim.models import Word2Vec
 
 from lexicon._choices import Variant
+from lexicon._tokenizer import Tokenizer
 
 VARIANTS: tuple[str, ...] = get_args(Variant)
 NSMC_SUBSAMPLE = 50_000
@@ -48,4 +50,14 @@ def encoder_vectors(name: str, corpus: list[Path], encoder: str) -> Path:
             f"sentence-transformers/{encoder}",
         ]
         subprocess.run([sys.executable, tool, *corpus, *options], check=True)
+    return vectors
+
+
+def review_vectors(data: Path) -> Path:
+    """Word2Vec on the texts of imdb/train, longer and with a wider window than train's own."""
+    vectors = WORK / "reviews.bin"
+    if not vectors.exists():
+        texts = [Tokenizer().words(row["text"]) for row in read_rows(data / "imdb/train.tsv.gz")]
+        model = Word2Vec(texts, sg=1, window=8, min_count=3, epochs=12, sample=1e-4, workers=1)
+        model.wv.save_word2vec_format(str(vectors), binary=True)
     return vectors

@@ -86,7 +86,7 @@ def test_search_sort_and_filter(page):
     page.get_by_label("Polarity").select_option("")
     page.get_by_label("Search").fill("")
     page.get_by_role("button", name="Documents").click()
-    assert set(listed(page)[:2]) == {"the", "is"}
+    assert set(listed(page)[:3]) == {"the", "is", "it"}
     page.get_by_role("button", name="Documents").click()
     assert "the" not in listed(page)
 

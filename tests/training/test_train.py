@@ -50,7 +50,7 @@ def test_an_interrupted_run_resumes_to_the_same_bytes(labelled, monkeypatch, arc
 
 
 def test_sorted_and_lopsided_files_train_well():
-    everything = sorted(reviews(1200))
+    everything = sorted(reviews(1200), key=lambda row: row[0])
     train(
         write_csv("a.csv", ["label", "text"], everything[:50] + everything[-550:]),
         "m.onnx",
