@@ -89,6 +89,13 @@ const char* match_html_tag(const char* at, const char* end) {
   return nullptr;
 }
 
+const char* match_colour_code(const char* at, const char* end) {
+  at = match_literal(at, end, "\x1b[");
+  if (!at) return nullptr;
+  at = std::find_if_not(at, end, [](char c) { return is_ascii_digit(c) || c == ';'; });
+  return at < end && is_ascii_letter(*at) ? at + 1 : nullptr;
+}
+
 const char* match_link(const char* at, const char* end) {
   for (const auto prefix : {"http://"sv, "https://"sv, "ftp://"sv}) {
     if (starts_folded(at, end, prefix)) return end_of_url(at, end);

@@ -6,6 +6,7 @@
 namespace lexicon {
 
 const char* match_html_tag(const char* at, const char* end);
+const char* match_colour_code(const char* at, const char* end);  // Of a terminal.
 
 // A URL, a bare domain or an e-mail address.
 const char* match_link(const char* at, const char* end);

@@ -36,6 +36,7 @@ bool Scanner::continues_word(const Character& c) const {
 
 const char* Scanner::match_skipped(const Character& first) const {
   if (first.code == '<') return match_html_tag(at_, end_);
+  if (first.code == '\x1b') return match_colour_code(at_, end_);
   if (first.code == '@') return at_ == word_end_ ? nullptr : match_mention(at_, end_);
   return is_ascii_alnum(first.code) ? match_link(at_, end_) : nullptr;
 }

@@ -11,6 +11,7 @@ from lexicon._corpus.table import Record, Table
 from lexicon._errors import LexiconError
 
 _ROWS_SEARCHED = 1000  # Writers leave out the fields that are null.
+_ARRAY = "starts a JSON array, but JSON Lines has one object on each line (jq -c '.[]' converts it)"
 _TOO_DEEP = f"nests deeper than {_limits.JSON_DEPTH} levels"
 # Numbers stay as they were written, so that ids do not change.
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None).decode
@@ -38,11 +39,13 @@ def _fields(line: str) -> dict[str, Any] | str:
     except RecursionError:
         return _TOO_DEEP
     except json.JSONDecodeError as error:
+        if line.lstrip().startswith("["):
+            return _ARRAY
         return f"is not a JSON object on one line ({error.msg.lower()}, column {error.colno})"
     if isinstance(value, str) and line.lstrip().startswith('"'):
         return {"text": value}
     if not isinstance(value, dict):
-        return "is not a JSON object (JSON Lines has one object on each line)"
+        return _ARRAY if isinstance(value, list) else "is not a JSON object"
     if line.count("{") + line.count("[") > _limits.JSON_DEPTH and _is_too_deep(value):
         return _TOO_DEEP
     return dict(_flattened(value))

@@ -19,7 +19,7 @@ _NAMES = {
     **dict.fromkeys(["neg", "negative", "false"], NEGATIVE),
     **dict.fromkeys(["neu", "neutral", "mixed"], LEFT_OUT),
 }
-_NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?)(?: ?stars?)?")
+_NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]\d\d)?)(?: ?stars?)?")
 _THRESHOLDS_BY_TOP_RATING = {5: (2.0, 4.0), 10: (4.0, 7.0)}
 _MOST_DISTINCT_LABELS = 100_000
 _UNKNOWN = "with an unknown label"

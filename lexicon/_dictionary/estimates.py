@@ -10,8 +10,8 @@ from lexicon._pipeline.sums import Integers, Numbers, Sums, Votes, sigmoid
 
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
 _PRIOR_VARIANCE = 0.8
-_PREDICTED_WEIGHT = 1 / 3  # Of a model's vote, against a true label.
-_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.4, 0.4, 0.5, 0.4
+_PREDICTED_WEIGHT = 0.8  # Of a model's vote, against a true label.
+_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.6, 0.2, 0.5, 0.35
 _LASTING_SHARE = 0.2  # Of the model's view, which no number of documents wears away.
 _MODEL_ERROR = 0.2
 _RIDGE = 50.0
@@ -77,7 +77,10 @@ class _Likelihood(NamedTuple):
 def _likelihoods(sums: Sums, lengths: Sums, labels_only: bool = False) -> list[_Likelihood]:
     kinds = [(sums.labelled, lengths.labelled, 1.0)]
     if not labels_only:
-        kinds.append((sums.predicted, lengths.predicted, _PREDICTED_WEIGHT))
+        # The more one-sided the corpus, the more of the other side's votes are the model's errors.
+        documents, positive = (column.sum() for column in lengths.predicted)
+        balance = 4 * (positive + 1) * (documents - positive + 1) / (documents + 2) ** 2
+        kinds.append((sums.predicted, lengths.predicted, _PREDICTED_WEIGHT * balance**2))
     return [
         _Likelihood(votes, _chance_log_odds(sums.documents, lengths, by_length), weight)
         for votes, by_length, weight in kinds

@@ -30,6 +30,7 @@ TEXTS = st.lists(PIECES | st.text(max_size=3) | st.text("abcXYZ", max_size=18), 
         ("👍🏽 👨‍👩‍👧", ["👍", "👨‍👩‍👧"]),
         ("one\x85two\u2028three\x0cfour\xa0five", ["one", "two", "three", "four", "five"]),
         ("'quoted' well-made mp3 1999 soft\xadly", ["quoted", "well", "made", "mp3", "softly"]),
+        ("\x1b[1;31mbad\x1b[0m pan", ["bad", "pan"]),
         ("", []),
     ],
 )
