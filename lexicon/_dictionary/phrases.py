@@ -12,6 +12,7 @@ _MARGIN, _NOISE = 0.2, 2.0
 _STRONGER = 2
 _FILLER_SHARE, _FILLER_SCORE, _FILLER_MARGIN = 0.002, 0.4, 0.5
 _FIXED_SHARE = 0.4
+_POLAR = 1.0
 
 
 class Telling(NamedTuple):
@@ -75,4 +76,7 @@ def telling(phrases: Terms, scores: Numbers, documents: Integers) -> Telling:
         | is_filler[np.where(phrases[:, 0] < 0, phrases[:, 1], phrases[:, 0])]
     )
     margin = _MARGIN + _FILLER_MARGIN * leans_on_filler + _NOISE / np.sqrt(counts)
-    return Telling(is_fixed, surprise > margin)
+    # "Is beautiful" only echoes a word that is polar already.
+    echoed = np.where(phrases >= 0, scores[phrases], 0) * np.sign(own)[:, None]
+    is_echo = leans_on_filler & (echoed.max(axis=1, initial=0) > _POLAR)
+    return Telling(is_fixed, (surprise > margin) & ~is_echo)
