@@ -6,7 +6,15 @@ from statistics import mean
 import attention
 import numpy as np
 from common import WORK, figures, judge, print_table, run_parts
-from paper_models import VARIANTS, encoder_vectors, imdb_model, kitchen_model, paper_model, trained
+from paper_models import (
+    VARIANTS,
+    encoder_vectors,
+    imdb_model,
+    kitchen_model,
+    paper_model,
+    review_vectors,
+    trained,
+)
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -18,8 +26,8 @@ from lexicon._progress import Progress
 from lexicon._tokenizer import Tokenizer
 from lexicon._training.examples import read_examples
 
-_IMDB_BEST = "IMDBFLAGS"
-_SST = "SSTFLAGS"
+_IMDB_BEST = "--filters 128 --min-count 3 --epochs 3 --validation 0.04"
+_SST = "--arch dcnn --batch-size 64 --epochs 3 --validation 0"
 _HINDI_DCNN = "--arch dcnn --epochs 20 --batch-size 16 --learning-rate 0.1 --word-dropout 0.3"
 _HINDI_CAM2 = (
     "--variant static --trainable-words 100000 --heights 1,2 --min-count 1 --epochs 10 "
@@ -68,7 +76,7 @@ def best(data: Path) -> None:
 
     runs = [
         ("imdb-default", "imdb/train", ""),
-        ("imdb-best", "imdb/train", _IMDB_BEST),
+        ("imdb-best", "imdb/train", f"{_IMDB_BEST} --vectors {review_vectors(data)}"),
         (
             "nsmc-words",
             "nsmc/train",

@@ -9,13 +9,12 @@ from lexicon._model.weights import Floats
 from lexicon._pipeline.sums import Integers, Numbers, Sums, Votes, sigmoid
 
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
-_PRIOR_VARIANCE = 0.8
-_PREDICTED_WEIGHT = 0.8  # Of a model's vote, against a true label.
+_PRIOR_VARIANCE = 0.6
 _IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.6, 0.2, 0.5, 0.35
 _LASTING_SHARE = 0.2  # Of the model's view, which no number of documents wears away.
 _MODEL_ERROR = 0.2
 _RIDGE = 50.0
-_FAINT, _FEW_DOCUMENTS = 0.3, 3
+_FAINT, _FEW_DOCUMENTS = 0.5, 5
 _NEWTON_STEPS = 8
 _BLOCK = 512  # Rows that stay in the cache.
 
@@ -80,7 +79,7 @@ def _likelihoods(sums: Sums, lengths: Sums, labels_only: bool = False) -> list[_
         # The more one-sided the corpus, the more of the other side's votes are the model's errors.
         documents, positive = (column.sum() for column in lengths.predicted)
         balance = 4 * (positive + 1) * (documents - positive + 1) / (documents + 2) ** 2
-        kinds.append((sums.predicted, lengths.predicted, _PREDICTED_WEIGHT * balance**2))
+        kinds.append((sums.predicted, lengths.predicted, balance**2))
     return [
         _Likelihood(votes, _chance_log_odds(sums.documents, lengths, by_length), weight)
         for votes, by_length, weight in kinds
@@ -166,6 +165,6 @@ def combined(
         prior[: len(vectors.rows)] += _NEIGHBOURS * _from_neighbours(vectors.rows, own)
         prior[: len(vectors.leanings)] += _LEANING * vectors.leanings
     score = _posterior(likelihoods, prior).score
-    # A vote weighs less than a label for its bias, which the model error stands for, not its noise.
+    # Votes are discounted for their bias, which the model error stands for, not for their noise.
     _, curvature = _derivatives([each._replace(weight=1) for each in likelihoods], prior, score)
     return Estimate(score + _LASTING_SHARE * prior, np.hypot(curvature**-0.5, _MODEL_ERROR))

@@ -77,6 +77,7 @@ def telling(phrases: Terms, scores: Numbers, documents: Integers) -> Telling:
     )
     margin = _MARGIN + _FILLER_MARGIN * leans_on_filler + _NOISE / np.sqrt(counts)
     # "Is beautiful" only echoes a word that is polar already.
-    echoed = np.where(phrases >= 0, scores[phrases], 0) * np.sign(own)[:, None]
-    is_echo = leans_on_filler & (echoed.max(axis=1, initial=0) > _POLAR)
+    echoed = np.max(np.sign(own) * [first, second, third], axis=0)
+    echoed[triples] = np.max([echoed[triples], *np.sign(own[triples]) * [heads, tails]], axis=0)
+    is_echo = leans_on_filler & (echoed > _POLAR)
     return Telling(is_fixed, (surprise > margin) & ~is_echo)

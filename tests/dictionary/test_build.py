@@ -65,7 +65,8 @@ def test_words_that_the_model_never_saw_take_their_side_and_are_specific(diction
 @pytest.mark.parametrize("method", ["combined", "cam"])
 def test_zero_is_neutral_among_complaints(method):
     complaints = [text for label, text in reviews(600) if label == "neg"] + [
-        "The box was great.", "The pan broke."
+        "The box was great.",
+        "The pan broke.",
     ] * 9
     found = lexicon.build(complaints, method=method)
     assert (
