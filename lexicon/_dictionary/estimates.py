@@ -149,9 +149,8 @@ def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
 def damped(scores: Numbers, documents: Integers) -> Numbers:
     """Faint and rare terms are many, and in a document's sum their noise would add up."""
     counted = documents.clip(1)
-    return (
-        scores * np.abs(scores) / (np.abs(scores) + _FAINT) * counted / (counted + _FEW_DOCUMENTS)
-    )
+    faded: Numbers = scores * np.abs(scores) / (np.abs(scores) + _FAINT)
+    return faded * counted / (counted + _FEW_DOCUMENTS)
 
 
 def combined(

@@ -63,13 +63,10 @@ class Measuring:
         scores = self._estimate(every, alone, general, final=False).score
         if settings.method == "cam":
             scores = scores / general.scale
-        is_fixed, is_surprising = telling(phrases, scores, every.documents)
-        kept, turned = is_fixed | is_surprising, phrases[is_surprising]
-        return (
-            [phrase[phrase[0] < 0 :] for phrase in phrases[kept].tolist()],
-            sums[kept],
-            turned[turned >= 0],
-        )
+        found = telling(phrases, scores, alone / general.scale, every.documents)
+        kept = found.is_fixed | found.is_surprising
+        listed = [phrase[phrase[0] < 0 :] for phrase in phrases[kept].tolist()]
+        return listed, sums[kept], found.turned
 
     def measure(self, pinned: Iterable[str]) -> Measured:
         """Pinned terms are counted however rare they are."""
@@ -91,7 +88,7 @@ class Measuring:
         every_use = own.matrix.copy()
         every_use[: len(self.words)] = self._word_sums.matrix
         every_use[len(words) :][: len(phrase_sums)] = phrase_sums.matrix
-        # A word that hardly stands outside its fixed phrases means what it does inside them.
+        # A word that hardly stands outside phrases means what it does inside, unless they turn it.
         is_enclosed = own.documents[: len(self.words)] < self._settings.min_docs
         enclosed = np.setdiff1d(np.flatnonzero(is_enclosed), turned)
         own.matrix[enclosed] = every_use[enclosed]

@@ -11,13 +11,14 @@ from lexicon._tokenizer import Offsets, Terms, offsets_of
 _MARGIN, _NOISE = 0.2, 2.0
 _STRONGER = 2
 _FILLER_SHARE, _FILLER_SCORE, _FILLER_MARGIN = 0.002, 0.4, 0.5
-_FIXED_SHARE = 0.4
+_FIXED_SHARE, _BLURRING_SHARE = 0.4, 0.25
 _POLAR = 1.0
 
 
 class Telling(NamedTuple):
     is_fixed: NDArray[np.bool_]  # Its words seldom stand apart: "customer service".
     is_surprising: NDArray[np.bool_]  # It says what its words do not: "not bad".
+    turned: Terms  # The words that a surprising phrase takes to the other side: "bad".
 
 
 def flattened(word_count: int, phrases: Terms) -> tuple[Terms, Offsets]:
@@ -52,8 +53,8 @@ def _rows_of_pairs(phrases: Terms, pairs: Terms) -> NDArray[np.intp]:
     return rows[np.searchsorted(keys(phrases[rows, 1:]), keys(pairs))]
 
 
-def telling(phrases: Terms, scores: Numbers, documents: Integers) -> Telling:
-    """`scores` and `documents` are those of all words, then of the phrases."""
+def telling(phrases: Terms, scores: Numbers, alone: Numbers, documents: Integers) -> Telling:
+    """The scores in the corpus and alone, and the documents, are the words', then the phrases'."""
     word_count = len(scores) - len(phrases)
     own, counts = scores[word_count:], documents[word_count:]
     first, second, third = np.where(phrases >= 0, scores[phrases], 0).T
@@ -79,5 +80,11 @@ def telling(phrases: Terms, scores: Numbers, documents: Integers) -> Telling:
     # "Is beautiful" only echoes a word that is polar already.
     echoed = np.max(np.sign(own) * [first, second, third], axis=0)
     echoed[triples] = np.max([echoed[triples], *np.sign(own[triples]) * [heads, tails]], axis=0)
-    is_echo = leans_on_filler & (echoed > _POLAR)
-    return Telling(is_fixed, (surprise > margin) & ~is_echo)
+    is_surprising = (surprise > margin) & ~(leans_on_filler & (echoed > _POLAR))
+
+    # Where "not good" blurs "good", "is good" would seem to surprise, and rob the word of its uses.
+    agreement = np.sign(own)[:, None] * np.where(phrases >= 0, alone[phrases], 0)
+    turns = is_surprising[:, None] & (agreement < 0)
+    blurred = phrases[turns & (counts[:, None] >= _BLURRING_SHARE * documents[phrases])]
+    is_surprising &= ~(np.isin(phrases, blurred) & (agreement > _POLAR)).any(axis=1)
+    return Telling(is_fixed, is_surprising, phrases[turns & is_surprising[:, None]])

@@ -144,9 +144,10 @@ def test_explain_gives_offsets_into_the_original_text_and_marks_the_tenths():
         "CAFE\u0301",
         "was",
     ]
-    marks = {(w["word"], w["mark"]) for w in found["words"] if w["mark"]}
-    assert len(marks) == 4
-    assert {("wonderful", "top"), ("awful", "bottom")} <= marks
+    ranked = sorted(found["words"], key=lambda word: word["score"])
+    assert [word["mark"] for word in ranked] == ["bottom"] * 2 + [None] * 11 + ["top"] * 2
+    assert "awful" in [word["word"] for word in ranked[:2]]
+    assert "wonderful" in [word["word"] for word in ranked[-3:]]
     assert found["probability"] == lexicon.score([text])[0].probability
     page = Path("why.html").read_text("utf-8")
     assert (page.count("<span"), page.count("&lt;br&gt;")) == (4, 1)

@@ -74,6 +74,16 @@ def test_zero_is_neutral_among_complaints(method):
     )
 
 
+@pytest.mark.parametrize("method", ["combined", "cam", "association"])
+def test_no_phrase_robs_a_word_of_its_side(method):
+    found = lexicon.build(TEXTS, method=method)
+    assert [found[word].polarity for word in ("great", "good", "bad")] == [
+        "positive",
+        "positive",
+        "negative",
+    ]
+
+
 def test_negations_are_terms_and_do_not_blur_their_words(dictionary):
     assert dictionary["not bad"].score > 0 > dictionary["not good"].score
     assert (dictionary["good"].polarity, dictionary["bad"].polarity) == ("positive", "negative")
