@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import get_args
 
 from common import WORK, lexicon, read_rows, write_rows
-from gensim.models import Word2Vec
+from gensim.models import KeyedVectors, Word2Vec
 
 from lexicon._choices import Variant
+from lexicon._model.model import Model
+from lexicon._model.weights import embedding_of
 from lexicon._tokenizer import Tokenizer
 
 VARIANTS: tuple[str, ...] = get_args(Variant)
@@ -23,17 +25,31 @@ def trained(name: str, corpus: Path, flags: str = "") -> Path:
     return model
 
 
+def _variant(name: str, corpus: Path, variant: str, flags: str = "") -> Path:
+    """Word2Vec is seeded, so the variants that start from it can share those of `static`."""
+    if variant in ("non-static", "2ch"):
+        static, path = Model.load(_variant(name, corpus, "static", flags)), WORK / f"{name}.bin"
+        rows = embedding_of(static.tensors)
+        vectors = KeyedVectors(rows.shape[1])
+        vectors.add_vectors(static.card.vocabulary[1:], rows[1:])
+        vectors.save_word2vec_format(str(path), binary=True)
+        flags += f" --vectors {path}"
+    return trained(f"{name}-{variant}", corpus, f"--variant {variant} {flags}")
+
+
 def paper_model(data: Path, folder: str, variant: str) -> Path:
     corpus = data / folder / "train.tsv.gz"
     if folder == "nsmc":
         rows = random.Random(0).sample(read_rows(corpus), NSMC_SUBSAMPLE)
         corpus = write_rows(WORK / "nsmc-subsample.jsonl", rows)
-    return trained(f"{folder}-paper-{variant}", corpus, f"--preset paper --variant {variant}")
+    return _variant(f"{folder}-paper", corpus, variant, "--preset paper")
 
 
 def kitchen_model(data: Path, kind: str) -> Path:
-    flags = "--arch dcnn" if kind == "dcnn" else f"--variant {kind}"
-    return trained(f"kitchen-{kind}", data / "domains/kitchen/train.tsv.gz", flags)
+    corpus = data / "domains/kitchen/train.tsv.gz"
+    if kind == "dcnn":
+        return trained("kitchen-dcnn", corpus, "--arch dcnn")
+    return _variant("kitchen", corpus, kind)
 
 
 def imdb_model(data: Path) -> Path:

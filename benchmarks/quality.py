@@ -176,7 +176,8 @@ def adapting(data: Path) -> None:
         rows, model = rows_of(data, domain), WORK / f"{domain}-adapted.onnx"
         seeds = ["--seed-words", SEEDS] if domain == "finance" else []
         corpus = write_rows(WORK / f"{domain}.jsonl", (row | {"label": ""} for row in rows))
-        command("adapt", corpus, "-o", model, "--threads", 1, *seeds)
+        if not model.exists():
+            command("adapt", corpus, "-o", model, "--threads", 1, *seeds)
         dictionaries = built(rows), built(rows, model=model)
         return [domain, *(judged(data, scores_of(d), domain)[0] for d in dictionaries)]
 

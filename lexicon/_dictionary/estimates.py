@@ -10,7 +10,7 @@ from lexicon._pipeline.sums import Integers, Numbers, Sums, Votes, sigmoid
 
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
 _PRIOR_VARIANCE = 0.6
-_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.6, 0.2, 0.5, 0.35
+_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.6, 0.3, 0.5, 0.45
 _LASTING_SHARE = 0.2  # Of the model's view, which no number of documents wears away.
 _MODEL_ERROR = 0.2
 _RIDGE = 50.0
@@ -149,8 +149,8 @@ def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
 def damped(scores: Numbers, documents: Integers) -> Numbers:
     """Faint and rare terms are many, and in a document's sum their noise would add up."""
     counted = documents.clip(1)
-    faded: Numbers = scores * np.abs(scores) / (np.abs(scores) + _FAINT)
-    return faded * counted / (counted + _FEW_DOCUMENTS)
+    faded = scores * np.abs(scores) / (np.abs(scores) + _FAINT)
+    return np.asarray(faded * counted / (counted + _FEW_DOCUMENTS))
 
 
 def combined(
