@@ -54,7 +54,9 @@ def time_job(
     """On one thread, unless the flags say otherwise."""
     usual = ["-o", WORK / f"{job}.csv", "--quiet", "--threads", 1, "--device", "cpu"]
     usual += ["--min-docs", 50] if job == "build" else []
-    return time_process([*LEXICON, job, corpus, *usual, *flags.split()], repeats, LEXICON_ISA=isa)
+    command = [*LEXICON, job, corpus, *usual, *flags.split()]
+    threads = re.findall(r"--threads (\d+)", f"--threads 1 {flags}")[-1]
+    return time_process(command, repeats, LEXICON_ISA=isa, OPENBLAS_NUM_THREADS=threads)
 
 
 def time_call(call: Callable[[], object], repeats: int = REPEATS) -> Timing:

@@ -81,14 +81,22 @@ void add_words(Counts& counts, const HeldTokens& held, const WordTable& vocabula
 }
 
 void add_phrases(Counts& counts, const HeldTokens& held, size_t longest,
-                 const Array<uint8_t>& common) {
-  require(common.size() > 0 && common.size() <= 1 << 29, "there must be 1 to 2^29 bytes of bits");
+                 const Array<uint64_t>& common) {
+  require(common.size() > 0 && common.size() <= UINT32_MAX, "there must be 1 to 2^32 rows");
   counts.add_phrases(held.tokens, longest, view(common));
 }
 
-void sketch(const HeldTokens& held, size_t longest, Array<uint32_t>& buckets) {
-  require(buckets.size() > 0 && buckets.size() <= UINT32_MAX, "there must be 1 to 2^32 buckets");
-  sketch_phrases(held.tokens, longest, std::span(buckets.mutable_data(), buckets.size()));
+Array<uint8_t> new_sketch(size_t size) {
+  auto* counters = static_cast<uint8_t*>(allocate_table(size));
+  const py::capsule owner(counters, [](void* memory) { std::free(memory); });
+  std::fill_n(counters, size, 0);
+  return Array<uint8_t>(static_cast<py::ssize_t>(size), counters, owner);
+}
+
+void sketch(const HeldTokens& held, size_t longest, Array<uint8_t>& counters) {
+  const size_t rows = counters.size() / kSketchRow;
+  require(rows > 0 && rows <= UINT32_MAX, "there must be 1 to 2^32 rows");
+  sketch_phrases(held.tokens, longest, std::span(counters.mutable_data(), counters.size()));
 }
 
 auto read_run(const std::filesystem::path& run, const std::string& after_each_key) {
@@ -125,7 +133,9 @@ void bind_tally(py::module_& module) {
       .def("add_phrases", &add_phrases, "tokens"_a, "longest"_a, "common"_a, released)
       .def("bytes", &Counts::bytes)
       .def("spill", &Counts::spill, "run"_a, released);
-  module.def("sketch_phrases", &sketch, "tokens"_a, "longest"_a, "buckets"_a.noconvert(), released);
+  module.def("new_sketch", &new_sketch, "size"_a);
+  module.def("sketch_phrases", &sketch, "tokens"_a, "longest"_a, "counters"_a.noconvert(),
+             released);
   module.def(
       "merge_runs",
       [](const std::vector<std::filesystem::path>& runs, const std::filesystem::path& merged,

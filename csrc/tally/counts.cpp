@@ -27,7 +27,7 @@ void Counts::add_words(const ScoredTokens& tokens, const WordTable& vocabulary,
 }
 
 void Counts::add_phrases(const ScoredTokens& tokens, size_t longest,
-                         std::span<const uint8_t> common) {
+                         std::span<const uint64_t> common) {
   struct Found {
     std::array<uint64_t, 2> key;  // With its padding.
     int32_t score;
@@ -35,28 +35,34 @@ void Counts::add_phrases(const ScoredTokens& tokens, size_t longest,
   };
   constexpr size_t kBlock = 256;
   const auto if_common = [&](uint64_t key) {
-    const size_t bucket = bucket_of(key, common.size() * 8);
-    return key * (common[bucket / 8] >> bucket % 8 & 1);
+    const SketchPlace place(key, common.size());
+    return key * (common[place.row] >> place.first & common[place.row] >> place.second & 1);
   };
-  std::vector<uint64_t> pairs = pair_keys(tokens);
-  for (uint64_t& pair : pairs) pair = if_common(pair);
 
   // A block goes through each step together, so that its cache misses overlap.
+  std::array<uint64_t, kBlock + 1> pairs;  // The first is the last of the block before.
+  std::array<uint64_t, kBlock> triples = {};
   std::array<Found, 2 * kBlock + 1> found;
   for (size_t i = 0; i < tokens.documents.size(); ++i) {
     const size_t end = tokens.documents.begin(i + 1);
+    pairs[0] = 0;
     for (size_t first = tokens.documents.begin(i) + 1; first < end; first += kBlock) {
+      const size_t size = std::min(kBlock, end - first);
+      for (size_t t = 0; t < size; ++t) pairs[t + 1] = if_common(pair_key(tokens, first + t));
+      for (size_t t = 0; t < size && longest > 2; ++t) {
+        triples[t] = if_common(triple_key(pairs[t], pairs[t + 1]));
+      }
       size_t count = 0;
       const auto note = [&](uint64_t key, int32_t score) {
         found[count] = {{key, 0}, score};
         count += key != 0;
       };
-      for (size_t p = first; p < std::min(first + kBlock, end); ++p) {
+      for (size_t t = 0, p = first; t < size; ++t, ++p) {
         const int32_t score = tokens.scores[p - 1] + tokens.scores[p];
-        note(pairs[p], score);
-        if (longest < 3 || p < 2) continue;
-        note(if_common(triple_key(pairs[p - 1], pairs[p])), score + tokens.scores[p - 2]);
+        note(pairs[t + 1], score);
+        if (p > 1) note(triples[t], score + tokens.scores[p - 2]);
       }
+      pairs[0] = pairs[size];
       const auto phrases = std::span(found).first(count);
       for (const Found& phrase : phrases) keys_.prefetch(phrase.word());
       for (const Found& phrase : phrases) tally_.see(term_of(phrase.word()), phrase.score);

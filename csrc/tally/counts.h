@@ -14,8 +14,8 @@ class Counts {
   // The tokens number the words of `vocabulary`, which is the same in each call, then of `unknown`.
   void add_words(const ScoredTokens& tokens, const WordTable& vocabulary, const WordTable& unknown);
 
-  // Counts the phrases whose bucket has its bit set in `common`.
-  void add_phrases(const ScoredTokens& tokens, size_t longest, std::span<const uint8_t> common);
+  // Counts the phrases whose two counters of the sketch have their bits set in `common`.
+  void add_phrases(const ScoredTokens& tokens, size_t longest, std::span<const uint64_t> common);
 
   size_t bytes() const { return keys_.bytes() + tally_.bytes(); }
 

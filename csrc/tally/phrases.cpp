@@ -2,32 +2,36 @@
 
 namespace lexicon {
 
-std::vector<uint64_t> pair_keys(const ScoredTokens& tokens) {
-  std::vector<uint64_t> keys(tokens.documents.tokens());
-  for (size_t p = 1; p < keys.size(); ++p) {
-    const uint32_t first = tokens.words[p - 1], second = tokens.words[p];
-    const bool joined = (first < kPhraseWords) & (second < kPhraseWords) & !tokens.starts_clause[p];
-    keys[p] = (uint64_t{first + 1} << kPhraseWordBits | (second + 1)) * joined;
-  }
-  return keys;
-}
-
-void sketch_phrases(const ScoredTokens& tokens, size_t longest, std::span<uint32_t> buckets) {
-  constexpr size_t kBlock = 256;  // Buckets are fetched a block ahead of their use.
-  const std::vector<uint64_t> pairs = pair_keys(tokens);
-  std::array<uint32_t*, 2 * kBlock + 1> fetched;
-  for (size_t first = 1; first < pairs.size(); first += kBlock) {
+void sketch_phrases(const ScoredTokens& tokens, size_t longest, std::span<uint8_t> counters) {
+  constexpr size_t kBlock = 256;  // Counters are fetched a block ahead of their use.
+  const size_t end = tokens.documents.tokens();
+  uint64_t before = 0;
+  std::array<uint64_t, 2 * kBlock + 1> keys;
+  std::array<std::pair<uint8_t*, uint8_t*>, 2 * kBlock> fetched;
+  for (size_t first = 1; first < end; first += kBlock) {
     size_t count = 0;
-    const auto fetch = [&](uint64_t key) {
-      fetched[count] = &buckets[bucket_of(key, buckets.size())];
-      __builtin_prefetch(fetched[count], 1);
+    const auto note = [&](uint64_t key) {
+      keys[count] = key;
       count += key != 0;
     };
-    for (size_t p = first; p < std::min(first + kBlock, pairs.size()); ++p) {
-      fetch(pairs[p]);
-      if (longest > 2) fetch(triple_key(pairs[p - 1], pairs[p]));
+    for (size_t p = first; p < std::min(first + kBlock, end); ++p) {
+      const uint64_t pair = pair_key(tokens, p);
+      note(pair);
+      if (longest > 2) note(triple_key(before, pair));
+      before = pair;
     }
-    for (uint32_t* bucket : std::span(fetched).first(count)) *bucket += *bucket != UINT32_MAX;
+    for (size_t i = 0; i < count; ++i) {
+      const SketchPlace place(keys[i], counters.size() / kSketchRow);
+      uint8_t* row = &counters[place.row * kSketchRow];
+      fetched[i] = {row + place.first, row + place.second};
+      __builtin_prefetch(row, 1);
+    }
+    for (const auto& [one, other] : std::span(fetched).first(count)) {
+      // The higher counter owes its lead to other phrases, and need not grow.
+      const unsigned a = *one, b = *other;
+      *one = static_cast<uint8_t>(a + ((a <= b) & (a < UINT8_MAX)));
+      *other = static_cast<uint8_t>(b + ((b <= a) & (b < UINT8_MAX)));
+    }
   }
 }
 

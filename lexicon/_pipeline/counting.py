@@ -21,7 +21,7 @@ from lexicon._progress import Progress
 from lexicon._tokenizer import Offsets, Terms
 
 _CHUNKS_IN_A_PART = 512
-_MOST_BUCKETS = 1 << 22
+_MOST_COUNTERS = 1 << 22
 # A phrase must stand in a document for each million words, which bounds how many there are.
 _WORDS_PER_PHRASE_DOCUMENT = 1_000_000
 
@@ -113,9 +113,9 @@ class Counting:
         """Each as three places in `words`; a pair has -1 first."""
         tokens, lines = self._spool.survey.words, _lines(words)
         min_docs = max(min_docs, tokens // _WORDS_PER_PHRASE_DOCUMENT)
-        size = min(8 << tokens.bit_length(), _MOST_BUCKETS)
-        sketch = self._added("Finding phrases", passes.sketch_phrases, lines, longest, size)
-        common = np.packbits(sketch >= min_docs, bitorder="little")
+        size = min(64 << tokens.bit_length(), _MOST_COUNTERS)
+        sketches = self._run("Finding phrases", passes.sketch_phrases, lines, longest, size)
+        common = passes.common_counters(sketches, min_docs)
         runs = self._run(
             "Counting phrases", passes.count_phrases, self._memory, lines, longest, common
         )

@@ -108,7 +108,7 @@ def count_words(part: Part, result: Path, memory: int) -> None:
 
 
 def count_phrases(
-    part: Part, result: Path, memory: int, words: bytes, longest: int, common: NDArray[np.uint8]
+    part: Part, result: Path, memory: int, words: bytes, longest: int, common: NDArray[np.uint64]
 ) -> None:
     def add(counts: _native.Counts, found: tuple[SpooledChunk, Terms]) -> None:
         counts.add_phrases(part.tokens(*found), longest, common)
@@ -116,11 +116,22 @@ def count_phrases(
     _count_within(memory, part.renumbered(words), add, result)
 
 
-def sketch_phrases(part: Part, words: bytes, longest: int, size: int) -> NDArray[np.uint32]:
-    buckets = np.zeros(size, np.uint32)
+def sketch_phrases(part: Part, result: Path, words: bytes, longest: int, size: int) -> None:
+    counters = _native.new_sketch(size)
     for found in part.renumbered(words):
-        _native.sketch_phrases(part.tokens(*found), longest, buckets)
-    return buckets
+        _native.sketch_phrases(part.tokens(*found), longest, counters)
+    result.write_bytes(counters.data)
+
+
+def common_counters(sketches: Sequence[Path], least: int) -> NDArray[np.uint64]:
+    """A bit for each counter that may have reached `least`, as a full one may."""
+    total = np.zeros(sketches[0].stat().st_size, np.uint32)
+    is_full = np.zeros(len(total), bool)
+    for path in sketches:
+        counters = np.fromfile(path, np.uint8)
+        total += counters
+        is_full |= counters == np.iinfo(np.uint8).max
+    return np.packbits(is_full | (total >= least), bitorder="little").view(np.uint64)
 
 
 def tally_terms(part: Part, terms: TermList) -> Integers:

@@ -84,6 +84,11 @@ def test_no_phrase_robs_a_word_of_its_side(method):
     ]
 
 
+def test_a_phrase_may_be_commoner_than_the_sketch_can_count():
+    found = lexicon.build(["not bad", "not good", "good", "bad"] * 400, min_docs=300)
+    assert found["not bad"].documents == 400
+
+
 def test_negations_are_terms_and_do_not_blur_their_words(dictionary):
     assert dictionary["not bad"].score > 0 > dictionary["not good"].score
     assert (dictionary["good"].polarity, dictionary["bad"].polarity) == ("positive", "negative")

@@ -4,10 +4,11 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lexicon import _native
+from lexicon._pipeline.passes import common_counters
 from lexicon._tokenizer import offsets_of
 
 WORDS = ["a", "b", "a long word", "a long work"]
@@ -95,13 +96,19 @@ def test_spilled_runs_merge_to_exact_sums(documents, min_documents):
     }
 
 
-@given(DOCUMENTS, st.integers(2, 3), st.sampled_from([8, 1024]), st.integers(1, 3))
+def sketched(parts, longest, size):
+    for number, documents in enumerate(parts):
+        counters = _native.new_sketch(size)
+        _native.sketch_phrases(scored(documents), longest, counters)
+        counters.tofile(str(number))
+    return [Path(str(number)) for number in range(len(parts))]
+
+
+@given(DOCUMENTS, st.integers(2, 3), st.sampled_from([64, 1024]), st.integers(1, 3))
+@example([[(p % 3, 0, p) for p in range(1000)]] * 2, 3, 64, 2)  # Past a block and a full counter.
 def test_the_sketch_never_loses_a_common_phrase(documents, longest, size, min_documents):
-    buckets, counts = np.zeros(size, np.uint32), _native.Counts()
-    _native.sketch_phrases(scored(documents), longest, buckets)
-    counts.add_phrases(
-        scored(documents), longest, np.packbits(buckets >= min_documents, bitorder="little")
-    )
+    sketches, counts = sketched([[d] for d in documents], longest, size), _native.Counts()
+    counts.add_phrases(scored(documents), longest, common_counters(sketches, min_documents))
     counts.spill("run")
     _native.merge_runs([Path("run")], "merged", min_documents)
     keys, sums = _native.read_run("merged", b"")
