@@ -33,6 +33,10 @@ _HINDI_CAM2 = (
     "--variant static --trainable-words 100000 --heights 1,2 --min-count 1 --epochs 10 "
     "--batch-size 16 --vector-rate 1 --no-class-weights"
 )
+_HINDI_CAM2_BY_SET = {
+    "movie": "--epochs 20 --vector-rate 0.1 --word-dropout 0.1 --dropout 0.2",
+    "product_sentences": "--epochs 6 --vector-rate 0.1 --heights 1,2,3 --filters 128",
+}
 
 
 def _accuracy(data: Path, folder: str, model: Path) -> str:
@@ -132,7 +136,8 @@ def hindi(data: Path) -> None:
     def row(*names: str) -> list[str]:
         files = [data / "hindi" / f"{name}.tsv.gz" for name in names]
         job = ["train", *files, "--folds", 5, "--validation", 0, "--threads", 1]
-        ours = [f"{_HINDI_CAM2} --vectors {vectors}", _HINDI_DCNN]
+        own = _HINDI_CAM2_BY_SET.get(names[0], "")
+        ours = [f"{_HINDI_CAM2} {own} --vectors {vectors}", _HINDI_DCNN]
         found = [figures(*job, *flags.split())["accuracy"] for flags in ours]
         return [" and ".join(names), *(f"{x:.1%}" for x in (_svm_accuracy(files), *found))]
 
