@@ -1,5 +1,7 @@
 """The other tools, each timed at its best: text in memory, and loading not counted."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -15,22 +17,18 @@ from lexicon._tokenizer import Tokenizer
 _VADER_SAMPLE = 2000
 
 
-class Result(NamedTuple):
+class Contender(NamedTuple):
     name: str
     words: int
-    timing: Timing
+    time_once: Callable[[], Timing]
     accuracy: float | None = None
-
-    @property
-    def rate(self) -> float:
-        return self.words / self.timing.seconds
 
 
 def _tokenised(text: str) -> str:
     return " ".join(Tokenizer().words(text))
 
 
-def with_fasttext(folder: Path, texts: Texts, copies: int) -> Result:
+def with_fasttext(folder: Path, texts: Texts, copies: int) -> Contender:
     """Trained on the folder's own labels."""
     path = WORK / "fasttext.txt"
     rows = sorted(read_rows(folder / "train.tsv.gz"), key=lambda row: row["text"][::-1])
@@ -43,25 +41,24 @@ def with_fasttext(folder: Path, texts: Texts, copies: int) -> Result:
     lines = list(map(_tokenised, texts.lines))
     said = zip(model.predict(lines)[0], read_rows(folder / "test.tsv.gz"), strict=True)
     accuracy = mean(labels[0].endswith(row["label"]) for labels, row in said)
-    timing = time_call(lambda: [model.predict(lines) for _ in range(copies)])
-    return Result("fastText predict", texts.words * copies, timing, accuracy)
+    timing = partial(time_call, lambda: [model.predict(lines) for _ in range(copies)], 1)
+    return Contender("fastText predict", texts.words * copies, timing, accuracy)
 
 
-def with_vader(folder: Path) -> Result:
+def with_vader(folder: Path) -> Contender:
     rows, analyzer = read_rows(folder / "test.tsv.gz"), SentimentIntensityAnalyzer()
     rows = rows[:: max(len(rows) // _VADER_SAMPLE, 1)]
-    scores: list[float] = []
 
-    def score() -> None:
-        scores[:] = [analyzer.polarity_scores(row["text"])["compound"] for row in rows]
+    def score() -> list[float]:
+        return [analyzer.polarity_scores(row["text"])["compound"] for row in rows]
 
-    timing = time_call(score)
+    timing, scores = partial(time_call, score, 1), score()
     accuracy = mean((s > 0) == (row["label"] == "pos") for s, row in zip(scores, rows, strict=True))
     words = len(Tokenizer().encode([row["text"] for row in rows]).terms)
-    return Result("VADER, a sample", words, timing, accuracy)
+    return Contender("VADER, a sample", words, timing, accuracy)
 
 
-def with_count_vectorizer(texts: Texts, copies: int) -> Result:
+def with_count_vectorizer(texts: Texts, copies: int) -> Contender:
     lines = texts.lines * copies
-    timing = time_call(lambda: CountVectorizer(min_df=50).fit_transform(lines))
-    return Result("CountVectorizer", texts.words * copies, timing)
+    timing = partial(time_call, lambda: CountVectorizer(min_df=50).fit_transform(lines), 1)
+    return Contender("CountVectorizer", texts.words * copies, timing)

@@ -18,12 +18,9 @@ def _print(title: str, timings: dict[str, Timing]) -> None:
 def words(data: Path) -> None:
     texts = Texts.read(data, "imdb")
     timings = {
-        f"{texts.words * copies / 1e6:.0f}M words": time_job(
-            "build", texts.saved(copies), f"--min-docs {5 * copies}", repeats
-        )
-        for copies, repeats in ((10, 3), (100, 1))
+        f"{texts.words * copies / 1e6:.0f}M words": time_job("build", texts.saved(copies), "", runs)
+        for copies, runs in ((10, 3), (100, 1))
     }
-    timings["the same, --min-docs 50"] = time_job("build", texts.saved(100), repeats=1)
     texts.saved(100).unlink()
     _print("build", timings)
 

@@ -1,52 +1,64 @@
 """The speed of score and build, beside fastText, CountVectorizer and VADER."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
-from common import LEXICON, WORK, figures, print_table, run_parts
-from peers import Result, with_count_vectorizer, with_fasttext, with_vader
-from timing import Texts, hardware, time_job, time_process
+from common import LEXICON, WORK, figures, lexicon, print_table, run_parts
+from peers import Contender, with_count_vectorizer, with_fasttext, with_vader
+from timing import REPEATS, Texts, Timing, hardware, time_job, time_process
 
 from lexicon import _native
 
 
-def _print(title: str, results: list[Result]) -> None:
-    header = ["", "M words", "seconds (range)", "M words/s", "peak MB", "accuracy"]
-    rows = (
-        [
-            result.name,
-            f"{result.words / 1e6:.3g}",
-            result.timing,
-            f"{result.rate / 1e6:.3g}",
-            result.timing.megabytes or "",
-            f"{result.accuracy:.1%}" if result.accuracy else "",
+def _race(title: str, contenders: list[Contender]) -> None:
+    """In rounds, so that a slow spell of the machine falls on all alike."""
+    rounds = [[each.time_once() for each in contenders] for _ in range(REPEATS)]
+
+    def row(each: Contender, *timings: Timing) -> list[object]:
+        timing = Timing([timing.seconds for timing in timings])
+        return [
+            each.name,
+            f"{each.words / 1e6:.3g}",
+            timing,
+            f"{each.words / timing.seconds / 1e6:.3g}",
+            max(timing.megabytes or 0 for timing in timings) or "",
+            f"{each.accuracy:.1%}" if each.accuracy else "",
         ]
-        for result in results
-    )
-    print_table(f"{title}. {hardware()}", header, rows)
+
+    header = ["", "M words", "seconds (range)", "M words/s", "peak MB", "accuracy"]
+    print_table(f"{title}. {hardware()}", header, map(row, contenders, *rounds))
 
 
 def _compare(data: Path, folder: str, copies: int) -> None:
     texts, test = Texts.read(data, folder), [data / folder / "test.tsv.gz", "--quoting", "none"]
-    accuracy = figures("evaluate", *test)["accuracy"]
+    accuracy, dictionary = figures("evaluate", *test)["accuracy"], WORK / "dictionary.csv"
+    lexicon("build", texts.saved(1), "-o", dictionary)
 
-    def ours(job: str, name: str, flags: str = "", isa: str = "", times: int = copies) -> Result:
-        timing = time_job(job, texts.saved(times), flags, isa=isa)
-        return Result(f"{job}, {name}", texts.words * times, timing, accuracy * (job == "score"))
+    def ours(job: str, name: str, flags: str = "", isa: str = "", times: int = copies) -> Contender:
+        timing = partial(time_job, job, texts.saved(times), flags, 1, isa)
+        return Contender(f"{job}, {name}", texts.words * times, timing, accuracy * (job == "score"))
 
-    results = []
-    for job in ("score", "build"):
+    def ways(job: str, peer: Contender) -> list[Contender]:
         best, *others = sorted(_native.supported_isas(), key=["avx512", "avx2", "portable"].index)
-        results += [ours(job, best), ours(job, f"{best}, 2 threads", "--threads 2")]
-        results += [ours(job, isa, isa=isa) for isa in others]
-        results.append(ours(job, "ONNX Runtime", "--engine onnx", times=copies // 10))
-    time_job("build", texts.saved(1), "--min-docs 5", repeats=1)
-    by_dictionary = ours("score", "--dictionary", f"--dictionary {WORK / 'build.csv'}")
-    found = figures("evaluate", *test, "--dictionary", WORK / "build.csv")
-    results.append(by_dictionary._replace(accuracy=found["accuracy"]))
-    results += [with_fasttext(data / folder, texts, copies), with_vader(data / folder)]
-    results.append(with_count_vectorizer(texts, copies))
-    _print(f"The texts of {folder}/test, {copies} times over", results)
+        return [
+            peer,
+            ours(job, best),
+            ours(job, f"{best}, 2 threads", "--threads 2"),
+            *(ours(job, isa, isa=isa) for isa in others),
+            ours(job, "ONNX Runtime", "--engine onnx", times=copies // 10),
+        ]
+
+    by_dictionary = ours("score", "--dictionary", f"--dictionary {dictionary}")._replace(
+        accuracy=figures("evaluate", *test, "--dictionary", dictionary)["accuracy"]
+    )
+    contenders = [
+        with_vader(data / folder),
+        *ways("score", with_fasttext(data / folder, texts, copies)),
+        by_dictionary,
+        *ways("build", with_count_vectorizer(texts, copies)),
+    ]
+    _race(f"The texts of {folder}/test, {copies} times over", contenders)
 
 
 def reviews(data: Path) -> None:
