@@ -9,21 +9,21 @@ from common import read_rows
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from lexicon._pipeline.scanner import ModelChoice, Scanner
-from lexicon._pipeline.sums import Numbers
-from lexicon._tokenizer import Token, Tokenizer
+from lexicon._api.model import loaded
+from lexicon._arrays import Numbers
+from lexicon._model.tokenizer import Token, Tokenizer
 
 # A text's tokens, and how far each speaks for the class that the text is given.
 Attention = Callable[[str], tuple[list[Token], Numbers]]
 
 
-def of_model(model: Path | None) -> Attention:
-    scanner = Scanner(ModelChoice(model))
+def of_model(path: Path | None) -> Attention:
+    model = loaded(path)
 
     def attend(text: str) -> tuple[list[Token], Numbers]:
-        batch = scanner.tokenizer.encode([text], scanner.model.vocabulary)
-        scores, (logit,) = scanner.engine.infer(batch.terms, batch.offsets)
-        return scanner.tokenizer.tokens(text), scores * np.sign(logit, dtype=np.float64)
+        batch = model.tokenizer.encode([text], model.file.vocabulary)
+        scores, (logit,) = model.engine.infer(batch)
+        return model.tokenizer.tokens(text), scores * np.sign(logit, dtype=np.float64)
 
     return attend
 

@@ -12,27 +12,23 @@ from timing import Texts, hardware, time_call
 
 import lexicon
 from lexicon import _native
+from lexicon._api.model import loaded
 from lexicon._choices import EngineName
 from lexicon._model.weights import Cam2Weights
-from lexicon._pipeline.scanner import ModelChoice, Scanner
 
 _ENGINES: tuple[EngineName, ...] = ("native", "onnx")
 _CHUNK = 800
 
 
 def bandwidth(data: Path) -> None:
-    scanner, lines = Scanner(ModelChoice(engine="native")), Texts.read(data, "imdb").lines
+    model, lines = loaded(None, "native"), Texts.read(data, "imdb").lines
     chunks = [lines[start : start + _CHUNK] for start in range(0, len(lines), _CHUNK)]
-    vocabulary = scanner.model.vocabulary
-    batches = [scanner.tokenizer.encode(chunk, vocabulary) for chunk in chunks]
-    words = sum(len(batch.terms) for batch in batches)
-    reading = time_call(
-        lambda: [scanner.tokenizer.encode(chunk, vocabulary) for chunk in chunks], 7
-    )
-    kernel = time_call(lambda: [scanner.engine.infer(b.terms, b.offsets) for b in batches], 7)
-    row_bytes = sum(
-        len(t) * t.shape[2] for t in Cam2Weights.from_tensors(scanner.model.tensors).taps
-    )
+    vocabulary = model.file.vocabulary
+    batches = [model.tokenizer.encode(chunk, vocabulary) for chunk in chunks]
+    words = sum(len(batch.ids) for batch in batches)
+    reading = time_call(lambda: [model.tokenizer.encode(chunk, vocabulary) for chunk in chunks], 7)
+    kernel = time_call(lambda: [model.engine.infer(b) for b in batches], 7)
+    row_bytes = sum(len(t) * t.shape[2] for t in Cam2Weights.from_tensors(model.file.tensors).taps)
     memory = np.ones(1 << 27, np.int64)
     limit = memory.nbytes / time_call(memory.max, 7).seconds
     traffic = words * row_bytes / kernel.seconds
@@ -52,9 +48,9 @@ def _kitchen(data: Path) -> list[str]:
 
 def dcnn(data: Path) -> None:
     def seconds(engine: EngineName) -> float:
-        scanner = Scanner(ModelChoice(kitchen_model(data, "dcnn"), engine, "cpu"))
-        batch = scanner.tokenizer.encode(_kitchen(data), scanner.model.vocabulary)
-        return time_call(lambda: scanner.engine.infer(batch.terms, batch.offsets)).seconds
+        model = loaded(kitchen_model(data, "dcnn"), engine, "cpu")
+        batch = model.tokenizer.encode(_kitchen(data), model.file.vocabulary)
+        return time_call(lambda: model.engine.infer(batch)).seconds
 
     ours, theirs = map(seconds, _ENGINES)
     header = ["native, s", "ONNX Runtime, s", "ratio"]
@@ -85,9 +81,9 @@ def k_max(_: Path) -> None:
 
 
 def _agreement(texts: list[str]) -> Iterator[str]:
-    scanners = [Scanner(ModelChoice(None, engine, "cpu")) for engine in _ENGINES]
-    batch = scanners[0].tokenizer.encode(texts, scanners[0].model.vocabulary)
-    ours, theirs = (s.engine.infer(batch.terms, batch.offsets).scores for s in scanners)
+    models = [loaded(None, engine, "cpu") for engine in _ENGINES]
+    batch = models[0].tokenizer.encode(texts, models[0].file.vocabulary)
+    ours, theirs = (s.engine.infer(batch).scores for s in models)
     yield f"{np.linalg.norm(ours - theirs) / np.linalg.norm(theirs):.2%}"
     a, b = (lexicon.build(texts, engine=engine, device="cpu") for engine in _ENGINES)
     shared = a.keys() & b.keys()

@@ -10,9 +10,9 @@ from common import WORK, lexicon, read_rows, write_rows
 from gensim.models import KeyedVectors, Word2Vec
 
 from lexicon._choices import Variant
-from lexicon._model.model import Model
+from lexicon._model.file import ModelFile
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._model.weights import embedding_of
-from lexicon._tokenizer import Tokenizer
 
 VARIANTS: tuple[str, ...] = get_args(Variant)
 NSMC_SUBSAMPLE = 50_000
@@ -28,7 +28,7 @@ def trained(name: str, corpus: Path, flags: str = "") -> Path:
 def _variant(name: str, corpus: Path, variant: str, flags: str = "") -> Path:
     """Word2Vec is seeded, so the variants that start from it can share those of `static`."""
     if variant in ("non-static", "2ch"):
-        static, path = Model.load(_variant(name, corpus, "static", flags)), WORK / f"{name}.bin"
+        static, path = ModelFile.load(_variant(name, corpus, "static", flags)), WORK / f"{name}.bin"
         rows = embedding_of(static.tensors)
         vectors = KeyedVectors(rows.shape[1])
         vectors.add_vectors(static.card.vocabulary[1:], rows[1:])

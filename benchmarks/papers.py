@@ -22,8 +22,8 @@ from sklearn.svm import LinearSVC
 import lexicon
 from lexicon._corpus.documents import documents_of
 from lexicon._corpus.labels import LabelOptions
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Progress
-from lexicon._tokenizer import Tokenizer
 from lexicon._training.examples import read_examples
 
 _IMDB_BEST = "--filters 128 --min-count 3 --epochs 3 --validation 0.04"

@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from timing import Texts, Timing, time_call
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from lexicon._tokenizer import Tokenizer
+from lexicon._model.tokenizer import Tokenizer
 
 _VADER_SAMPLE = 2000
 
@@ -54,7 +54,7 @@ def with_vader(folder: Path) -> Contender:
 
     timing, scores = partial(time_call, score, 1), score()
     accuracy = mean((s > 0) == (row["label"] == "pos") for s, row in zip(scores, rows, strict=True))
-    words = len(Tokenizer().encode([row["text"] for row in rows]).terms)
+    words = len(Tokenizer().encode([row["text"] for row in rows]).ids)
     return Contender("VADER, a sample", words, timing, accuracy)
 
 

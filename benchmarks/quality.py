@@ -16,9 +16,9 @@ from sklearn.metrics import roc_auc_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import lexicon
+from lexicon._build import estimates
 from lexicon._choices import Method
-from lexicon._dictionary import estimates
-from lexicon._tokenizer import Tokenizer
+from lexicon._model.tokenizer import Tokenizer
 
 Scores = Mapping[str, float]
 Rows = list[dict[str, str]]

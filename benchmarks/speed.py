@@ -6,9 +6,9 @@ from pathlib import Path
 
 from common import LEXICON, WORK, figures, lexicon, print_table, run_parts
 from peers import Contender, with_count_vectorizer, with_fasttext, with_vader
-from timing import REPEATS, Texts, Timing, hardware, time_job, time_process
+from timing import REPEATS, Texts, Timing, hardware, time_call, time_job, time_process
 
-from lexicon import _native
+from lexicon import Model, _native, score
 
 
 def _race(title: str, contenders: list[Contender]) -> None:
@@ -81,5 +81,15 @@ def start(_: Path) -> None:
     print_table("Starting", ["", "seconds (range)"], rows)
 
 
+def one_sentence(_: Path) -> None:
+    model, texts = Model(), ["The kettle leaks, but the lid is not bad."]
+    calls = {
+        "a loaded `Model`": time_call(lambda: score(texts, model=model), 2000),
+        "loading it for the call": time_call(lambda: score(texts), 15),
+    }
+    rows = ([name, 1000 * timing.seconds] for name, timing in calls.items())
+    print_table("lexicon.score of one sentence", ["", "median ms"], rows)
+
+
 if __name__ == "__main__":
-    run_parts(__doc__, reviews, tweets, start)
+    run_parts(__doc__, reviews, tweets, start, one_sentence)

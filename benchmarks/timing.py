@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from common import LEXICON, WORK, read_rows
 
-from lexicon._tokenizer import Tokenizer
+from lexicon._model.tokenizer import Tokenizer
 
 REPEATS = int(os.environ.get("LEXICON_REPEATS", "3"))
 # A child starts with its parent's peak memory, so a small process stands between.
@@ -78,7 +78,7 @@ class Texts(NamedTuple):
     @classmethod
     def read(cls, data: Path, folder: str) -> "Texts":
         lines = [row["text"] for row in read_rows(data / folder / "test.tsv.gz")]
-        return cls(Path(folder).name, lines, len(Tokenizer().encode(lines).terms))
+        return cls(Path(folder).name, lines, len(Tokenizer().encode(lines).ids))
 
     def saved(self, copies: int) -> Path:
         path = WORK / f"{self.name}-{copies}.txt"

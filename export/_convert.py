@@ -2,18 +2,19 @@
 
 import importlib
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 import torch
 
+from lexicon._arguments import check_choice
+from lexicon._arrays import offsets_of
 from lexicon._choices import Precision
 from lexicon._engines.session import Session
 from lexicon._errors import LexiconError, needs_extra
-from lexicon._model.model import FORMAT, METADATA_KEY, Model
+from lexicon._model.file import FORMAT, METADATA_KEY, ModelFile
 from lexicon._model.weights import Tensors, embedding_of
 from lexicon._output import atomic_write
-from lexicon._tokenizer import offsets_of
 from lexicon._training.batches import padded
 from lexicon._training.cam2 import Cam2
 from lexicon._training.checkpoint import Checkpoint
@@ -28,7 +29,7 @@ _DCNN_DRAWS = 3
 
 
 class Converted(NamedTuple):
-    model: Model
+    model: ModelFile
     difference: float  # The largest between torch and ONNX Runtime.
 
 
@@ -47,7 +48,7 @@ def deployed_network(checkpoint: Checkpoint, quantize: bool) -> tuple[Network, T
     return network, stored
 
 
-def largest_difference(network: Network, model: Model, seed: int) -> float:
+def largest_difference(network: Network, model: ModelFile, seed: int) -> float:
     """Over both outputs, on random documents. Relative for values past one."""
     lengths = np.array(_CHECKED_LENGTHS)
     starts = offsets_of(lengths)[:-1]
@@ -83,11 +84,12 @@ def _serialised(checkpoint: Checkpoint, network: Network, embedding: Tensors, ha
 
 
 def check_exportable(architecture: str, precision: Precision) -> None:
+    check_choice("precision", precision, get_args(Precision))
     with needs_extra("cpu", "checking an exported model"):
         importlib.import_module("onnxruntime")
     if precision == "float16" and architecture == "dcnn":
         raise LexiconError(
-            "float16 would change what a DCNN pools; use --precision float32 or int8"
+            "float16 would change what a DCNN pools; use `precision='float32'` or int8"
         )
 
 
@@ -95,7 +97,7 @@ def convert(checkpoint: Checkpoint, precision: Precision = "float32") -> Convert
     check_exportable(checkpoint.card.architecture, precision)
     network, embedding = deployed_network(checkpoint, precision == "int8")
     content = _serialised(checkpoint, network, embedding, precision == "float16")
-    model = Model.parse(content, "the exported model")
+    model = ModelFile.parse(content, "the trained model")
     draws = range(1 if isinstance(network, Cam2) else _DCNN_DRAWS)
     difference = min(largest_difference(network, model, seed) for seed in draws)
     if not difference <= TOLERANCE[precision]:

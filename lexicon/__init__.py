@@ -1,51 +1,94 @@
 """Ranked polarity dictionaries for any domain, with evidence for every term.
 
-The names in `__all__` and `lexicon.export` are the public API. All else is private.
+>>> dictionary = lexicon.build("examples/reviews.csv")
+>>> lexicon.score(["The lid leaks."], dictionary=dictionary)[0].label
+'negative'
+
+The names in `__all__`, `lexicon.export` and `lexicon.sklearn` are public. All else is private.
 """
 
 import importlib as _importlib
 import typing as _typing
 
 if _typing.TYPE_CHECKING:
-    from lexicon._api import build, explain, iter_scores, score
+    from lexicon._api.building import build
+    from lexicon._api.evaluating import evaluate
+    from lexicon._api.exchanging import compare, convert
+    from lexicon._api.explaining import explain
+    from lexicon._api.model import Model
+    from lexicon._api.reporting import report
+    from lexicon._api.scoring import iter_scores, score
+    from lexicon._api.training import adapt, cross_validate, train
     from lexicon._corpus.corpus import Corpus
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
     from lexicon._errors import LexiconError
+    from lexicon._evaluation.results import Agreement, Evaluation
+    from lexicon._exchange.comparison import Comparison
+    from lexicon._exchange.conversion import Conversion
+    from lexicon._exchange.differences import Change
     from lexicon._explaining.explanation import Explanation, WordScore
+    from lexicon._report.result import Report
     from lexicon._scoring.results import Score, Scores
 else:
     # Loaded at their first use, so that the command starts quickly.
     _HOMES = {
-        **dict.fromkeys(["build", "explain", "iter_scores", "score"], "_api"),
-        **dict.fromkeys(["Explanation", "WordScore"], "_explaining.explanation"),
-        **dict.fromkeys(["Score", "Scores"], "_scoring.results"),
-        "Corpus": "_corpus.corpus",
-        "Dictionary": "_dictionary.dictionary",
-        "Entry": "_dictionary.entry",
-        "LexiconError": "_errors",
+        "_api.building": "build",
+        "_api.evaluating": "evaluate",
+        "_api.exchanging": "compare convert",
+        "_api.explaining": "explain",
+        "_api.model": "Model",
+        "_api.reporting": "report",
+        "_api.scoring": "iter_scores score",
+        "_api.training": "adapt cross_validate train",
+        "_corpus.corpus": "Corpus",
+        "_dictionary.dictionary": "Dictionary",
+        "_dictionary.entry": "Entry",
+        "_errors": "LexiconError",
+        "_evaluation.results": "Agreement Evaluation",
+        "_exchange.comparison": "Comparison",
+        "_exchange.conversion": "Conversion",
+        "_exchange.differences": "Change",
+        "_explaining.explanation": "Explanation WordScore",
+        "_report.result": "Report",
+        "_scoring.results": "Score Scores",
     }
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'lexicon' has no attribute {name!r}")
-        return getattr(_importlib.import_module(f"lexicon.{_HOMES[name]}"), name)
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(_importlib.import_module(f"lexicon.{home}"), name)
+        raise AttributeError(f"module 'lexicon' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return __all__
 
 
 __all__ = [
+    "Agreement",
+    "Change",
+    "Comparison",
+    "Conversion",
     "Corpus",
     "Dictionary",
     "Entry",
+    "Evaluation",
     "Explanation",
     "LexiconError",
+    "Model",
+    "Report",
     "Score",
     "Scores",
     "WordScore",
+    "adapt",
     "build",
+    "compare",
+    "convert",
+    "cross_validate",
+    "evaluate",
     "explain",
     "iter_scores",
+    "report",
     "score",
+    "train",
 ]

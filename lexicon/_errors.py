@@ -4,7 +4,14 @@ from contextlib import contextmanager
 
 
 class LexiconError(Exception):
-    """Bad input or a missing requirement. The message names the cause and the cure."""
+    """Bad input or a missing requirement. The message names the cause and the cure.
+
+    >>> try:
+    ...     lexicon.build(["great pan"], min_docs=0)
+    ... except lexicon.LexiconError as error:
+    ...     print(error)
+    `min_docs` must be a whole number of at least 1, not 0
+    """
 
 
 def install_hint(extra: str) -> str:
@@ -39,10 +46,3 @@ def suggestion(name: str, known: Iterable[str]) -> str | None:
     folded = {choice.casefold(): choice for choice in known}
     near = difflib.get_close_matches(name.casefold(), folded, n=1)
     return f"did you mean {folded[near[0]]!r}?" if near else None
-
-
-def check_choice(what: str, value: object, choices: Iterable[object]) -> None:
-    allowed = list(choices)
-    if value not in allowed:
-        listed = ", ".join(str(choice) for choice in allowed if choice is not None)
-        raise LexiconError(f"{what} must be one of {listed}, not {value!r}")

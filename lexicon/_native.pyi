@@ -36,10 +36,10 @@ class WordTable:
     def numbers_of(self, words: WordTable) -> _Words: ...
 
 class Batch:
-    known: int
+    vocabulary_size: int
     overlong: int | None
-    unknown: WordTable
-    terms: _Words
+    new_words: WordTable
+    ids: _Words
     starts_clause: _Bytes
     offsets: _Integers
 
@@ -53,7 +53,7 @@ class FoldedCam2:
         filters: Sequence[Sequence[_Floats]],
         scales: _Floats | None = None,
     ) -> None: ...
-    def convolve(self, terms: _Words, offsets: _Integers, threads: int) -> _Floats: ...
+    def convolve(self, ids: _Words, offsets: _Integers, threads: int) -> _Floats: ...
 
 def window_average(
     v: _Floats, heights: Sequence[int], offsets: _Integers, bias: float, threads: int
@@ -76,8 +76,8 @@ class Dcnn:
     def __init__(
         self, embedding: _Floats, layers: Sequence[Sequence[_Floats]], output: _Floats
     ) -> None: ...
-    def infer(self, terms: _Words, offsets: _Integers, threads: int) -> tuple[_Floats, _Floats]: ...
-    def trace(self, terms: _Words) -> list[tuple[_Words, _Floats]]: ...
+    def infer(self, ids: _Words, offsets: _Integers, threads: int) -> tuple[_Floats, _Floats]: ...
+    def trace(self, ids: _Words) -> list[tuple[_Words, _Floats]]: ...
 
 class Glove:
     def __init__(
@@ -114,12 +114,12 @@ class ScoredTokens:
         evidence: NDArray[np.int32],
     ) -> None: ...
 
-class Tally:
+class TermTally:
     def __init__(self, terms: int) -> None: ...
-    def add(self, tokens: ScoredTokens, matcher: Matcher) -> None: ...
+    def add(self, tokens: ScoredTokens, matcher: Matcher, found: _Words | None = None) -> None: ...
     def sums(self) -> _Integers: ...
 
-class Counts:
+class SpillingTally:
     def add_words(
         self, tokens: ScoredTokens, vocabulary: WordTable, unknown: WordTable
     ) -> None: ...

@@ -1,12 +1,15 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 Advance = Callable[[int], object]
 
 
 class Progress:
     """Where long jobs tell how they are going. This one stays silent; the CLI's does not."""
+
+    quiet = True
 
     def note(self, message: str) -> None:
         pass
@@ -17,3 +20,20 @@ class Progress:
     @contextmanager
     def bar(self, title: str, total: int | None, unit: str) -> Iterator[Advance]:
         yield lambda _: None
+
+
+_LISTENER: ContextVar[Progress] = ContextVar("progress")
+
+
+def current_progress() -> Progress:
+    return _LISTENER.get(Progress())
+
+
+@contextmanager
+def reporting_to(progress: Progress) -> Iterator[None]:
+    """How the commands hear from the public functions, which take no such argument."""
+    token = _LISTENER.set(progress)
+    try:
+        yield
+    finally:
+        _LISTENER.reset(token)

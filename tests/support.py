@@ -15,6 +15,7 @@ from lexicon._cli import cli
 
 ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests" / "stored"
+INPUTS = ROOT / "tests" / "inputs"
 EXAMPLE = ROOT / "examples" / "reviews.csv"
 COMMAND = [sys.executable, "-m", "lexicon"]
 

@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from word_encoding import descriptions, encode, main_components
 
+from lexicon._arrays import Floats
 from lexicon._corpus.columns import label_column
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.documents import Documents, documents_of
 from lexicon._corpus.labels import LabelOptions
-from lexicon._model.model import DEFAULT_MODEL
-from lexicon._model.weights import Floats
+from lexicon._model.file import DEFAULT_MODEL
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Progress
-from lexicon._tokenizer import Tokenizer
 from lexicon._training.examples import Examples, read_examples
 from lexicon._training.settings import Settings
 from lexicon._training.trainer import Trainer

@@ -8,8 +8,8 @@ from word_encoding import ENCODERS, encode, main_components
 
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.documents import documents_of
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Progress
-from lexicon._tokenizer import Tokenizer
 from lexicon._training.examples import read_unlabelled
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from lexicon._arrays import Floats
 from lexicon._model.card import PADDING
-from lexicon._model.weights import Floats
-from lexicon._tokenizer import Tokenizer
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._training.examples import Examples
 
 ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-mpnet-base-v2")

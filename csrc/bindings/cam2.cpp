@@ -56,13 +56,13 @@ struct BoundCam2 {
     return array.data();
   }
 
-  Array<float> convolve(const Array<int32_t>& terms, const Array<int64_t>& offsets, int threads) {
+  Array<float> convolve(const Array<int32_t>& ids, const Array<int64_t>& offsets, int threads) {
     const Documents documents = checked_documents(offsets);
-    require(has_shape(terms, {documents.tokens()}), "offsets must end at the last term");
+    require(has_shape(ids, {documents.tokens()}), "offsets must end at the last id");
     const auto heights = folded->heights();
     auto v =
         new_array<float>({heights.size(), documents.stream_size(std::ranges::max(heights) - 1)});
-    without_gil([&] { folded->convolve(terms.data(), documents, threads, v.mutable_data()); });
+    without_gil([&] { folded->convolve(ids.data(), documents, threads, v.mutable_data()); });
     return v;
   }
 
@@ -128,7 +128,7 @@ void bind_cam2(py::module_& module) {
       .def(py::init<const py::array&, const std::vector<FilterArrays>&,
                     const std::optional<Array<float>>&>(),
            "embedding"_a, "filters"_a, "scales"_a = py::none())
-      .def("convolve", &BoundCam2::convolve, "terms"_a, "offsets"_a, "threads"_a);
+      .def("convolve", &BoundCam2::convolve, "ids"_a, "offsets"_a, "threads"_a);
   module.def("window_average", &average_windows, "v"_a, "heights"_a, "offsets"_a, "bias"_a,
              "threads"_a);
   module.def("mean_features", &features, "table"_a, "biases"_a, "words"_a, "offsets"_a,

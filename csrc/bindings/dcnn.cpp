@@ -33,16 +33,16 @@ struct BoundDcnn {
             const Array<float>& output)
       : embedding(words), dcnn(checked_dcnn(embedding, layers, output)) {}
 
-  auto infer(const Array<int32_t>& terms, const Array<int64_t>& offsets, int threads) const {
+  auto infer(const Array<int32_t>& ids, const Array<int64_t>& offsets, int threads) const {
     const Documents documents = checked_documents(offsets);
-    require(has_shape(terms, {documents.tokens()}), "offsets must end at the last term");
+    require(has_shape(ids, {documents.tokens()}), "offsets must end at the last id");
     auto relevance = new_array<float>({documents.tokens()});
     auto logits = new_array<float>({documents.size()});
     without_gil([&] {
       parallel_for(documents.size(), 16, threads, [&](size_t first, size_t last) {
         Dcnn::Scratch scratch;
         for (size_t i = first; i < last; ++i) {
-          const auto document = view(terms).subspan(documents.begin(i), documents.length(i));
+          const auto document = view(ids).subspan(documents.begin(i), documents.length(i));
           logits.mutable_data()[i] = dcnn.forward(document, scratch);
           dcnn.backward(scratch, relevance.mutable_data() + documents.begin(i));
         }
@@ -52,11 +52,11 @@ struct BoundDcnn {
   }
 
   // For each layer, the positions that pooling kept and their relevance, both as [k][channel].
-  auto trace(const Array<int32_t>& terms) const {
+  auto trace(const Array<int32_t>& ids) const {
     Dcnn::Scratch scratch;
-    std::vector<float> of_words(terms.size());
+    std::vector<float> of_words(ids.size());
     without_gil([&] {
-      dcnn.forward(view(terms), scratch);
+      dcnn.forward(view(ids), scratch);
       dcnn.backward(scratch, of_words.data());
     });
     std::vector<std::pair<Array<int32_t>, Array<float>>> layers;
@@ -80,8 +80,8 @@ void bind_dcnn(py::module_& module) {
   py::class_<BoundDcnn>(module, "Dcnn")
       .def(py::init<const Array<float>&, const std::vector<LayerArrays>&, const Array<float>&>(),
            "embedding"_a, "layers"_a, "output"_a)
-      .def("infer", &BoundDcnn::infer, "terms"_a, "offsets"_a, "threads"_a)
-      .def("trace", &BoundDcnn::trace, "terms"_a);
+      .def("infer", &BoundDcnn::infer, "ids"_a, "offsets"_a, "threads"_a)
+      .def("trace", &BoundDcnn::trace, "ids"_a);
 }
 
 }  // namespace lexicon

@@ -4,9 +4,9 @@
 
 #include "bindings/bindings.h"
 #include "simd/isa.h"
-#include "tally/counts.h"
 #include "tally/phrases.h"
 #include "tally/runs.h"
+#include "tally/spilling_tally.h"
 #include "text/matcher.h"
 
 namespace lexicon {
@@ -61,12 +61,19 @@ Array<int64_t> as_matrix(const Rows& sums) {
   return matrix;
 }
 
-void add_terms(Tally& tally, const HeldTokens& held, const Matcher& matcher) {
+// Given `found`, it also writes there the number of each term, at the term's first token.
+void add_terms(TermTally& tally, const HeldTokens& held, const Matcher& matcher,
+               const std::optional<Array<int32_t>>& found) {
   require(matcher.terms() == tally.size(), "the tally must have the matcher's terms");
   const ScoredTokens& tokens = held.tokens;
+  require(!found || (found->writeable() && has_shape(*found, {tokens.documents.tokens()})),
+          "each token needs a place for its term");
+  int32_t* term_at = found ? const_cast<int32_t*>(found->data()) : nullptr;
+  py::gil_scoped_release released;
   for (size_t i = 0; i < tokens.documents.size(); ++i) {
     matcher.match(tokens.words, tokens.starts_clause, tokens.documents.begin(i),
                   tokens.documents.begin(i + 1), [&](int32_t term, size_t p, size_t length) {
+                    if (term_at) term_at[p] = term;
                     const int16_t* scores = tokens.scores + p;
                     tally.see(term, std::accumulate(scores + 1, scores + length, int64_t{*scores}));
                   });
@@ -74,16 +81,16 @@ void add_terms(Tally& tally, const HeldTokens& held, const Matcher& matcher) {
   }
 }
 
-void add_words(Counts& counts, const HeldTokens& held, const WordTable& vocabulary,
+void add_words(SpillingTally& tally, const HeldTokens& held, const WordTable& vocabulary,
                const WordTable& unknown) {
   require(all_below(held.words, vocabulary.size() + unknown.size()), "words must be in a table");
-  counts.add_words(held.tokens, vocabulary, unknown);
+  tally.add_words(held.tokens, vocabulary, unknown);
 }
 
-void add_phrases(Counts& counts, const HeldTokens& held, size_t longest,
+void add_phrases(SpillingTally& tally, const HeldTokens& held, size_t longest,
                  const Array<uint64_t>& common) {
   require(common.size() > 0 && common.size() <= UINT32_MAX, "there must be 1 to 2^32 rows");
-  counts.add_phrases(held.tokens, longest, view(common));
+  tally.add_phrases(held.tokens, longest, view(common));
 }
 
 Array<uint8_t> new_sketch(size_t size) {
@@ -123,16 +130,16 @@ void bind_tally(py::module_& module) {
       .def(py::init<const Array<int32_t>&, const Array<uint8_t>&, const Array<int16_t>&,
                     const Array<int64_t>&, const Array<int32_t>&>(),
            "words"_a, "starts_clause"_a, "scores"_a, "offsets"_a, "evidence"_a);
-  py::class_<Tally>(module, "Tally")
+  py::class_<TermTally>(module, "TermTally")
       .def(py::init<size_t>(), "terms"_a)
-      .def("add", &add_terms, "tokens"_a, "matcher"_a, released)
-      .def("sums", &as_matrix<Tally>);
-  py::class_<Counts>(module, "Counts")
+      .def("add", &add_terms, "tokens"_a, "matcher"_a, "found"_a.noconvert() = py::none())
+      .def("sums", &as_matrix<TermTally>);
+  py::class_<SpillingTally>(module, "SpillingTally")
       .def(py::init())
       .def("add_words", &add_words, "tokens"_a, "vocabulary"_a, "unknown"_a, released)
       .def("add_phrases", &add_phrases, "tokens"_a, "longest"_a, "common"_a, released)
-      .def("bytes", &Counts::bytes)
-      .def("spill", &Counts::spill, "run"_a, released);
+      .def("bytes", &SpillingTally::bytes)
+      .def("spill", &SpillingTally::spill, "run"_a, released);
   module.def("new_sketch", &new_sketch, "size"_a);
   module.def("sketch_phrases", &sketch, "tokens"_a, "longest"_a, "counters"_a.noconvert(),
              released);

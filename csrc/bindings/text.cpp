@@ -72,7 +72,7 @@ auto find_tokens(const py::str& text, TokenizerSettings settings) {
     return characters;
   };
   std::vector<std::tuple<std::string, size_t, size_t, bool>> tokens;
-  Scanner(settings).scan(bytes, [&](const Token& token) {
+  TokenReader(settings).read(bytes, [&](const Token& token) {
     const size_t start = offset(token.begin);
     tokens.emplace_back(token.word.view(), start, offset(token.end), token.starts_clause);
   });
@@ -102,10 +102,10 @@ void bind_text(py::module_& module) {
       .def_static("from_lines", &from_lines, "lines"_a, py::call_guard<py::gil_scoped_release>())
       .def("numbers_of", &numbers_of, "words"_a);
   py::class_<Batch>(module, "Batch")
-      .def_readonly("known", &Batch::known)
+      .def_readonly("vocabulary_size", &Batch::vocabulary_size)
       .def_readonly("overlong", &Batch::overlong)
-      .def_readonly("unknown", &Batch::unknown)
-      .def_property_readonly("terms", &shared_array<&Batch::terms>)
+      .def_readonly("new_words", &Batch::new_words)
+      .def_property_readonly("ids", &shared_array<&Batch::ids>)
       .def_property_readonly("starts_clause", &shared_array<&Batch::starts_clause>)
       .def_property_readonly("offsets", &shared_array<&Batch::offsets>);
   module.def("encode", &encode_texts, "texts"_a, "settings"_a, "vocabulary"_a);

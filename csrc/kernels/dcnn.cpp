@@ -69,22 +69,21 @@ void Dcnn::pool(const Layer& layer, Stage& stage, Scratch& scratch) const {
   loops().tanh_with_slopes(values, stage.k * channels, zeroed(stage.slopes, stage.k * channels));
 }
 
-float Dcnn::forward(std::span<const int32_t> terms, Scratch& scratch) const {
+float Dcnn::forward(std::span<const int32_t> ids, Scratch& scratch) const {
   const size_t depth = layers_.size();
   scratch.stages.resize(depth);
   for (size_t l = 0; l < depth; ++l) {
     const Layer& layer = layers_[l];
     Stage& stage = scratch.stages[l];
-    stage.length = l ? scratch.stages[l - 1].k : terms.size();
+    stage.length = l ? scratch.stages[l - 1].k : ids.size();
     const size_t size = layer.input_channels(), wide = stage.length + layer.width - 1;
-    const size_t dynamic_k = ((depth - 1 - l) * terms.size() + depth - 1) / depth;
+    const size_t dynamic_k = ((depth - 1 - l) * ids.size() + depth - 1) / depth;
     stage.k = std::min(std::max(k_top_, dynamic_k), wide);
 
     float* input = zeroed(stage.input, (wide + layer.width - 1) * size) + (layer.width - 1) * size;
     for (size_t t = 0; t < stage.length; ++t) {
-      if (l == 0 && static_cast<uint32_t>(terms[t]) >= words_) continue;
-      const float* below =
-          l ? &scratch.stages[l - 1].values[t * size] : embedding_ + terms[t] * size;
+      if (l == 0 && static_cast<uint32_t>(ids[t]) >= words_) continue;
+      const float* below = l ? &scratch.stages[l - 1].values[t * size] : embedding_ + ids[t] * size;
       for (size_t c = 0; c < size; ++c) input[t * size + c] = below[layer.sources[c]];
     }
     stage.convolved.resize(wide * layer.channels());

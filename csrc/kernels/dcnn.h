@@ -33,8 +33,8 @@ class Dcnn {
   Dcnn(const float* embedding, size_t words, std::span<const DcnnLayer> layers, const float* output,
        size_t k_top);
 
-  // The logit without its bias. Terms past the vocabulary count as zeros.
-  float forward(std::span<const int32_t> terms, Scratch& scratch) const;
+  // The logit without its bias. Ids past the vocabulary count as zeros.
+  float forward(std::span<const int32_t> ids, Scratch& scratch) const;
 
   // After `forward`. Leaves in each stage the gradient of its values.
   void backward(Scratch& scratch, float* relevance) const;

@@ -102,15 +102,15 @@ void FoldedCam2::fold_missing(std::span<const int32_t> stream, int threads) {
   });
 }
 
-void FoldedCam2::convolve(const int32_t* terms, Documents documents, int threads, float* v) {
+void FoldedCam2::convolve(const int32_t* ids, Documents documents, int threads, float* v) {
   const size_t gap = std::ranges::max(heights()) - 1, positions = documents.stream_size(gap);
   const auto known = static_cast<uint32_t>(states_.size());
   std::vector<int32_t> stream(gap + positions + kLookAhead);
   for (size_t i = 0; i < documents.size(); ++i) {
-    const int32_t* first = terms + documents.begin(i);
+    const int32_t* first = ids + documents.begin(i);
     std::transform(first, first + documents.length(i),
                    stream.begin() + gap + documents.stream_begin(i, gap),
-                   [known](uint32_t term) { return term < known ? term : 0; });
+                   [known](uint32_t id) { return id < known ? id : 0; });
   }
   fold_missing(stream, threads);
 

@@ -42,8 +42,8 @@ class FoldedCam2 {
 
   std::vector<size_t> heights() const;
 
-  // Writes v[height][stream position]. Terms past the vocabulary count as padding. Thread-safe.
-  void convolve(const int32_t* terms, Documents documents, int threads, float* v);
+  // Writes v[height][stream position]. Ids past the vocabulary count as padding. Thread-safe.
+  void convolve(const int32_t* ids, Documents documents, int threads, float* v);
 
  private:
   struct Bank {

@@ -45,9 +45,9 @@ struct TermSums {
 };
 
 // Sums over documents for terms numbered from zero. Tallies of parts of a corpus add up exactly.
-class Tally {
+class TermTally {
  public:
-  explicit Tally(size_t terms = 0) : rows_(terms) {}
+  explicit TermTally(size_t terms = 0) : rows_(terms) {}
 
   size_t size() const { return rows_.size(); }
   size_t bytes() const { return size() * sizeof(Row); }

@@ -11,7 +11,7 @@ class Numbering {
  public:
   Numbering(const WordTable& vocabulary, Batch& batch) : vocabulary_(vocabulary), batch_(batch) {}
 
-  size_t tokens() const { return batch_.terms.size() + count_; }
+  size_t tokens() const { return batch_.ids.size() + count_; }
 
   __attribute__((always_inline)) void add(const Token& token) {
     if (token.word.size > kLongestWaiting) return add_long(token);
@@ -23,12 +23,12 @@ class Numbering {
   }
 
   void flush() {
-    const size_t done = batch_.terms.size(), count = std::exchange(count_, 0);
-    batch_.terms.resize(done + count);
+    const size_t done = batch_.ids.size(), count = std::exchange(count_, 0);
+    batch_.ids.resize(done + count);
     batch_.starts_clause.resize(done + count);
-    int32_t* terms = batch_.terms.data() + done;
+    int32_t* ids = batch_.ids.data() + done;
     uint8_t* starts_clause = batch_.starts_clause.data() + done;
-    for (size_t i = 0; i < count; ++i) terms[i] = number_of(waiting_[i].word());
+    for (size_t i = 0; i < count; ++i) ids[i] = number_of(waiting_[i].word());
     for (size_t i = 0; i < count; ++i) starts_clause[i] = waiting_[i].starts_clause;
   }
 
@@ -43,14 +43,14 @@ class Numbering {
   };
 
   __attribute__((always_inline)) int32_t number_of(PaddedWord word) {
-    const int32_t term = vocabulary_.find(word);
-    return term != WordTable::kMissing ? term : batch_.known + batch_.unknown.add(word);
+    const int32_t id = vocabulary_.find(word);
+    return id != WordTable::kMissing ? id : batch_.vocabulary_size + batch_.new_words.add(word);
   }
 
   void add_long(const Token& token) {
     flush();
     if (token.word.size > kLongestWord && !batch_.overlong) batch_.overlong = batch_.documents();
-    batch_.terms.push_back(number_of(token.word));
+    batch_.ids.push_back(number_of(token.word));
     batch_.starts_clause.push_back(token.starts_clause);
   }
 
@@ -66,17 +66,17 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
              const WordTable& vocabulary) {
   constexpr size_t kUsualTokenBytes = 5;
   Batch batch;
-  batch.known = static_cast<int32_t>(vocabulary.size());
+  batch.vocabulary_size = static_cast<int32_t>(vocabulary.size());
   size_t bytes = 0;
   for (const std::string_view text : texts) bytes += text.size();
-  batch.terms.reserve(bytes / kUsualTokenBytes);
+  batch.ids.reserve(bytes / kUsualTokenBytes);
   batch.starts_clause.reserve(bytes / kUsualTokenBytes);
 
-  Scanner scanner(settings);
+  TokenReader reader(settings);
   Numbering numbering(vocabulary, batch);
   for (const std::string_view text : texts) {
-    scanner.scan(text,
-                 [&](const Token& token) __attribute__((always_inline)) { numbering.add(token); });
+    reader.read(text,
+                [&](const Token& token) __attribute__((always_inline)) { numbering.add(token); });
     batch.offsets.push_back(static_cast<int64_t>(numbering.tokens()));
   }
   numbering.flush();

@@ -7,21 +7,21 @@
 #include <string_view>
 #include <vector>
 
-#include "text/scanner.h"
+#include "text/token_reader.h"
 #include "text/word_table.h"
 
 namespace lexicon {
 
 constexpr size_t kLongestWord = 1 << 20;  // In bytes.
 
-// Documents as term numbers. A term below `known` is a word of the vocabulary; the rest number
-// this batch's own `unknown` words, so that a batch depends on no other.
+// Documents as word ids. An id below `vocabulary_size` is a word of the vocabulary; the rest number
+// this batch's own `new_words`, so that a batch depends on no other.
 struct Batch {
-  int32_t known = 0;
-  WordTable unknown;
-  std::vector<int32_t> terms;
+  int32_t vocabulary_size = 0;
+  WordTable new_words;
+  std::vector<int32_t> ids;
   std::vector<uint8_t> starts_clause;
-  std::vector<int64_t> offsets{0};  // Document i is terms[offsets[i]] up to terms[offsets[i + 1]].
+  std::vector<int64_t> offsets{0};  // Document i is ids[offsets[i]] up to ids[offsets[i + 1]].
   std::optional<size_t> overlong;   // The first document with a word past kLongestWord.
 
   size_t documents() const { return offsets.size() - 1; }

@@ -6,10 +6,12 @@ import os
 import signal
 import sys
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
+from lexicon._arguments import ArgumentError
+from lexicon._cli.flags import Flags
 from lexicon._cli.options import example
 from lexicon._errors import LexiconError
 from lexicon._visible import visible
@@ -18,7 +20,17 @@ _COMMANDS = "build report score explain evaluate compare convert adapt train exp
 _INTERRUPTED = 130
 
 
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except LexiconError as error:
+            error.args = (Flags(context).named_in(str(error)),)
+            raise
+
+
 @click.group(
+    cls=_Commands,
     epilog=example("build reviews.csv -o dictionary.csv --report report.html"),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -54,6 +66,6 @@ def main() -> None:
     except click.Abort:
         _leave(_INTERRUPTED, "Interrupted.")
     except (LexiconError, OSError) as error:
-        _leave(1, f"Error: {error}")
+        _leave(2 if isinstance(error, ArgumentError) else 1, f"Error: {error}")
     except MemoryError:
         _leave(1, "Error: out of memory; lower --threads or --memory, or give less at once")

@@ -1,20 +1,12 @@
-from __future__ import annotations
-
 import json
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import lexicon
 from lexicon._cli import options
 from lexicon._cli.terminal import say, table
-from lexicon._progress import Progress
 from lexicon._visible import visible
-
-if TYPE_CHECKING:
-    from lexicon._corpus.corpus import Corpus
-    from lexicon._corpus.labels import LabelOptions
-    from lexicon._pipeline.scanner import ModelChoice
 
 
 def _number(value: float | None, style: str = ".3f") -> str:
@@ -76,23 +68,7 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
 @options.labels
 @options.corpus("label_column", metavar="[LABELLED]...", required=False)
 @options.threads
-@options.progress
-def evaluate(
-    corpus: Corpus | None,
-    dictionary: Path | None,
-    gold: tuple[Path, ...],
-    as_json: bool,
-    choice: ModelChoice,
-    labels: LabelOptions,
-    threads: int | None,
-    progress: Progress,
-) -> None:
+@options.quiet
+def evaluate(as_json: bool, **arguments: Any) -> None:
     """Judge a model or a dictionary on labelled documents or gold lists."""
-    if not (corpus or gold):
-        raise click.UsageError("give labelled documents, or a list of terms with --gold")
-    from lexicon._evaluation.judging import judge
-    from lexicon._pipeline.runner import Threads
-    from lexicon._scoring.scorers import scorer_for
-
-    scorer = scorer_for(choice, dictionary, progress)
-    show_figures(judge(scorer, corpus, labels, gold, Threads(threads), progress), as_json)
+    show_figures(lexicon.evaluate(**arguments).to_dict(), as_json)

@@ -3,20 +3,19 @@ from __future__ import annotations
 import json
 import sys
 from dataclasses import asdict
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import lexicon
+from lexicon._arguments import optional_path
 from lexicon._cli import options
 from lexicon._cli.terminal import coloured, has_colour, say, table
 from lexicon._output import atomic_write, check_outputs
-from lexicon._progress import Progress
 from lexicon._visible import visible
 
 if TYPE_CHECKING:
     from lexicon._explaining.explanation import Explanation
-    from lexicon._pipeline.scanner import ModelChoice
 
 _FAINT, _STRONG = 0.2, 0.6
 
@@ -56,30 +55,21 @@ def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
 @click.option("--html", type=options.PATH, help="Also write the highlighted text as HTML.")
 @click.option("--graph", type=options.PATH, help="Also draw a DCNN's feature graph as SVG.")
 @options.model_choice
-@options.progress
-def explain(
-    text: str,
-    mark: bool,
-    as_json: bool,
-    html: Path | None,
-    graph: Path | None,
-    choice: ModelChoice,
-    progress: Progress,
-) -> None:
+@options.quiet
+def explain(text: str, mark: bool, as_json: bool, model: str | None, **given: Any) -> None:
     """Show why a text got its score. A TEXT of - is read from standard input."""
     from lexicon._corpus.source import STANDARD_INPUT, open_source
     from lexicon._display.markup import page
-    from lexicon._explaining.explanation import explain_text
     from lexicon._explaining.feature_graph import feature_graph
-    from lexicon._pipeline.scanner import Scanner
 
     if text == "-":
         with open_source(STANDARD_INPUT, cure="pass it as UTF-8") as source:
             text = "".join(source.lines()).rstrip("\r\n")
-    scanner = Scanner(choice)
-    check_outputs([html, graph], [scanner.path])
-    explanation = explain_text(text, scanner, progress)
-    files = {graph: feature_graph(explanation, scanner.model)} if graph else {}
+    html, graph = (optional_path(name, given.pop(name)) for name in ("html", "graph"))
+    loaded = lexicon.Model(model, **given)
+    check_outputs([html, graph], loaded._loaded.paths)
+    explanation = lexicon.explain(text, model=loaded)
+    files = {graph: feature_graph(explanation, loaded._loaded.file)} if graph else {}
     if html:
         style = "body{font:18px system-ui,sans-serif;max-width:45em;margin:2em auto;padding:0 1em}"
         files[html] = page("Explanation", explanation._html(mark), style)

@@ -1,20 +1,18 @@
-from pathlib import Path
-
 import click
 
 from lexicon._choices import Precision
 from lexicon._cli import options
-from lexicon._progress import Progress
+from lexicon._progress import current_progress
 
 
 @click.command(epilog=options.example("export cam2.checkpoint -o small.onnx --precision int8"))
 @click.argument("checkpoint", type=options.PATH)
 @options.output("The model.", required=True)
 @options.precision
-@options.progress
-def export(checkpoint: Path, output: Path, precision: Precision, progress: Progress) -> None:
+@options.quiet
+def export(checkpoint: str, output: str, precision: Precision) -> None:
     """Turn a training checkpoint into one self-contained ONNX model."""
     from lexicon.export import export as export_model
 
     difference = export_model(checkpoint, output, precision=precision)
-    progress.note(f"Wrote {output}; it differs from torch by at most {difference:.0e}")
+    current_progress().note(f"Wrote {output}; it differs from torch by at most {difference:.0e}")

@@ -1,10 +1,10 @@
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import click
 
+import lexicon
 from lexicon._cli import options
 from lexicon._cli.terminal import say, table
 from lexicon._visible import visible
@@ -23,11 +23,9 @@ def _rows(fields: dict[str, Any], indent: str = "") -> Iterator[list[str]]:
 @click.command(epilog=options.example("info cam2.onnx"))
 @click.argument("model", type=options.PATH, required=False)
 @options.as_json
-def info(model: Path | None, as_json: bool) -> None:
+def info(model: str | None, as_json: bool) -> None:
     """Describe a model, or the default one."""
-    from lexicon._model.model import Model
-
-    loaded = Model.load(model)
-    with loaded.checking():
-        fields = loaded.description()
+    loaded = lexicon.Model(model)
+    fields = loaded.info()
+    with loaded._loaded.file.checking():
         say(json.dumps(fields, indent=2) if as_json else table(list(_rows(fields)), "<<"))

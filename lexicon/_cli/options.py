@@ -1,23 +1,21 @@
 """The options that several commands share."""
 
 import functools
-import math
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, get_args
 
 import click
 
 from lexicon import _choices
+from lexicon._cli.flags import Flags
 from lexicon._cli.terminal import TerminalProgress
+from lexicon._progress import reporting_to
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
-PATH = click.Path(path_type=Path, readable=False)
-COUNT = click.IntRange(min=1)
-SEED = click.IntRange(0, 2**32 - 1)
+# Paths and numbers go on as they were typed: the library checks them.
+PATH = click.Path(readable=False)
 
 
 def choice(literal: object) -> click.Choice[str]:
@@ -26,13 +24,6 @@ def choice(literal: object) -> click.Choice[str]:
 
 def example(*commands: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  lexicon {command}" for command in commands)
-
-
-def byte_size(text: str) -> int:
-    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmgt])i?b?", text.strip().lower())
-    if not found or not math.isfinite(float(found[1])):
-        raise ValueError("give a size such as 500MB or 2GB")
-    return int(float(found[1]) * 1024 ** " kmgt".index(found[2]))
 
 
 def bundle(name: str, make: Callable[..., object], **options: Decorator) -> Decorator:
@@ -52,11 +43,12 @@ def bundle(name: str, make: Callable[..., object], **options: Decorator) -> Deco
     return decorate
 
 
-def _corpus(paths: tuple[Path, ...], delimiter: str | None, no_header: bool, **rest: Any) -> object:
+def _corpus(paths: tuple[str, ...], delimiter: str | None, no_header: bool, **rest: Any) -> object:
     from lexicon._corpus.corpus import Corpus
 
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
-    return Corpus(paths, delimiter=delimiter, header=not no_header, **rest) if paths else None
+    given = {keyword: value for keyword, value in rest.items() if value is not None}
+    return Corpus(paths, delimiter=delimiter, header=not no_header, **given) if paths else None
 
 
 _COLUMNS = {
@@ -79,13 +71,10 @@ def corpus(*columns: str, metavar: str = "CORPUS...", required: bool = True) -> 
         format=click.option(
             "--format", type=choice(_choices.Format), help="If the name does not tell."
         ),
-        encoding=click.option(
-            "--encoding", default="utf-8", metavar="NAME", help="Of the corpus. [default: utf-8]"
-        ),
+        encoding=click.option("--encoding", metavar="NAME", help="Of the corpus. [default: utf-8]"),
         encoding_errors=click.option(
             "--encoding-errors",
             type=choice(_choices.EncodingErrors),
-            default="strict",
             help="What a bad byte does.",
         ),
         delimiter=click.option(
@@ -102,52 +91,45 @@ def corpus(*columns: str, metavar: str = "CORPUS...", required: bool = True) -> 
     )
 
 
-def _label_options(**values: Any) -> object:
-    from lexicon._corpus.labels import LabelOptions
+def _listen(context: click.Context, _: click.Parameter, is_quiet: bool) -> None:
+    # The root context is closed also when a later option is refused.
+    context.find_root().with_resource(reporting_to(TerminalProgress(is_quiet, Flags(context))))
 
-    return LabelOptions(**values)
+
+def group(*options: Decorator) -> Decorator:
+    return lambda command: functools.reduce(lambda c, option: option(c), reversed(options), command)
 
 
-labels = bundle(
-    "labels",
-    _label_options,
-    positive=click.option("--positive", metavar="LABEL", help="Which of two labels is positive."),
-    negative_max=click.option("--negative-max", type=float, help="Highest negative rating."),
-    positive_min=click.option("--positive-min", type=float, help="Lowest positive rating."),
+labels = group(
+    click.option("--positive", metavar="LABEL", help="Which of two labels is positive."),
+    click.option("--negative-max", type=float, help="Highest negative rating."),
+    click.option("--positive-min", type=float, help="Lowest positive rating."),
 )
-
 model = click.option("--model", type=PATH, help="An .onnx model. [default: English]")
 device = click.option(
     "--device", type=choice(_choices.Device), default="auto", help="Where it runs."
 )
-threads = click.option("--threads", type=COUNT, help="[default: all cores]")
-
-
-def _model_choice(**values: Any) -> object:
-    from lexicon._pipeline.scanner import ModelChoice
-
-    return ModelChoice(**values)
-
-
-model_choice = bundle(
-    "choice",
-    _model_choice,
-    model=model,
-    engine=click.option(
+threads = click.option("--threads", type=int, help="[default: all cores]")
+model_choice = group(
+    model,
+    click.option(
         "--engine",
         type=choice(_choices.EngineName),
         default="auto",
         help="auto: CUDA if it starts, else native.",
     ),
-    device=device,
+    device,
 )
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, or 'local' to start one."
 )
-progress = bundle(
-    "progress",
-    TerminalProgress,
-    quiet=click.option("-q", "--quiet", is_flag=True, help="Show only warnings and errors."),
+quiet = click.option(
+    "-q",
+    "--quiet",
+    is_flag=True,
+    expose_value=False,
+    callback=_listen,
+    help="Show only warnings and errors.",
 )
 precision = click.option(
     "--precision",

@@ -1,18 +1,19 @@
 from __future__ import annotations
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from lexicon._arguments import optional_path
 from lexicon._cli import options
 from lexicon._cli.summary import first_scores
 from lexicon._cli.terminal import destination, goes_to_terminal, say
-from lexicon._progress import Progress
+from lexicon._output import check_outputs
+from lexicon._progress import current_progress
 
 if TYPE_CHECKING:
     from lexicon._corpus.corpus import Corpus
-    from lexicon._pipeline.scanner import ModelChoice
 
 
 @click.command(
@@ -33,37 +34,22 @@ if TYPE_CHECKING:
 @options.corpus("id_column")
 @options.scheduler
 @options.threads
-@options.progress
+@options.quiet
 def score(
-    corpus: Corpus,
-    output: Path | None,
-    dictionary: Path | None,
-    list_terms: bool,
-    kept: tuple[str, ...],
-    choice: ModelChoice,
-    scheduler: str | None,
-    threads: int | None,
-    progress: Progress,
+    corpus: Corpus, output: str | None, kept: tuple[str, ...], scheduler: str | None, **how: Any
 ) -> None:
     """Give each document a label and a score."""
-    from lexicon._corpus.columns import Column
+    from lexicon._api.scoring import scored_rows, scorer_of
     from lexicon._corpus.documents import documents_of
-    from lexicon._output import check_outputs
-    from lexicon._pipeline.cluster import open_runner
-    from lexicon._pipeline.runner import thread_count
     from lexicon._scoring.results import more_columns, scores_of, write_scores
-    from lexicon._scoring.scorers import scorer_for
-    from lexicon._scoring.scoring import score_rows
 
-    documents = documents_of(corpus, progress)
-    scorer = scorer_for(choice, dictionary, progress, thread_count(threads), list_terms)
-    check_outputs([output], [*documents.paths, *scorer.inputs])
-    with open_runner(scheduler, threads, progress) as runner:
-        rows = score_rows(
-            documents, scorer, [Column("keep", name) for name in kept], runner, progress
-        )
-        if goes_to_terminal(output):
+    # As iter_scores does, but in whole chunks: an object for each row would take most of the time.
+    progress, path = current_progress(), optional_path("output", output)
+    documents, scorer = documents_of(corpus, progress), scorer_of(**how)
+    check_outputs([path], [*documents.paths, *scorer.inputs])
+    with closing(scored_rows(documents, scorer, kept, scheduler, how["threads"], progress)) as rows:
+        if goes_to_terminal(path):
             say(first_scores(scores_of(rows)))
         else:
-            with destination(output) as file:
-                write_scores(rows, more_columns(list_terms, kept), file)
+            with destination(path) as file:
+                write_scores(rows, more_columns(how["list_terms"], kept), file)

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, TextIO
 
 import click
 
+from lexicon._cli.flags import Flags
 from lexicon._errors import naming_file
 from lexicon._output import atomic_write
 from lexicon._progress import Advance, Progress
@@ -49,8 +50,8 @@ def table(rows: Sequence[Sequence[str]], alignment: str) -> str:
 
 
 class TerminalProgress(Progress):
-    def __init__(self, quiet: bool) -> None:
-        self.quiet = quiet
+    def __init__(self, quiet: bool, flags: Flags) -> None:
+        self.quiet, self._flags = quiet, flags
 
     def note(self, message: str) -> None:
         if not self.quiet:
@@ -62,7 +63,7 @@ class TerminalProgress(Progress):
     def _line(self, text: str) -> None:
         # A bar may stand on this line; it draws itself again.
         clears = not self.quiet and sys.stderr.isatty()
-        click.echo("\r\x1b[K" * clears + text, err=True)
+        click.echo("\r\x1b[K" * clears + self._flags.named_in(text), err=True)
 
     @contextmanager
     def bar(self, title: str, total: int | None, unit: str) -> Iterator[Advance]:
@@ -87,5 +88,5 @@ def destination(output: Path | None) -> Iterator[BinaryIO]:
             sys.stdout.buffer.flush()
 
 
-def goes_to_terminal(output: Path | None) -> bool:
+def goes_to_terminal(output: object) -> bool:
     return output is None and sys.stdout.isatty()

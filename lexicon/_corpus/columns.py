@@ -34,14 +34,14 @@ class Column:
         columns = ", ".join(repr(cell[:40]) for cell in header[:30])
         if not self.name:
             problem = f"{'several columns' if found else 'no column'} that could be the {self.role}"
-            cure = f"choose with --{self.role}-column"
+            cure = f"choose with `{self.role}_column`"
             if not found and self.role == "text":
-                cure += ", and pass --no-header if the first row is a document"
+                cure += ", and pass `header=False` if the first row is a document"
         elif found:
             problem, cure = f"several columns named {self.name!r}", "rename all but one"
         else:
             problem = f"no column {self.name!r}"
-            cure = suggestion(self.name, header) or f"correct --{self.role}-column"
+            cure = suggestion(self.name, header) or f"correct `{self.role}_column`"
         raise LexiconError(f"{file_name} has {problem} (its columns: {columns}); {cure}")
 
 

@@ -2,16 +2,21 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import get_args
 
+from lexicon._arguments import ArgumentError, check_choice, path_of
 from lexicon._choices import EncodingErrors, Format, PathLike, Quoting
 from lexicon._corpus.source import codec
-from lexicon._errors import LexiconError, check_choice
 
 
 @dataclass(frozen=True)
 class Corpus:
     """Files, folders or globs of documents, and how to read them. "-" is standard input.
 
-    The options are those of the commands; docs/formats.md explains each.
+    Columns are found by their usual names, and the format by the file's name, unless the keywords
+    say otherwise. With `header=False` the columns are named "1", "2" and so on.
+
+    >>> corpus = lexicon.Corpus("examples/reviews.csv", label_column="stars")
+    >>> lexicon.build(corpus)["leaks"].polarity
+    'negative'
     """
 
     paths: PathLike | list[str] | list[Path] | tuple[PathLike, ...]
@@ -35,11 +40,13 @@ class Corpus:
         codec(self.encoding)
         delimiter = self.delimiter
         if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
-            raise LexiconError(f"--delimiter must be one character or 'tab', not {delimiter!r}")
+            raise ArgumentError(f"`delimiter` must be one character or 'tab', not {delimiter!r}")
         if not self._paths:
-            raise LexiconError("a corpus needs at least one path")
+            raise ArgumentError("a corpus needs at least one path")
 
     @property
     def _paths(self) -> list[Path]:
         paths = self.paths
-        return [Path(path) for path in paths] if isinstance(paths, list | tuple) else [Path(paths)]
+        return [
+            path_of("corpus", p) for p in (paths if isinstance(paths, list | tuple) else [paths])
+        ]

@@ -16,7 +16,7 @@ from lexicon._errors import LexiconError
 
 _DELIMITERS = "\t,;|"
 _NO_DELIMITER = "\0"
-_BAD_QUOTE = "has a stray or unclosed quote (--quoting none reads quotes as ordinary text)"
+_BAD_QUOTE = "has a stray or unclosed quote (`quoting='none'` reads quotes as ordinary text)"
 
 csv.field_size_limit(max(csv.field_size_limit(), _limits.DOCUMENT_CHARACTERS))
 
@@ -55,7 +55,7 @@ def _header_of_data(source: Source, readings: list[list[Header]]) -> Header:
         return tabbed[0].numbered()
     if len(fitting) > 1:
         choices = " or ".join(repr(header.delimiter) for header in fitting)
-        raise LexiconError(f"{source.name} can be read two ways; pass --delimiter {choices}")
+        raise LexiconError(f"{source.name} can be read two ways; pass `delimiter` {choices}")
     return (fitting[0] if fitting else Header([""], 0, _NO_DELIMITER)).numbered()
 
 
@@ -92,7 +92,7 @@ def _records(source: Source, header: Header, quoting: Quoting) -> Iterator[Recor
                             line,
                             (
                                 f"has {len(cells)} cells where the table has {width} (check "
-                                "--delimiter and --quoting)"
+                                "`delimiter` and `quoting`)"
                             ),
                         )
                     else:
@@ -131,8 +131,8 @@ def _find_quoting(source: Source, header: Header) -> Quoting:
         return "csv"
     if raw[0] == quoted[0]:
         raise LexiconError(
-            f"{source.name} can be read two ways; pass --quoting csv if its quotes enclose cells, "
-            "or --quoting none if they are ordinary text"
+            f"{source.name} can be read two ways; pass `quoting='csv'` if its quotes enclose "
+            "cells, or `quoting='none'` if they are ordinary text"
         )
     return "none" if raw < quoted else "csv"
 

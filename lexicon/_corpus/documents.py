@@ -117,9 +117,12 @@ class Texts:
     def size(self) -> None:
         return None
 
+    def rereadable(self, _: Path) -> "Texts":
+        return replace(self, texts=list(self.texts))
+
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
         if wanted and self.labels is None:
-            raise LexiconError("these documents need labels; pass labels=, one for each text")
+            raise LexiconError("these documents need labels; pass `labels`, one for each text")
         return chunks_of_records(self._records(bool(wanted)), len(wanted), _IN_MEMORY)
 
     def _records(self, labelled: bool) -> Iterator[Record]:
@@ -153,8 +156,10 @@ def documents_of(
         corpus = Corpus([Path(str(path)) for path in corpus])
     if isinstance(corpus, Corpus):
         if labels is not None:
-            raise LexiconError("labels= goes with texts; for files, give Corpus a label_column")
+            raise LexiconError("`labels` goes with texts; for files, give Corpus a `label_column`")
         return Files.of(corpus, progress)
+    if isinstance(labels, str) or not isinstance(labels, Iterable | None):
+        raise LexiconError('`labels` takes a label for each text, such as frame["stars"]')
     if hasattr(corpus, "columns") or not isinstance(corpus, Iterable):
         raise LexiconError('pass a path or the texts themselves, such as frame["text"]')
     return Texts(corpus, labels)

@@ -63,18 +63,27 @@ def _in_folder(folder: Path, any_name: bool, progress: Progress) -> Iterator[Pat
         progress.warn(f"left out {len(left_out):,} files {reason}, such as {left_out[0]}")
 
 
+def _absent(path: Path) -> LexiconError:
+    if len(path.name.split()) > 1 and not path.suffix[1:].isalnum():
+        return LexiconError(
+            f"there is no file {str(path)[:60]!r}; if that is a text and no path, put it in a file "
+            "or a list"
+        )
+    return LexiconError(f"there is no file {path}; check the path")
+
+
 def find_files(paths: Iterable[Path], any_name: bool, progress: Progress) -> list[File]:
     found: list[Path] = []
     for given in paths:
         if given == STANDARD_INPUT or given.exists():
             matches = [given]
         elif not (matches := sorted(map(Path, glob.glob(str(given), recursive=True)))):  # noqa: PTH207
-            raise LexiconError(f"there is no file {given}; check the path")
+            raise _absent(given)
         files: list[Path] = []
         for path in matches:
             is_folder = path != STANDARD_INPUT and path.is_dir()
             files += _in_folder(path, any_name, progress) if is_folder else [path]
         if not files:
-            raise LexiconError(f"{given} holds no files to read; check the path, or pass --format")
+            raise LexiconError(f"{given} holds no files to read; check the path, or pass `format`")
         found += dict.fromkeys(files)
     return [File(p, p.parent.name if _is_class_folder(p.parent) else None) for p in found]

@@ -69,7 +69,7 @@ def _chunks(
         if not (file.label and [column.role for column in wanted] == ["label"]):
             raise LexiconError(
                 f"{whole.name} is read as plain text, which has no {[*wanted, text][0].role} "
-                "column; give a table with a header, or name its format with --format"
+                "column; give a table with a header, or name its format with `format`"
             )
         records = ((n, [line, file.label]) for n, line in enumerate(part.lines(), 1))
         return chunks_of_records(records, 1, part.name)
@@ -94,7 +94,7 @@ def read_file(corpus: Corpus, file: File, wanted: Sequence[columns.Column]) -> I
         reported = 0
         for chunk in _chunks(corpus, file, whole, part, wanted):
             if chunk.skipped and not corpus.skip_bad_rows:
-                raise LexiconError(f"{chunk.skipped[0][1]}; mend it, or pass --skip-bad-rows")
+                raise LexiconError(f"{chunk.skipped[0][1]}; mend it, or pass `skip_bad_rows=True`")
             chunk.bytes_read = max(part.bytes_read() - reported, 0)
             reported += chunk.bytes_read
             yield chunk

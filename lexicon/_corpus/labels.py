@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon._arguments import ArgumentError, check_number
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
 
@@ -24,8 +25,8 @@ _THRESHOLDS_BY_TOP_RATING = {5: (2.0, 4.0), 10: (4.0, 7.0)}
 _MOST_DISTINCT_LABELS = 100_000
 _UNKNOWN = "with an unknown label"
 _CURE = (
-    "name the positive label with --positive, give rating thresholds with --negative-max and "
-    "--positive-min, or choose another --label-column"
+    "name the positive label with `positive`, give rating thresholds with `negative_max` and "
+    "`positive_min`, or choose another `label_column`"
 )
 
 Value = str | float
@@ -45,10 +46,13 @@ class LabelOptions:
 
     def __post_init__(self) -> None:
         low, high = self.negative_max, self.positive_min
-        if (low is None) != (high is None) or (self.positive and low is not None):
-            raise LexiconError("give either --positive, or both --negative-max and --positive-min")
+        for keyword, bound in (("negative_max", low), ("positive_min", high)):
+            if bound is not None:
+                check_number(keyword, bound)
+        if (low is None) != (high is None) or (self.positive is not None and low is not None):
+            raise ArgumentError("give either `positive`, or both `negative_max` and `positive_min`")
         if low is not None and high is not None and not low < high:
-            raise LexiconError("--negative-max must be below --positive-min")
+            raise ArgumentError("`negative_max` must be below `positive_min`")
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,7 @@ class LabelCounts:
             self.first_places.setdefault(label, other.first_places[label])
         self.without_words += other.without_words
         if len(self.counts) > _MOST_DISTINCT_LABELS:
-            raise LexiconError("nearly every row has its own label; choose another --label-column")
+            raise LexiconError("nearly every row has its own label; choose another `label_column`")
 
     def resolve(self, options: LabelOptions) -> Labels:
         values = {label: _value(label) for label in self.counts}
@@ -143,7 +147,7 @@ def _two_names(values: set[Value], given: str, shown: str) -> Meanings:
     neutral = {v for v in values if isinstance(v, str) and _NAMES.get(v) == LEFT_OUT} - {positive}
     others = values - neutral - {positive}
     if positive not in values or len(others) != 1:
-        raise LexiconError(f"--positive must name one of two labels; found: {shown}")
+        raise LexiconError(f"`positive` must name one of two labels; found: {shown}")
     (negative,) = others
     meanings = {positive: POSITIVE, negative: NEGATIVE} | dict.fromkeys(neutral, LEFT_OUT)
     name = f"{negative:g}" if isinstance(negative, float) else negative
@@ -163,7 +167,7 @@ def _thresholds(numbers: set[float], options: LabelOptions) -> tuple[float, floa
 
 def _meanings(values: set[Value], options: LabelOptions, shown: str) -> Meanings:
     if options.positive is not None:
-        return _two_names(values, options.positive, shown)
+        return _two_names(values, str(options.positive), shown)
     meanings: dict[Value, int] = {
         v: _NAMES[v] for v in values if isinstance(v, str) and v in _NAMES
     }

@@ -22,8 +22,8 @@ from lexicon._errors import LexiconError, naming_file, needs_extra
 
 STANDARD_INPUT = Path("-")
 _ENCODING_CURE = (
-    "name the file's encoding with --encoding (such as cp1252 or utf-16), or pass "
-    "--encoding-errors replace if only a few bytes are bad"
+    "name the file's encoding with `encoding` (such as cp1252 or utf-16), or pass "
+    "`encoding_errors='replace'` if only a few bytes are bad"
 )
 _READ_BYTES = 1 << 16
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -144,7 +144,7 @@ def codec(encoding: str) -> str:
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
-        raise LexiconError(f"unknown --encoding {encoding!r}; try cp1252 or utf-16") from None
+        raise LexiconError(f"unknown `encoding` {encoding!r}; try cp1252 or utf-16") from None
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 

@@ -35,7 +35,7 @@ def _refusing_damage(source: Source, kind: str, *errors: type[Exception]) -> Ite
         reason = str(error).partition("\n")[0][:100]
         raise LexiconError(
             f"{source.name} is not {kind} file, or is damaged ({reason}); export it again, or "
-            "name its format with --format"
+            "name its format with `format`"
         ) from error
 
 
@@ -73,7 +73,7 @@ def _choose_sheet(source: Source, headers: dict[str, Header], key: Column) -> st
     fitting = [name for name, header in headers.items() if key.matches(header.names)] or [*headers]
     if len(fitting) > 1:
         listed = ", ".join(map(repr, fitting))
-        raise LexiconError(f"{source.name} has several sheets ({listed}); choose with --sheet")
+        raise LexiconError(f"{source.name} has several sheets ({listed}); choose with `sheet`")
     return fitting[0]
 
 

@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 import numpy as np
 
+from lexicon._arguments import path_of
 from lexicon._choices import PathLike
 from lexicon._dictionary.entry import COLUMNS, Entry
+from lexicon._dictionary.notebook import dictionary_html
+from lexicon._dictionary.plot import plot_terms
 from lexicon._dictionary.record import read_record, record_path, write_record
 from lexicon._dictionary.term_lists import entry_of, read_rows
 from lexicon._display.frames import frame_of
-from lexicon._display.notebook import dictionary_html
-from lexicon._display.plot import plot_terms
 from lexicon._errors import LexiconError
 from lexicon._output import atomic_write, check_output, text_cell
-from lexicon._progress import Progress
+from lexicon._progress import Progress, current_progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +47,15 @@ def _cells(column: str, values: list[Any]) -> tuple[str, Iterable[object]]:
 
 
 class Dictionary(Mapping[str, Entry]):
-    """Entries by term, in the order of their ranks. `record` tells how they were made."""
+    """Entries by term, in the order of their ranks. `record` tells how they were made.
+
+    >>> dictionary = lexicon.build("examples/reviews.csv")
+    >>> dictionary["leaks"].polarity
+    'negative'
+    >>> dictionary.save("dictionary.csv")
+    >>> lexicon.Dictionary.load("dictionary.csv") == dictionary
+    True
+    """
 
     def __init__(self, entries: Iterable[Entry], record: Mapping[str, Any] | None = None) -> None:
         self._entries = {entry.term: entry for entry in entries}
@@ -69,10 +78,12 @@ class Dictionary(Mapping[str, Entry]):
         return dictionary_html(len(self), self.most_positive(), self.most_negative())
 
     def most_positive(self, count: int = 10) -> list[Entry]:
+        """The positive terms, the strongest first."""
         found = (entry for entry in self._entries.values() if entry.polarity == "positive")
         return sorted(found, key=lambda entry: -entry.score)[:count]
 
     def most_negative(self, count: int = 10) -> list[Entry]:
+        """The negative terms, the strongest first."""
         found = (entry for entry in self._entries.values() if entry.polarity == "negative")
         return sorted(found, key=lambda entry: entry.score)[:count]
 
@@ -92,7 +103,7 @@ class Dictionary(Mapping[str, Entry]):
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read a dictionary, or any list of terms and scores."""
-        return cls._load(Path(path), Progress())
+        return cls._load(path_of("path", path), current_progress())
 
     @classmethod
     def _load(cls, path: Path, progress: Progress) -> Self:
@@ -109,14 +120,17 @@ class Dictionary(Mapping[str, Entry]):
                 f"{len(conflicts):,} terms come again with another score, such as "
                 f"{conflicts[0].term!r} in {conflicts[0].place}; the first score counts"
             )
-        record = read_record(path)
+        return cls._ranked(entries.values(), read_record(path))
+
+    @classmethod
+    def _ranked(cls, entries: Iterable[Entry], record: Mapping[str, Any]) -> Self:
         by = "specificity" if record.get("settings", {}).get("sort") == "specificity" else "score"
-        ranked = enumerate(sorted(entries.values(), key=lambda e: -(getattr(e, by) or 0)), 1)
+        ranked = enumerate(sorted(entries, key=lambda e: -(getattr(e, by) or 0)), 1)
         return cls((e if e.rank == rank else replace(e, rank=rank) for rank, e in ranked), record)
 
     def save(self, path: PathLike) -> None:
         """Write the CSV file, and its record beside it with ".json" added to the name."""
-        path = Path(path)
+        path = path_of("path", path)
         for output in (path, record_path(path)):
             check_output(output, self._inputs)
         with atomic_write(path) as file:

@@ -5,7 +5,15 @@ from lexicon._choices import Polarity
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A term with its evidence. What a list from elsewhere does not say is None."""
+    """A term with its evidence. What a list from elsewhere does not say is None.
+
+    `score` is above zero for a positive term, and `ci_low` and `ci_high` bound it. `polarity` is
+    neutral where they enclose zero. `specificity` is high for a domain's own polar terms.
+
+    >>> entry = lexicon.build("examples/reviews.csv")["leaks"]
+    >>> entry.ci_low < entry.score < entry.ci_high < 0
+    True
+    """
 
     rank: int
     term: str

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from lexicon import _native
+from lexicon._arrays import Ids, Integers, Numbers, offsets_of
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.spelling import words_of
+from lexicon._model.tokenizer import Batch, Tokenizer
 from lexicon._progress import Progress
-from lexicon._tokenizer import Tokenizer, offsets_of
 
 
 class TermIndex:
@@ -52,6 +53,13 @@ class TermIndex:
     @cached_property
     def matcher(self) -> _native.Matcher:
         return _native.Matcher(len(self._words), self._numbers, self.offsets)
+
+    def matches(self, batch: Batch) -> tuple[Integers, Ids, Numbers]:
+        """Each match's document, term and score."""
+        found = self.matcher.find(batch.ids, batch.starts_clause, batch.offsets)
+        places = np.flatnonzero(found >= 0)
+        rows = np.searchsorted(batch.offsets, places, "right") - 1
+        return rows, found[places], self.scores[found[places]]
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: v for k, v in vars(self).items() if k not in ("vocabulary", "matcher")}

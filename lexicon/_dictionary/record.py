@@ -7,8 +7,8 @@ from typing import Any
 
 from lexicon._errors import LexiconError, naming_file
 from lexicon._model.card import parse_versioned
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._output import atomic_write
-from lexicon._tokenizer import Tokenizer
 
 FORMAT = 1
 _SECTIONS = ("model", "tokenizer", "corpus", "settings")

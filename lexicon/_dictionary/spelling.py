@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from lexicon._tokenizer import Tokenizer
+from lexicon._model.tokenizer import Tokenizer
 
 _PLAIN = re.compile(r"[a-z]+( [a-z]+)*")
 _BETWEEN_WORDS = set(" \t\xa0-‐_'’")

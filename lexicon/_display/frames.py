@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
 
 def frame_of(rows: Iterable[object], columns: Sequence[str]) -> DataFrame:
+    return frame_of_cells(map(attrgetter(*columns), rows), columns)
+
+
+def frame_of_cells(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> DataFrame:
     with needs_extra("notebook", "to_frame"):
         from pandas import DataFrame
-    return DataFrame(list(map(attrgetter(*columns), rows)), columns=list(columns))
+    return DataFrame(list(rows), columns=list(columns))

@@ -32,3 +32,11 @@ def page(title: str, body: str, style: str = "", policy: str = "") -> str:
         f'<link rel="icon" href="data:,"><title>{escaped(title)}</title>\n'
         f"<style>{style}</style></head>\n<body>{body}</body></html>\n"
     )
+
+
+def framed(whole_page: str) -> str:
+    """For a notebook, which the page's styles and scripts must not reach."""
+    return (
+        f'<iframe srcdoc="{html.escape(whole_page)}" sandbox="allow-scripts allow-downloads" '
+        'style="width:100%;height:45em;border:0"></iframe>'
+    )

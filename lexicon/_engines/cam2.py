@@ -1,14 +1,14 @@
 """What both engines do with CAM²'s v."""
 
 from lexicon import _native
+from lexicon._arrays import Floats, Offsets
 from lexicon._engines.engine import Inference
-from lexicon._model.model import Model
-from lexicon._model.weights import Cam2Weights, Floats
-from lexicon._tokenizer import Offsets
+from lexicon._model.file import ModelFile
+from lexicon._model.weights import Cam2Weights
 
 
 class WindowAverage:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ModelFile) -> None:
         weights = Cam2Weights.from_tensors(model.tensors)
         self.heights = weights.heights
         self.gap = max(self.heights) - 1

@@ -1,20 +1,23 @@
 from contextlib import suppress
 from typing import get_args
 
+from lexicon._arguments import ArgumentError, check_choice
 from lexicon._choices import Device, EngineName
 from lexicon._engines.engine import Engine
 from lexicon._engines.native import NativeCam2, NativeDcnn
 from lexicon._engines.onnx import OnnxCam2, OnnxDcnn
 from lexicon._engines.session import CudaUnavailableError, cuda_is_worth_trying
-from lexicon._errors import LexiconError, check_choice
-from lexicon._model.model import Model
+from lexicon._model.file import ModelFile
 
 
-def start_engine(model: Model, engine: EngineName, device: Device) -> Engine:
+def check_engine(engine: EngineName, device: Device) -> None:
     check_choice("engine", engine, get_args(EngineName))
     check_choice("device", device, get_args(Device))
     if engine == "native" and device == "cuda":
-        raise LexiconError("the native engine runs on the CPU; use --engine onnx for CUDA")
+        raise ArgumentError("the native engine runs on the CPU; use `engine='onnx'` for CUDA")
+
+
+def start_engine(model: ModelFile, engine: EngineName, device: Device) -> Engine:
     is_dcnn = model.card.architecture == "dcnn"
     native, onnx = (NativeDcnn, OnnxDcnn) if is_dcnn else (NativeCam2, OnnxCam2)
     with model.checking():

@@ -2,16 +2,15 @@
 
 import numpy as np
 
+from lexicon._arrays import Floats, Offsets
 from lexicon._engines.engine import Inference
-from lexicon._model.model import Model
-from lexicon._model.weights import Floats
-from lexicon._tokenizer import Offsets
+from lexicon._model.file import ModelFile
 
 
 class RelevanceScores:
     """Token scores on CAM²'s scale: their mean over a document is its logit."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ModelFile) -> None:
         self._prior = model.card.calibration.prior
 
     def __call__(self, relevance: Floats, logits: Floats, offsets: Offsets) -> Inference:

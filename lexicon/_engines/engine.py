@@ -1,7 +1,7 @@
 from typing import NamedTuple, Protocol
 
-from lexicon._model.weights import Floats
-from lexicon._tokenizer import Offsets, Terms
+from lexicon._arrays import Floats
+from lexicon._model.tokenizer import Batch
 
 
 class Inference(NamedTuple):
@@ -14,4 +14,4 @@ class Engine(Protocol):
 
     description: str
 
-    def infer(self, terms: Terms, offsets: Offsets, threads: int = 1) -> Inference: ...
+    def infer(self, batch: Batch, threads: int = 1) -> Inference: ...

@@ -7,9 +7,9 @@ from lexicon._engines.cam2 import WindowAverage
 from lexicon._engines.dcnn import RelevanceScores
 from lexicon._engines.engine import Inference
 from lexicon._errors import LexiconError
-from lexicon._model.model import Model
+from lexicon._model.file import ModelFile
+from lexicon._model.tokenizer import Batch
 from lexicon._model.weights import Cam2Weights, DcnnWeights, embedding_of
-from lexicon._tokenizer import Offsets, Terms
 
 
 def _describe_processor() -> str:
@@ -22,33 +22,36 @@ def _describe_processor() -> str:
 
 
 class NativeCam2:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ModelFile) -> None:
         self.description = _describe_processor()
         weights = Cam2Weights.from_tensors(model.tensors)
         row_bytes = sum(max(len(taps), 32) * taps.shape[2] for taps in weights.taps)
         if row_bytes * len(model.vocabulary) > _limits.FOLDED_TABLE_BYTES:
             raise LexiconError(
-                f"{model.name} is too large for the native engine; use --engine onnx"
+                f"{model.name} is too large for the native engine; use `engine='onnx'`"
             )
         peaks = [np.array(peaks, np.float32) for peaks in model.fields["tap_peaks"]]
         filters = zip(weights.taps, weights.biases, weights.outputs, peaks, strict=True)
         vectors, scales = model.tensors["embedding"], model.tensors.get("embedding.scales")
         self._folded = _native.FoldedCam2(vectors, list(filters), scales)
+        self._vectors = model.vectors
         self._average = WindowAverage(model)
 
-    def infer(self, terms: Terms, offsets: Offsets, threads: int = 1) -> Inference:
-        return self._average(self._folded.convolve(terms, offsets, threads), offsets, threads)
+    def infer(self, batch: Batch, threads: int = 1) -> Inference:
+        v = self._folded.convolve(self._vectors.rows(batch), batch.offsets, threads)
+        return self._average(v, batch.offsets, threads)
 
 
 class NativeDcnn:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ModelFile) -> None:
         self.description = _describe_processor()
         weights = DcnnWeights.from_tensors(model.tensors)
         layers = list(zip(weights.taps, weights.biases, strict=True))
         self.network = _native.Dcnn(embedding_of(model.tensors), layers, weights.output)
+        self._vectors = model.vectors
         self._scores = RelevanceScores(model)
         self._bias = np.float32(weights.output_bias)
 
-    def infer(self, terms: Terms, offsets: Offsets, threads: int = 1) -> Inference:
-        relevance, logits = self.network.infer(terms, offsets, threads)
-        return self._scores(relevance, logits + self._bias, offsets)
+    def infer(self, batch: Batch, threads: int = 1) -> Inference:
+        relevance, logits = self.network.infer(self._vectors.rows(batch), batch.offsets, threads)
+        return self._scores(relevance, logits + self._bias, batch.offsets)

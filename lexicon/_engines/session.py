@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon._arrays import Ids, Offsets
 from lexicon._errors import LexiconError, install_hint, needs_extra
-from lexicon._model.model import Model
-from lexicon._tokenizer import Offsets, Terms
+from lexicon._model.file import ModelFile
 
 _CUDA = "CUDAExecutionProvider"
 # TF32 would break parity with torch, and cuDNN's default search is slow on each new shape.
@@ -25,7 +25,7 @@ _OUT_OF_MEMORY = ("failed to allocate", "out of memory", "alloc_failed", "bad_al
 
 class CudaUnavailableError(LexiconError):
     def __init__(self, reason: str) -> None:
-        super().__init__(f"cannot run on CUDA: {reason}; or use --device cpu")
+        super().__init__(f"cannot run on CUDA: {reason}; or use `device='cpu'`")
 
 
 def cuda_is_worth_trying() -> bool:
@@ -48,7 +48,7 @@ def bucket_width(length: int, narrowest: int = 8) -> int:
 
 
 class Session:
-    def __init__(self, model: Model, device: str) -> None:
+    def __init__(self, model: ModelFile, device: str) -> None:
         with needs_extra("gpu" if device == "cuda" else "cpu", f"the onnx engine on {device}"):
             import onnxruntime
 
@@ -87,7 +87,7 @@ class Session:
     def _failure(self, error: Exception) -> LexiconError:
         return LexiconError(
             f"ONNX Runtime cannot run {self._model_name} ({_first_line(error)}); "
-            "try --engine native"
+            "try `engine='native'`"
         )
 
     def _run_batch(
@@ -103,7 +103,7 @@ class Session:
         return list(binding.copy_outputs_to_cpu())
 
     def run(
-        self, outputs: Sequence[str], ids: Terms, starts: Offsets, lengths: Offsets
+        self, outputs: Sequence[str], ids: Ids, starts: Offsets, lengths: Offsets
     ) -> Iterator[tuple[NDArray[np.intp], list[NDArray[np.float32]]]]:
         """Runs stretches of `ids`, and yields the indices of each batch with its outputs."""
         widths = np.array([bucket_width(length) for length in lengths.tolist()])

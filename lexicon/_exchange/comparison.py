@@ -1,100 +1,52 @@
-"""How two dictionaries differ."""
+from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import BinaryIO, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lexicon._dictionary.dictionary import Dictionary, number_cell
-from lexicon._dictionary.entry import Entry
-from lexicon._dictionary.spelling import words_of
-from lexicon._output import text_cell
-from lexicon._tokenizer import Tokenizer
+from lexicon._arguments import path_of
+from lexicon._choices import PathLike
+from lexicon._display.frames import frame_of_cells
+from lexicon._display.markup import framed
+from lexicon._exchange.comparison_page import comparison_page
+from lexicon._exchange.differences import COLUMNS, Change, Differences
+from lexicon._output import atomic_write, check_output
 
-_EVIDENCE = ("score", "polarity", "ci_low", "ci_high", "documents")
-
-
-class Change(NamedTuple):
-    term: str
-    a: Entry | None
-    b: Entry | None
-
-    @property
-    def difference(self) -> float:
-        return (self.b.score if self.b else 0) - (self.a.score if self.a else 0)
-
-    @property
-    def kind(self) -> str | None:
-        a, b = self.a, self.b
-        if not (a and b):
-            return "only_a" if a else "only_b"
-        if {a.polarity, b.polarity} == {"positive", "negative"}:
-            return "sign"
-        if a.ci_low is None or a.ci_high is None or b.ci_low is None or b.ci_high is None:
-            return None
-        return "strength" if a.ci_low > b.ci_high or b.ci_low > a.ci_high else None
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
-def _by_spelling(dictionary: Dictionary, other: Dictionary) -> dict[str, Entry]:
-    """A general list's "Well-made" meets our "well made"."""
-    entries: dict[str, Entry] = {}
-    for term, entry in dictionary.items():
-        respelled = " ".join(words_of(term, Tokenizer()))
-        is_meant = term not in other and respelled in other and respelled not in dictionary
-        entries[respelled if is_meant and respelled not in entries else term] = entry
-    return entries
-
-
-@dataclass(frozen=True)
 class Comparison:
-    names: tuple[str, str]
-    terms: list[Change]  # All of them, the largest difference first.
-    caveat: str | None
+    """Where two dictionaries differ. A notebook shows it as a page with a plot.
 
-    @classmethod
-    def of(cls, a: Dictionary, b: Dictionary, names: tuple[str, str]) -> "Comparison":
-        in_a, in_b = _by_spelling(a, b), _by_spelling(b, a)
-        terms = [Change(term, in_a.get(term), in_b.get(term)) for term in in_a | in_b]
-        terms.sort(key=lambda change: (-abs(change.difference), change.term))
-        methods = [d.record.get("settings", {}).get("method") for d in (a, b)]
-        caveat = None
-        if not all(any(entry.ci_low is not None for entry in d.values()) for d in (a, b)):
-            caveat = "A list without intervals is compared by sign alone."
-        elif all(methods) and methods[0] != methods[1]:
-            caveat = (
-                "The two were built by different methods, whose scales differ: trust only the "
-                "signs."
-            )
-        return cls(names, terms, caveat)
+    >>> comparison = lexicon.compare({"sharp": 2, "good": 1}, {"sharp": -1, "good": 1})
+    >>> [(change.term, change.kind) for change in comparison.changes]
+    [('sharp', 'sign')]
+    """
+
+    def __init__(self, differences: Differences, inputs: list[Path]) -> None:
+        self._differences, self._inputs = differences, inputs
+
+    def __repr__(self) -> str:
+        return f"<Comparison with {len(self.changes):,} changes>"
+
+    def _repr_html_(self) -> str:
+        return framed(comparison_page(self._differences))
 
     @property
-    def shared(self) -> list[Change]:
-        return [change for change in self.terms if change.a and change.b]
+    def changes(self) -> list[Change]:
+        """The terms that differ: kind by kind, and the largest difference first."""
+        return [change for _, changes in self._differences.sections() for change in changes]
 
-    def sections(self) -> Iterator[tuple[str, list[Change]]]:
-        titles = {
-            "sign": "Change sign",
-            "strength": "Differ beyond their intervals",
-            "only_a": f"Only in {self.names[0]}",
-            "only_b": f"Only in {self.names[1]}",
-        }
-        for kind, title in titles.items():
-            yield title, [change for change in self.terms if change.kind == kind]
+    def to_frame(self) -> DataFrame:
+        """A pandas frame with the columns of the CSV file."""
+        return frame_of_cells(self._differences.rows(), COLUMNS)
 
-    def write_csv(self, file: BinaryIO) -> None:
-        header = [
-            "term",
-            "change",
-            "difference",
-            *(f"{name}_{side}" for side in "ab" for name in _EVIDENCE),
-        ]
-        file.write(f"{','.join(header)}\n".encode())
-        for _, changes in self.sections():
-            for change in changes:
-                difference = round(change.difference, 4) if change.a and change.b else None
-                evidence = (
-                    entry and getattr(entry, name)
-                    for entry in (change.a, change.b)
-                    for name in _EVIDENCE
-                )
-                cells = map(number_cell, (change.kind, difference, *evidence))
-                file.write(f"{text_cell(change.term)},{','.join(cells)}\n".encode())
+    def save(self, path: PathLike) -> None:
+        """Write CSV, or a page if the name ends in .html."""
+        path = path_of("path", path)
+        check_output(path, self._inputs)
+        with atomic_write(path) as file:
+            if path.suffix.lower() in (".html", ".htm"):
+                file.write(comparison_page(self._differences).encode())
+            else:
+                self._differences.write_csv(file)

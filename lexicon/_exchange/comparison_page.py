@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lexicon._dictionary.entry import Entry
 from lexicon._display.markup import COLOURS, escaped, page, stylesheet
-from lexicon._exchange.comparison import Change, Comparison
+from lexicon._exchange.differences import Change, Differences
 
 _ROWS_SHOWN, _POINTS_SHOWN, _LABELS_TRIED = 200, 5000, 40
 _SIZE, _REACH = 600, 250
@@ -42,7 +42,7 @@ def _marks(shared: list[Change]) -> Iterator[str]:
     yield from labels
 
 
-def _plot(comparison: Comparison) -> str:
+def _plot(comparison: Differences) -> str:
     a, b = map(escaped, comparison.names)
     shared = comparison.shared
     cut = f" It shows {_POINTS_SHOWN:,} terms, those that differ first." * (
@@ -71,7 +71,7 @@ def _cell(entry: Entry | None) -> str:
     return f'<td><b style="color:{COLOURS[entry.polarity]}">{entry.score:+.2f}</b>{interval}</td>'
 
 
-def comparison_page(comparison: Comparison) -> str:
+def comparison_page(comparison: Differences) -> str:
     a, b = map(escaped, comparison.names)
     body = [
         f"<h1>{a} and {b}</h1><p>They share {len(comparison.shared):,} terms. "

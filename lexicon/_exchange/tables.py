@@ -6,7 +6,7 @@ from typing import Any
 
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._errors import LexiconError, needs_extra
-from lexicon._exchange.word_lists import Converted
+from lexicon._exchange.conversion import Conversion
 from lexicon._visible import visible
 
 _SHEET_ROWS, _CELL_CHARACTERS = 1 << 20, (1 << 15) - 1
@@ -18,13 +18,17 @@ def _rows(dictionary: Dictionary) -> list[dict[str, Any]]:
     return [{name: getattr(entry, name) for name in columns} for entry in dictionary.values()]
 
 
-def to_json(dictionary: Dictionary) -> Converted:
+def _scores(dictionary: Dictionary) -> dict[str, float]:
+    return {term: entry.score for term, entry in dictionary.items()}
+
+
+def to_json(dictionary: Dictionary) -> Conversion:
     lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in _rows(dictionary))
-    return Converted(f"[\n{lines}\n]\n".encode(), len(dictionary), [_RECORD])
+    return Conversion(f"[\n{lines}\n]\n".encode(), _scores(dictionary), [_RECORD])
 
 
-def to_parquet(dictionary: Dictionary) -> Converted:
-    with needs_extra("formats", "--to parquet"):
+def to_parquet(dictionary: Dictionary) -> Conversion:
+    with needs_extra("formats", "`to='parquet'`"):
         import pyarrow
         from pyarrow import parquet
 
@@ -32,16 +36,18 @@ def to_parquet(dictionary: Dictionary) -> Converted:
         _rows(dictionary), metadata={"lexicon": json.dumps(dictionary.record)}
     )
     parquet.write_table(table, content := BytesIO())
-    return Converted(content.getvalue(), len(dictionary), [])
+    return Conversion(content.getvalue(), _scores(dictionary), [])
 
 
-def to_xlsx(dictionary: Dictionary) -> Converted:
-    with needs_extra("formats", "--to xlsx"):
+def to_xlsx(dictionary: Dictionary) -> Conversion:
+    with needs_extra("formats", "`to='xlsx'`"):
         from openpyxl import Workbook
         from openpyxl.cell import WriteOnlyCell
 
     if len(dictionary) >= _SHEET_ROWS or max(map(len, dictionary)) > _CELL_CHARACTERS:
-        raise LexiconError("a sheet cannot hold so many terms, or such long ones; use --to parquet")
+        raise LexiconError(
+            "a sheet cannot hold so many terms, or such long ones; use `to='parquet'`"
+        )
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Dictionary")
     sheet.freeze_panes = "A2"
@@ -53,4 +59,4 @@ def to_xlsx(dictionary: Dictionary) -> Converted:
         row["term"].data_type, row["term"].quotePrefix = "s", True
         sheet.append(list(row.values()))
     book.save(content := BytesIO())
-    return Converted(content.getvalue(), len(dictionary), [_RECORD])
+    return Conversion(content.getvalue(), _scores(dictionary), [_RECORD])

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._errors import LexiconError, needs_extra
+from lexicon._exchange.conversion import Conversion
 from lexicon._output import text_cell
 
 Rule = tuple[str, Callable[[Entry], bool]]  # What is left out, and the test for it.
@@ -20,12 +20,6 @@ _PHRASES: Rule = ("phrases", lambda entry: len(entry.term.split()) > 1)
 _SYMBOLS: Rule = ("emoji and emoticons", lambda entry: not _WORDS.fullmatch(entry.term))
 _CASES = "terms that differ only in case"
 _VADER_RULE_WORDS = ("no", "but", "least", "kind")
-
-
-class Converted(NamedTuple):
-    content: bytes
-    terms: int
-    losses: list[str]
 
 
 def _selected(dictionary: Dictionary, *rules: Rule) -> tuple[dict[str, float], list[str]]:
@@ -41,7 +35,7 @@ def _selected(dictionary: Dictionary, *rules: Rule) -> tuple[dict[str, float], l
     losses = [f"{count:,} {reason}" for reason, count in left_out.items()]
     if not scores:
         raise LexiconError(
-            f"this format can hold none of the {', '.join(losses)}; use --to json, or a larger "
+            f"this format can hold none of the {', '.join(losses)}; use `to='json'`, or a larger "
             "corpus"
         )
     return dict(sorted(scores.items())), [*losses, "the intervals and counts"]
@@ -56,8 +50,12 @@ def _rescaled(scores: dict[str, float], limit: int, digits: int) -> dict[str, fl
     )
 
 
-def to_vader(dictionary: Dictionary, merge: bool) -> Converted:
-    with needs_extra("formats", "--to vader"):
+def _signs(scores: dict[str, float]) -> dict[str, float]:
+    return {term: 1.0 if score > 0 else -1.0 for term, score in scores.items()}
+
+
+def to_vader(dictionary: Dictionary, merge: bool) -> Conversion:
+    with needs_extra("formats", "`to='vader'`"):
         from vaderSentiment import vaderSentiment as vader
 
     ruled = {*vader.NEGATE, *vader.BOOSTER_DICT, *_VADER_RULE_WORDS}
@@ -75,31 +73,34 @@ def to_vader(dictionary: Dictionary, merge: bool) -> Converted:
     )
     scores = (vader.SentimentIntensityAnalyzer().lexicon if merge else {}) | _rescaled(scores, 4, 2)
     # NLTK's copy of VADER fails on a line feed at the end.
-    return Converted(
+    return Conversion(
         "\n".join(f"{term}\t{score:g}" for term, score in scores.items()).encode(),
-        len(scores),
+        scores,
         losses,
     )
 
 
-def to_afinn(dictionary: Dictionary) -> Converted:
+def to_afinn(dictionary: Dictionary) -> Conversion:
     scores, losses = _selected(dictionary, _SYMBOLS)
-    lines = (f"{term}\t{score:.0f}\n" for term, score in _rescaled(scores, 5, 0).items())
-    return Converted("".join(lines).encode(), len(scores), [*losses, "the scores' fractions"])
+    scores = _rescaled(scores, 5, 0)
+    lines = (f"{term}\t{score:.0f}\n" for term, score in scores.items())
+    return Conversion("".join(lines).encode(), scores, [*losses, "the scores' fractions"])
 
 
-def to_liwc(dictionary: Dictionary) -> Converted:
+def to_liwc(dictionary: Dictionary) -> Conversion:
     scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS)
     lines = (f"{term}\t{1 if score > 0 else 2}\n" for term, score in scores.items())
     content = "%\n1\tposemo\n2\tnegemo\n%\n" + "".join(lines)
-    return Converted(content.encode(), len(scores), [*losses, "the scores' sizes"])
+    return Conversion(content.encode(), _signs(scores), [*losses, "the scores' sizes"])
 
 
-def to_tidytext(dictionary: Dictionary) -> Converted:
+def to_tidytext(dictionary: Dictionary) -> Conversion:
     scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS)
     lines = (
         f"{text_cell(t)},{'positive' if score > 0 else 'negative'}\n" for t, score in scores.items()
     )
-    return Converted(
-        ("word,sentiment\n" + "".join(lines)).encode(), len(scores), [*losses, "the scores' sizes"]
+    return Conversion(
+        ("word,sentiment\n" + "".join(lines)).encode(),
+        _signs(scores),
+        [*losses, "the scores' sizes"],
     )

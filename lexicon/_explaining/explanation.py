@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexicon._arrays import sigmoid
 from lexicon._corpus.documents import Texts
 from lexicon._display.frames import frame_of
 from lexicon._display.markup import colour_of, escaped
+from lexicon._engines.loaded import LoadedModel
 from lexicon._errors import LexiconError
-from lexicon._pipeline.scanner import Scanner
-from lexicon._pipeline.sums import sigmoid
-from lexicon._pipeline.survey import ChunkSurvey, Survey
 from lexicon._progress import Progress
+from lexicon._running.survey import ChunkSurvey, Survey
 from lexicon._scoring.scoring import Label
 
 if TYPE_CHECKING:
@@ -27,7 +27,12 @@ _MARKED_SHARE = 0.1
 
 @dataclass(frozen=True, slots=True)
 class WordScore:
-    """The token at `text[start:end]`. `mark` is "top" or "bottom" for the outer tenths."""
+    """The token at `text[start:end]`. `mark` is "top" or "bottom" for the outer tenths.
+
+    >>> word = lexicon.explain("An AWFUL pan").words[1]
+    >>> word.word, word.start, word.end, word.known
+    ('awful', 3, 8, True)
+    """
 
     word: str
     start: int
@@ -39,6 +44,12 @@ class WordScore:
 
 @dataclass(frozen=True)
 class Explanation:
+    """A text's result, and a `WordScore` for each of its `words`. A notebook highlights them.
+
+    >>> lexicon.explain("An awful pan").label
+    'negative'
+    """
+
     text: str
     label: Label
     probability: float
@@ -95,19 +106,18 @@ class Explanation:
         return self._html(marked_only=False)
 
 
-def explain_text(text: str, scanner: Scanner, progress: Progress) -> Explanation:
+def explain_text(text: str, model: LoadedModel, progress: Progress) -> Explanation:
     documents = Texts([text])
     (chunk,) = documents.chunks([])
-    batch, (scores, logits) = scanner.scan(chunk)
+    batch, (scores, logits) = model.read(chunk)
     if not len(scores):
         raise LexiconError("the text has no words; give a sentence or more")
     survey = Survey(documents, progress)
-    survey.add(ChunkSurvey.of(chunk, batch))
-    survey.finish(scanner.engine.description)
-    tokens = zip(scanner.tokenizer.tokens(text), scores.tolist(), batch.terms.tolist(), strict=True)
-    words = [
-        WordScore(t.word, t.start, t.end, score, term < batch.known) for t, score, term in tokens
-    ]
+    is_known = model.file.vectors.knows(batch)
+    survey.add(ChunkSurvey.of(chunk, batch, is_known))
+    survey.finish(model.engine.description)
+    tokens = zip(model.tokenizer.tokens(text), scores.tolist(), is_known.tolist(), strict=True)
+    words = [WordScore(t.word, t.start, t.end, score, known) for t, score, known in tokens]
     order, count = np.argsort(scores, kind="stable").tolist(), math.ceil(len(words) * _MARKED_SHARE)
     for mark, places, sign in (("top", order[-count:], 1), ("bottom", order[:count], -1)):
         for place in places:

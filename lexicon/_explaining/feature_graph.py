@@ -11,7 +11,7 @@ from lexicon._display.markup import colour_of, escaped
 from lexicon._engines.native import NativeDcnn
 from lexicon._errors import LexiconError
 from lexicon._explaining.explanation import Explanation
-from lexicon._model.model import Model
+from lexicon._model.file import ModelFile
 from lexicon._model.weights import DcnnWeights
 
 _MOST_WORDS = 500
@@ -23,11 +23,11 @@ class Node(NamedTuple):
     relevance: float
 
 
-def induced_layers(text: str, model: Model) -> list[list[Node]]:
+def induced_layers(text: str, model: ModelFile) -> list[list[Node]]:
     """Each channel pools on its own, so this follows the most relevant one down from the top."""
-    terms = model.card.tokenizer.encode([text], model.vocabulary).terms
-    trace = NativeDcnn(model).network.trace(terms)
-    sizes = [len(terms), *(len(positions) for positions, _ in trace)]
+    rows_of_words = model.vectors.rows(model.card.tokenizer.encode([text], model.vocabulary))
+    trace = NativeDcnn(model).network.trace(rows_of_words)
+    sizes = [len(rows_of_words), *(len(positions) for positions, _ in trace)]
     layers: list[list[Node]] = []
     channels = np.arange(trace[-1][0].shape[1])
     for depth, taps in reversed(list(enumerate(DcnnWeights.from_tensors(model.tensors).taps))):
@@ -62,10 +62,10 @@ def _shapes(layers: list[list[Node]], xs: list[float], y: int) -> Iterator[str]:
         xs, y = above, y - _LAYER_HEIGHT
 
 
-def feature_graph(explanation: Explanation, model: Model) -> str:
+def feature_graph(explanation: Explanation, model: ModelFile) -> str:
     if model.card.architecture != "dcnn":
         raise LexiconError(
-            "only a DCNN has a feature graph; pass one with --model, or leave out --graph"
+            "only a DCNN has a feature graph; pass one with `model`, or leave out `graph`"
         )
     if len(explanation.words) > _MOST_WORDS:
         raise LexiconError(f"a feature graph shows up to {_MOST_WORDS} words; give a shorter text")

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from lexicon._errors import LexiconError
-from lexicon._tokenizer import Tokenizer
+from lexicon._model.tokenizer import Tokenizer
 
 PADDING = ""  # Word zero. It also stands for unknown words, and its vector is zeros.
 

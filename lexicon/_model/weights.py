@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from lexicon._arrays import Floats
+
 Tensors = Mapping[str, NDArray[Any]]
 
 

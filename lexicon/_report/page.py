@@ -10,9 +10,9 @@ from typing import NamedTuple
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._display.markup import escaped, page, stylesheet
-from lexicon._pipeline.scanner import Scanner
-from lexicon._pipeline.survey import Survey
+from lexicon._engines.loaded import LoadedModel
 from lexicon._report.passages import PER_SIDE
+from lexicon._running.survey import Survey
 
 _BARS = 12
 _SCRIPTS = ("common.js", "overrides.js", "evidence.js", "plot.js", "table.js", "start.js")
@@ -24,7 +24,7 @@ class Contents(NamedTuple):
     explained: int
     files: list[str]
     survey: Survey
-    scanner: Scanner
+    model: LoadedModel
     data: str
 
 
@@ -71,8 +71,8 @@ def _named(files: Sequence[str]) -> str:
 
 
 def _facts(contents: Contents) -> str:
-    record, survey, scanner = contents.dictionary.record, contents.survey, contents.scanner
-    model = record.get("model") or {"name": scanner.path.name, "sha256": scanner.model.sha256}
+    record, survey, file = contents.dictionary.record, contents.survey, contents.model.file
+    built_with = record.get("model") or {"name": file.file_name, "sha256": file.sha256}
     settings = (
         f"{name.replace('_', ' ')}: {len(value) if isinstance(value, list | dict) else value}"
         for name, value in record.get("settings", {}).items()
@@ -91,12 +91,12 @@ def _facts(contents: Contents) -> str:
     if contents.listed < size:
         cuts.append(f"{size - contents.listed:,} weak terms are not listed; the CSV file has all.")
     facts = {
-        "Corpus": f"{_named(contents.files)}: {survey.rows.read:,} documents, {survey.words:,} "
+        "Corpus": f"{_named(contents.files)}: {survey.rows.read:,} documents, {survey.tokens:,} "
         "words",
         "Labels": record.get("corpus", {}).get("labels")
         or ("None were used" if record else "Not recorded"),
-        "Model": f"{model.get('name')} (SHA-256 {str(model.get('sha256'))[:12]})",
-        "Highlights": f"By {scanner.path.name}, which knows {survey.coverage:.0%} of the words",
+        "Model": f"{built_with.get('name')} (SHA-256 {str(built_with.get('sha256'))[:12]})",
+        "Highlights": f"By {file.file_name}, which knows {survey.coverage:.0%} of the words",
         "Settings": "; ".join(settings) or "Not recorded",
         "Left out": " ".join(cuts),
     }

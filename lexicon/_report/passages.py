@@ -9,15 +9,15 @@ from pathlib import PurePath
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon._arrays import Floats
 from lexicon._corpus.chunk import Chunk
 from lexicon._corpus.documents import Documents
 from lexicon._dictionary.matching import TermIndex
-from lexicon._model.weights import Floats
-from lexicon._pipeline.runner import Runner
-from lexicon._pipeline.scanner import Scanner
-from lexicon._pipeline.survey import ChunkSurvey, Survey
+from lexicon._engines.loaded import LoadedModel
+from lexicon._model.tokenizer import Token, Tokenizer
 from lexicon._progress import Progress
-from lexicon._tokenizer import Token, Tokenizer
+from lexicon._running.runner import Runner
+from lexicon._running.survey import ChunkSurvey, Survey
 from lexicon._visible import visible
 
 PER_SIDE = 3
@@ -68,18 +68,18 @@ def _scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
 class _Sampler:
     """A passage's draw is a hash of its words, so the lowest are a sample without repeats."""
 
-    def __init__(self, index: TermIndex, wanted: Collection[str], scanner: Scanner) -> None:
-        self._index, self._scanner = index, scanner
-        self._known = index.vocabulary.numbers_of(scanner.model.vocabulary)
+    def __init__(self, index: TermIndex, wanted: Collection[str], model: LoadedModel) -> None:
+        self._index, self._model = index, model
+        self._known = index.vocabulary.numbers_of(model.file.vocabulary)
         self._is_wanted = np.array([*(term in wanted for term in index.terms), False])
         self._lengths = np.diff(index.offsets)
         self._cut_offs = np.full(2 * len(index.terms), np.iinfo(np.uint64).max, np.uint64)
         self.kept: dict[int, list[Passage]] = defaultdict(list)
 
     def find(self, chunk: Chunk) -> tuple[ChunkSurvey, list[tuple[int, Passage]]]:
-        batch, (scores, _) = self._scanner.scan(chunk)
-        words = np.concatenate([self._known, self._index.vocabulary.numbers_of(batch.unknown)])[
-            batch.terms
+        batch, (scores, _) = self._model.read(chunk)
+        words = np.concatenate([self._known, self._index.vocabulary.numbers_of(batch.new_words)])[
+            batch.ids
         ]
         found = self._index.matcher.find(words, batch.starts_clause, batch.offsets)
         positions = np.flatnonzero(self._is_wanted[found])
@@ -104,7 +104,7 @@ class _Sampler:
                 int(draws[i]), place, chunk.texts[row], first, scores[start : stops[i]].copy(), own
             )
             passages.append((int(slots[i]), passage))
-        return ChunkSurvey.of(chunk, batch), passages
+        return ChunkSurvey.of(chunk, batch, self._model.file.vectors.knows(batch)), passages
 
     def keep(self, slot: int, passage: Passage) -> None:
         kept = self.kept[slot]
@@ -129,21 +129,21 @@ def sample_passages(
     index: TermIndex,
     wanted: Collection[str],
     documents: Documents,
-    scanner: Scanner,
+    model: LoadedModel,
     runner: Runner,
     progress: Progress,
 ) -> tuple[dict[Slot, list[Passage]], Survey]:
-    sampler, survey, held = _Sampler(index, wanted, scanner), Survey(documents, progress), 0
+    sampler, survey, held = _Sampler(index, wanted, model), Survey(documents, progress), 0
     for met, passages in runner.read(sampler.find, documents, [], progress):
         survey.add(met)
         for slot, passage in passages:
             sampler.keep(slot, passage)
         held += sum(map(len, {passage.document for _, passage in passages}))
         if held > _MOST_CHARACTERS_HELD:
-            sampler.cut_all(scanner.tokenizer)
+            sampler.cut_all(model.tokenizer)
             held = 0
-    sampler.cut_all(scanner.tokenizer)
-    survey.finish(scanner.engine.description)
+    sampler.cut_all(model.tokenizer)
+    survey.finish(model.engine.description)
     return {
         (index.terms[slot // 2], bool(slot % 2)): kept for slot, kept in sampler.kept.items()
     }, survey

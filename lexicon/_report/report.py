@@ -5,21 +5,19 @@ import gzip
 import json
 from collections.abc import Mapping, Sequence
 from itertools import chain, zip_longest
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lexicon._corpus.documents import Files
+from lexicon._corpus.documents import Documents
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._dictionary.matching import TermIndex
-from lexicon._output import atomic_write
-from lexicon._pipeline.runner import Threads
-from lexicon._pipeline.scanner import Scanner
+from lexicon._engines.loaded import LoadedModel
 from lexicon._progress import Progress
 from lexicon._report.page import Contents, report_page
 from lexicon._report.passages import Passage, Slot, sample_passages
+from lexicon._running.runner import Threads
 
 MOST_BYTES = 4_800_000
 _TERMS_LISTED, _TERMS_WITH_PASSAGES = 120_000, 6000
@@ -79,37 +77,32 @@ def _packed(
     return base64.b64encode(gzip.compress(text.encode(errors="replace"), 6, mtime=0)).decode()
 
 
-def write_report(
+def make_report(
     dictionary: Dictionary,
-    files: Files,
-    scanner: Scanner,
-    output: Path,
+    documents: Documents,
+    model: LoadedModel,
     threads: int | None,
     progress: Progress,
-) -> None:
+) -> tuple[str, dict[Slot, list[Passage]]]:
+    """The page, and all the passages that were drawn for it."""
     built_with = dictionary.record.get("model", {})
-    if built_with.get("sha256", scanner.model.sha256) != scanner.model.sha256:
+    if built_with.get("sha256", model.file.sha256) != model.file.sha256:
         progress.warn(
-            f"the dictionary was built with {built_with.get('name')}, but {scanner.model.name} "
-            "highlights the passages; pass --model to use the same"
+            f"the dictionary was built with {built_with.get('name')}, but {model.file.name} "
+            "highlights the passages; pass `model` to use the same"
         )
     entries = _by_interest(dictionary)[:_TERMS_LISTED]
     listed, explained = len(entries), min(len(entries), _TERMS_WITH_PASSAGES)
     index, wanted = (
-        TermIndex(dictionary, scanner.tokenizer, progress),
+        TermIndex(dictionary, model.tokenizer, progress),
         {e.term for e in entries[:explained]},
     )
-    passages, survey = sample_passages(index, wanted, files, scanner, Threads(threads), progress)
+    passages, survey = sample_passages(index, wanted, documents, model, Threads(threads), progress)
     overrides = dictionary.record.get("settings", {}).get("overrides")
     while True:
         data = _packed(entries[:listed], explained, passages, overrides)
-        names = [path.name for path in files.paths]
-        content = report_page(
-            Contents(dictionary, listed, explained, names, survey, scanner, data)
-        ).encode()
-        if len(content) <= MOST_BYTES or not listed:
-            break
+        names = [path.name for path in documents.paths] or [documents.name]
+        content = report_page(Contents(dictionary, listed, explained, names, survey, model, data))
+        if len(content.encode()) <= MOST_BYTES or not listed:
+            return content, passages
         listed, explained = listed * 9 // 10 if explained < 3000 else listed, explained * 3 // 4
-    with atomic_write(output) as file:
-        file.write(content)
-    progress.note(f"Wrote {output}")

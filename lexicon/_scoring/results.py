@@ -22,7 +22,14 @@ COLUMNS = ("id", "label", "probability", "score", "matches")
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """One document's result. With no words, or no match, it has no label or score."""
+    """One document's result. With no words, or no match, it has no label or score.
+
+    A model gives the `probability` of positive, and its logit as the `score`. A dictionary gives
+    the sum of its matches over the document's length, their number, and on request their `terms`.
+
+    >>> lexicon.score(["A sturdy pan"], dictionary={"sturdy": 1.5})[0].score
+    0.5
+    """
 
     id: str
     label: Label | None
@@ -33,12 +40,24 @@ class Score:
 
 
 class Scores(list[Score]):
-    """A `Score` for each document, in order."""
+    """A `Score` for each document, in order.
+
+    >>> reviews = pd.DataFrame({"text": ["Great pan", "Awful lid"]}, index=[7, 3])
+    >>> reviews["label"] = lexicon.score(reviews["text"]).to_frame()["label"]
+    >>> reviews.loc[3, "label"]
+    'negative'
+    """
+
+    _index: Any = None  # Of the pandas column that was scored.
 
     def to_frame(self) -> DataFrame:
-        """A pandas frame with the columns of the CSV file."""
+        """A pandas frame with the columns of the CSV file, and a scored column's own index."""
         has_terms = bool(self) and self[0].terms is not None
-        return frame_of(self, [*COLUMNS, "terms"] if has_terms else COLUMNS)
+        frame = frame_of(self, [*COLUMNS, "terms"] if has_terms else COLUMNS)
+        if self._index is not None:
+            # By id, which stays right when the list has been sorted or thinned.
+            frame.index = self._index[[int(score.id) - 1 for score in self]]
+        return frame
 
 
 def _where(values: NDArray[Any] | None, present: NDArray[np.bool_]) -> list[Any]:

@@ -8,17 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._choices import PathLike
+from lexicon._arrays import Integers, Numbers, sigmoid
 from lexicon._corpus.chunk import Chunk
-from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
-from lexicon._dictionary.record import record_path
-from lexicon._errors import LexiconError
-from lexicon._model.model import Model
-from lexicon._pipeline.scanner import ModelChoice, Scanner
-from lexicon._pipeline.sums import Integers, Numbers, sigmoid
-from lexicon._pipeline.survey import ChunkSurvey
-from lexicon._progress import Progress
+from lexicon._engines.loaded import LoadedModel
+from lexicon._model.tokenizer import Batch
+from lexicon._running.survey import ChunkSurvey
 
 
 class Scored(NamedTuple):
@@ -33,14 +28,26 @@ class Scored(NamedTuple):
 
 @dataclass(frozen=True)
 class ModelScorer:
-    scanner: Scanner
-    inputs: list[Path]
-    engine: str
+    model: LoadedModel
+    threads: int = 1
+
+    @property
+    def inputs(self) -> list[Path]:
+        return self.model.paths
+
+    @property
+    def engine(self) -> str:
+        return self.model.engine.description
+
+    def known(self, chunk: Chunk) -> tuple[Batch, NDArray[np.bool_]]:
+        batch = self.model.encode(chunk)
+        return batch, self.model.file.vectors.knows(batch)
 
     def __call__(self, chunk: Chunk) -> Scored:
-        batch, inference = self.scanner.scan(chunk)
+        batch, inference = self.model.read(chunk, self.threads)
+        survey = ChunkSurvey.of(chunk, batch, self.model.file.vectors.knows(batch))
         logits, lengths = inference.logits.astype(np.float64), batch.lengths
-        return Scored(ChunkSurvey.of(chunk, batch), lengths, logits, lengths > 0, sigmoid(logits))
+        return Scored(survey, lengths, logits, lengths > 0, sigmoid(logits))
 
 
 @dataclass(frozen=True)
@@ -50,10 +57,13 @@ class DictionaryScorer:
     lists_terms: bool = False
     engine = None
 
+    def known(self, chunk: Chunk) -> tuple[Batch, NDArray[np.bool_]]:
+        batch = self.index.tokenizer.encode(chunk.texts, self.index.vocabulary, chunk.place)
+        return batch, batch.ids < batch.vocabulary_size
+
     def __call__(self, chunk: Chunk) -> Scored:
-        index = self.index
-        batch = index.tokenizer.encode(chunk.texts, index.vocabulary, chunk.place)
-        tokens, lengths = (batch.terms, batch.starts_clause, batch.offsets), batch.lengths
+        index, (batch, is_known) = self.index, self.known(chunk)
+        tokens, lengths = (batch.ids, batch.starts_clause, batch.offsets), batch.lengths
         sums, matches = index.matcher.totals(*tokens, index.scores)
         terms = None
         if self.lists_terms:
@@ -63,31 +73,14 @@ class DictionaryScorer:
         # Rounded, so that terms which cancel leave exactly zero.
         scores = np.round(sums, 10) / lengths.clip(1) + 0.0
         return Scored(
-            ChunkSurvey.of(chunk, batch), lengths, scores, matches > 0, None, matches, terms
+            ChunkSurvey.of(chunk, batch, is_known),
+            lengths,
+            scores,
+            matches > 0,
+            None,
+            matches,
+            terms,
         )
 
 
 Scorer = ModelScorer | DictionaryScorer
-
-
-def scorer_for(
-    choice: ModelChoice,
-    dictionary: Dictionary | PathLike | None,
-    progress: Progress,
-    threads: int = 1,
-    list_terms: bool = False,
-) -> Scorer:
-    """Beside a dictionary, a model lends only its tokenizer."""
-    if dictionary is None:
-        if list_terms:
-            raise LexiconError("only a dictionary has terms to list; add --dictionary")
-        scanner = Scanner(choice, threads)
-        return ModelScorer(scanner, [scanner.path], scanner.engine.description)
-    if choice.device == "cuda":
-        raise LexiconError("a dictionary scores on the CPU; leave out --device cuda")
-    inputs = [Path(choice.model)] if choice.model else []
-    if not isinstance(dictionary, Dictionary):
-        inputs += [Path(dictionary), record_path(Path(dictionary))]
-        dictionary = Dictionary._load(Path(dictionary), progress)
-    tokenizer = Model.load(choice.model).card.tokenizer if choice.model else None
-    return DictionaryScorer(TermIndex(dictionary, tokenizer, progress), inputs, list_terms)

@@ -9,9 +9,9 @@ import numpy as np
 from lexicon._corpus.chunk import Chunk
 from lexicon._corpus.columns import Column
 from lexicon._corpus.documents import Documents, Files
-from lexicon._pipeline.runner import Runner
-from lexicon._pipeline.survey import Survey
 from lexicon._progress import Progress
+from lexicon._running.runner import Runner
+from lexicon._running.survey import Survey
 from lexicon._scoring.scorers import Scored, Scorer
 
 Label = Literal["positive", "negative"]

@@ -48,7 +48,7 @@ class Dcnn(nn.Module):
         if rows % 2 ** len(self.widths):
             raise LexiconError(
                 f"each DCNN layer halves the vectors, so their size ({rows}) must divide by "
-                f"{2 ** len(self.widths)}; change --vector-size or --vectors"
+                f"{2 ** len(self.widths)}; change `vector_size` or `vectors`"
             )
         self.convolutions = nn.ModuleList()
         self.biases = nn.ParameterList()

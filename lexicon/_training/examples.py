@@ -1,6 +1,5 @@
 """Labelled documents as arrays of word numbers: the raw text is not kept."""
 
-import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.columns import Column, label_column
-from lexicon._corpus.documents import Documents, label_name
-from lexicon._corpus.labels import LEFT_OUT, POSITIVE, LabelCounts, LabelOptions, Labels
+from lexicon._corpus.columns import Column
+from lexicon._corpus.documents import Documents
+from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
+from lexicon._corpus.labels import LEFT_OUT, POSITIVE, LabelOptions, Labels
 from lexicon._corpus.reading import RowCount, read_chunks
 from lexicon._model.card import PADDING
+from lexicon._model.segmenters import advice
+from lexicon._model.tokenizer import Batch, Tokenizer
 from lexicon._progress import Progress
-from lexicon._segmenters import advice
-from lexicon._tokenizer import Batch, Tokenizer
 
 Indices = NDArray[np.intp]
 
@@ -84,8 +84,10 @@ class _Reader:
             if not (rows.read or batch.is_segmented) and (hint := advice(chunk.texts)):
                 self._progress.warn(hint)
             rows.add(len(chunk.texts), chunk.skipped)
-            numbers = [number_of.setdefault(word, len(number_of)) for word in batch.unknown.words()]
-            self.documents += np.split(np.array(numbers, np.int32)[batch.terms], batch.offsets[1:])[
+            numbers = [
+                number_of.setdefault(word, len(number_of)) for word in batch.new_words.words()
+            ]
+            self.documents += np.split(np.array(numbers, np.int32)[batch.ids], batch.offsets[1:])[
                 :-1
             ]
             yield chunk, batch
@@ -95,14 +97,10 @@ class _Reader:
 def read_examples(
     source: Documents, tokenizer: Tokenizer, options: LabelOptions, progress: Progress
 ) -> tuple[Examples, Labels]:
-    reader, counts = _Reader(tokenizer, progress), LabelCounts()
-    given: list[str] = []
-    for chunk, batch in reader.read(source, [label_column(label_name(source))]):
-        counts.add(LabelCounts.of(chunk.cells[0], batch.lengths.tolist(), chunk.place))
-        given += map(sys.intern, chunk.cells[0])
-    labels = counts.resolve(options)
-    labels.tell(progress)
-    classes = labels.classes(given)
+    reader, label_reader = _Reader(tokenizer, progress), LabelReader(source, options, progress)
+    for chunk, batch in reader.read(source, label_reader.columns):
+        label_reader.add(count_labels(chunk, batch.lengths), RowLabels.of(chunk))
+    labels, classes = label_reader.finish()
     everything = Examples(list(reader.number_of), reader.documents, classes == POSITIVE)
     is_used = (classes != LEFT_OUT) & (everything.lengths() > 0)
     return everything.subset(np.flatnonzero(is_used)), labels

@@ -1,25 +1,24 @@
-"""`lexicon train`: from labelled files to a model file."""
+"""Training: from labelled documents to a checkpoint."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lexicon._choices import Device, Precision, Segmenter
-from lexicon._corpus.corpus import Corpus
-from lexicon._corpus.documents import documents_of
-from lexicon._corpus.labels import LabelOptions
+from lexicon._choices import Device, Segmenter
+from lexicon._corpus.documents import Documents
+from lexicon._corpus.labels import LabelOptions, Labels
 from lexicon._errors import LexiconError
-from lexicon._evaluation.metrics import Figures, classification
-from lexicon._output import check_output
-from lexicon._pipeline.runner import thread_count
+from lexicon._evaluation.metrics import classification
+from lexicon._evaluation.results import Evaluation
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Progress
-from lexicon._tokenizer import Tokenizer
+from lexicon._running.runner import thread_count
 from lexicon._training.checkpoint import Checkpoint
-from lexicon._training.examples import read_examples
+from lexicon._training.examples import Examples, read_examples
 from lexicon._training.settings import Settings, tokenizer_for
 from lexicon._training.trainer import Trainer, torch_device
-from lexicon.export._convert import check_exportable, write_model
 
 _SHAPE = ("architecture", "variant", "heights", "filters", "top_k", "vector_size")
 
@@ -47,7 +46,7 @@ def _settings(request: Request, init: Checkpoint | None) -> tuple[Settings, Toke
         or any(request.chosen.get(name, value) != value for name, value in shape.items())
     ):
         raise LexiconError(
-            "--init fixes the network's shape, vectors and tokenizer; leave those options out"
+            "`init` fixes the network's shape, vectors and tokenizer; leave those options out"
         )
     return Settings.of(request.preset, **request.chosen | shape), tokenizer
 
@@ -57,42 +56,31 @@ def checkpoint_path(output: Path) -> Path:
 
 
 class TrainingJob:
-    """Whatever can be refused is refused before the first epoch."""
+    """It reads the documents only when it must, so that all else can be refused before."""
 
     def __init__(
-        self,
-        corpus: Corpus,
-        options: LabelOptions,
-        request: Request,
-        output: Path | None,
-        precision: Precision,
-        progress: Progress,
+        self, documents: Documents, options: LabelOptions, request: Request, progress: Progress
     ) -> None:
-        documents = documents_of(corpus, progress)
-        if output:
-            inputs = [*documents.paths, *request.vectors, *filter(None, [request.init])]
-            check_output(output, inputs)
-            check_output(checkpoint_path(output), inputs)
+        self.inputs = [*documents.paths, *request.vectors, *filter(None, [request.init])]
         device, threads = torch_device(request.device), thread_count(request.threads)
         init = Checkpoint.load(request.init) if request.init else None
-        settings, tokenizer = _settings(request, init)
-        if output:
-            check_exportable(settings.architecture, precision)
-        self._examples, labels = read_examples(documents, tokenizer, options, progress)
+        self.settings, tokenizer = _settings(request, init)
+        self._documents, self._options = documents, options
         self._trainer = Trainer(
-            settings, tokenizer, labels.names, progress, device, threads, request.vectors, init
+            self.settings, tokenizer, {}, progress, device, threads, request.vectors, init
         )
-        self._precision = precision
 
-    def cross_validate(self, folds: int) -> Figures:
-        logits = self._trainer.cross_validate(self._examples, folds)
-        return {"folds": folds, **classification(logits, self._examples.positive)}
+    @cached_property
+    def _labelled(self) -> tuple[Examples, Labels]:
+        trainer = self._trainer
+        return read_examples(self._documents, trainer.tokenizer, self._options, trainer.progress)
 
-    def write_model(self, output: Path, resume: bool) -> None:
-        checkpoint = replace(self._trainer, path=checkpoint_path(output)).train(
-            self._examples, resume
-        )
-        difference = write_model(checkpoint, output, self._precision)
-        self._trainer.progress.note(
-            f"Wrote {output}; it differs from torch by at most {difference:.0e}"
-        )
+    def cross_validate(self, folds: int) -> Evaluation:
+        examples, _ = self._labelled
+        logits = self._trainer.cross_validate(examples, folds)
+        return Evaluation(folds=folds, **classification(logits, examples.positive))
+
+    def train(self, checkpoint: Path | None, resume: bool) -> Checkpoint:
+        examples, labels = self._labelled
+        trainer = replace(self._trainer, label_names=labels.names, path=checkpoint)
+        return trainer.train(examples, resume)

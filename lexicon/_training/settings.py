@@ -3,9 +3,10 @@ from dataclasses import dataclass
 from typing import Any, Self, get_args
 
 from lexicon import _native
+from lexicon._arguments import ArgumentError, check_choice, check_count, check_number
 from lexicon._choices import Architecture, Segmenter, Variant
-from lexicon._errors import LexiconError, check_choice
-from lexicon._tokenizer import Tokenizer
+from lexicon._errors import suggestion
+from lexicon._model.tokenizer import Tokenizer
 
 # Where each variant's channels start from.
 CHANNELS: dict[Variant, tuple[str, ...]] = {
@@ -35,6 +36,26 @@ _PAPER_CAM2 = {
     "learning_rate": 0.002,
     "epochs": 6,
 }
+
+
+_AT_LEAST_ONE = "top_k min_count vocabulary_size max_words epochs patience batch_size"
+_COUNTS: dict[str, tuple[int, int | None]] = {
+    **dict.fromkeys(_AT_LEAST_ONE.split(), (1, None)),
+    **dict.fromkeys(["excerpts", "trainable_words"], (0, None)),
+    "vector_size": (1, 4096),
+    "seed": (0, 2**32 - 1),
+}
+_OPTIONAL = ("max_words", "trainable_words")
+_NUMBERS = {
+    **dict.fromkeys(["learning_rate", "vector_rate"], ("above 0", math.ulp(0), math.inf)),
+    **dict.fromkeys(["dropout", "word_dropout", "validation"], ("from 0 to below 1", 0.0, 1.0)),
+    "l2": ("at least 0", 0.0, math.inf),
+}
+
+
+def _counts(keyword: str, given: object, least: int, most: int | None) -> tuple[int, ...]:
+    values = given if isinstance(given, tuple | list) and given else [given]
+    return tuple(check_count(keyword, value, least, most) for value in values)
 
 
 @dataclass(frozen=True)
@@ -67,20 +88,29 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_choice("--arch", self.architecture, get_args(Architecture))
-        check_choice("--variant", self.variant, CHANNELS)
+        check_choice("arch", self.architecture, get_args(Architecture))
+        check_choice("variant", self.variant, CHANNELS)
         lowest = 2 if self.architecture == "dcnn" else 1
-        if not self.heights or not all(lowest <= h <= _native.TALLEST_FILTER for h in self.heights):
-            raise LexiconError(f"--heights must be from {lowest} to {_native.TALLEST_FILTER}")
-        if len(self.filters) not in (1, len(self.heights)) or min(self.filters) < 1:
-            raise LexiconError("--filters takes one positive number, or one for each of --heights")
-        rates = self.learning_rate, self.l2, self.dropout, self.word_dropout, self.validation
-        if not all(map(math.isfinite, (*rates, self.vector_rate))):
-            raise LexiconError("rates and shares must be finite numbers")
+        checked: dict[str, Any] = {
+            "heights": _counts("heights", self.heights, lowest, _native.TALLEST_FILTER),
+            "filters": _counts("filters", self.filters, 1, None),
+        }
+        if len(checked["filters"]) not in (1, len(checked["heights"])):
+            raise ArgumentError("`filters` takes one number, or one for each of `heights`")
+        for name, value in vars(self).items():
+            if name in _COUNTS and not (value is None and name in _OPTIONAL):
+                checked[name] = check_count(name, value, *_COUNTS[name])
+            elif name in _NUMBERS:
+                check_number(name, value, *_NUMBERS[name])
+        vars(self).update(checked)
 
     @classmethod
     def of(cls, preset: str | None = None, **chosen: Any) -> Self:
         """The defaults of the architecture, then the preset, then what the user chose."""
+        check_choice("preset", preset, (None, "paper"))
+        for name in chosen.keys() - cls.__dataclass_fields__.keys():
+            cure = suggestion(name, cls.__dataclass_fields__) or "see help(lexicon.train)"
+            raise ArgumentError(f"there is no setting {name!r}; {cure}")
         is_dcnn = chosen.get("architecture") == "dcnn"
         fields: dict[str, Any] = dict(_DCNN) if is_dcnn else {}
         if preset == "paper":
@@ -99,6 +129,7 @@ class Settings:
 
 
 def tokenizer_for(preset: str | None, segmenter: Segmenter) -> Tokenizer:
+    check_choice("tokenizer", segmenter, get_args(Segmenter))
     if preset != "paper":
         return Tokenizer(segmenter=segmenter)
     return Tokenizer(

@@ -5,16 +5,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import torch
 
+from lexicon._arguments import check_choice
+from lexicon._arrays import Floats
 from lexicon._choices import Device
 from lexicon._errors import LexiconError, naming_file
 from lexicon._model.card import Card
-from lexicon._model.weights import Floats
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Progress
-from lexicon._tokenizer import Tokenizer
 from lexicon._training.checkpoint import Checkpoint, refusing_damage
 from lexicon._training.descent import Descent
 from lexicon._training.examples import Examples
@@ -25,11 +27,12 @@ from lexicon._training.vectors import starting_vectors
 
 
 def torch_device(device: Device) -> str:
+    check_choice("device", device, get_args(Device))
     if device == "cuda" and not torch.cuda.is_available():
         reason = (
             "finds no GPU with a working driver" if torch.version.cuda else "is built for the CPU"
         )
-        raise LexiconError(f"cannot train on CUDA: this torch {reason}; or use --device cpu")
+        raise LexiconError(f"cannot train on CUDA: this torch {reason}; or use `device='cpu'`")
     return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
 
 
@@ -68,7 +71,7 @@ class Trainer:
     def cross_validate(self, examples: Examples, folds: int) -> Floats:
         """Each document's calibrated logit, from a model that never saw it."""
         if min(examples.positive.sum(), (~examples.positive).sum()) < folds:
-            raise LexiconError(f"--folds {folds} needs as many documents of each class; lower it")
+            raise LexiconError(f"`folds={folds}` needs as many documents of each class; lower it")
         logits = np.empty(len(examples), np.float32)
         for number, (rest, fold) in enumerate(
             examples.shuffled_folds(folds, self.settings.seed), 1

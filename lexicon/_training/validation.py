@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from lexicon._arrays import Floats
 from lexicon._errors import LexiconError
 from lexicon._model.card import Calibration
-from lexicon._model.weights import Floats
 from lexicon._training.batches import padded, sorted_batches
 from lexicon._training.calibration import calibrate
 from lexicon._training.examples import Examples
@@ -34,7 +34,7 @@ def predict(network: Network, examples: Examples) -> Floats:
 def validate(network: Network, held_out: Examples, prior: float) -> Validation:
     """`prior` is the log-odds of the classes that training saw."""
     if not all(weights.isfinite().all() for weights in network.parameters()):
-        raise LexiconError("training diverged; lower --learning-rate")
+        raise LexiconError("training diverged; lower `learning_rate`")
     if not held_out:
         return Validation(Calibration(prior=prior))
     logits = predict(network, held_out)

@@ -8,11 +8,11 @@ from gensim.models import FastText, KeyedVectors, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
 from lexicon import _native
+from lexicon._arrays import Floats
 from lexicon._errors import LexiconError
 from lexicon._model.card import PADDING
-from lexicon._model.weights import Floats
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Advance, Progress
-from lexicon._tokenizer import Tokenizer
 from lexicon._training.examples import Examples
 from lexicon._training.settings import CHANNELS, Settings
 from lexicon._training.vector_files import read_vector_file
@@ -123,12 +123,12 @@ def starting_vectors(
     kinds = CHANNELS[settings.variant]
     sources = list(dict.fromkeys(kinds))
     if len(files) > len(sources):
-        raise LexiconError(f"--variant {settings.variant} takes at most {len(sources)} --vectors")
+        raise LexiconError(f"`variant={settings.variant!r}` takes at most {len(sources)} `vectors`")
     given = [(v := read_vector_file(path), _spellings(v, tokenizer)) for path in files]
     words = examples.commonest_words(settings.min_count)
     if not words:
         raise LexiconError(
-            f"no word occurs {settings.min_count} times; give more documents, or lower --min-count"
+            f"no word occurs {settings.min_count} times; give more documents, or lower `min_count`"
         )
     for path, (vectors, spellings) in zip(files, given, strict=True):
         found = sum(spellings.get(word, word) in vectors for word in words)

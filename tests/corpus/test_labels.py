@@ -35,8 +35,8 @@ def test_labels_as_users_have_them(labels, options, expected):
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        ("fresh|rotten", "--positive"),
-        ("1|2", "--negative-max"),
+        ("fresh|rotten", "`positive`"),
+        ("1|2", "`negative_max`"),
         ("pos|pos", "both classes are needed"),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 from support import EXAMPLE, refusal, reviews, rows, run, texts, write, write_csv
 
 import lexicon
-from lexicon._tokenizer import Tokenizer
+from lexicon._model.tokenizer import Tokenizer
 
 TEXTS = texts(600)
 

@@ -8,8 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lexicon import _native
-from lexicon._pipeline.passes import common_counters
-from lexicon._tokenizer import offsets_of
+from lexicon._arrays import offsets_of
+from lexicon._build.tallies import common_counters
 
 WORDS = ["a", "b", "a long word", "a long work"]
 TOKEN = st.tuples(st.integers(0, 3), st.sampled_from([0, 0, 0, 1]), st.integers(-3000, 3000))
@@ -66,7 +66,7 @@ def sums_twin(documents, find):
 @given(DOCUMENTS, TERMS)
 def test_the_longest_match_counts_and_its_words_do_not(documents, terms):
     matcher = _native.Matcher(4, np.concatenate(terms), offsets_of(list(map(len, terms))))
-    tally = _native.Tally(len(terms))
+    tally = _native.TermTally(len(terms))
     tally.add(scored(documents), matcher)
     found = {term: row for term, row in zip(terms, tally.sums().tolist(), strict=True) if row[0]}
     assert found == sums_twin(documents, lambda document: longest_matches(document, terms))
@@ -79,7 +79,7 @@ def test_the_longest_match_counts_and_its_words_do_not(documents, terms):
 
 @given(DOCUMENTS, st.integers(1, 3))
 def test_spilled_runs_merge_to_exact_sums(documents, min_documents):
-    counts, runs = _native.Counts(), [Path(f"run{i}") for i in range(len(documents))]
+    counts, runs = _native.SpillingTally(), [Path(f"run{i}") for i in range(len(documents))]
     for document, run in zip(documents, runs, strict=True):
         counts.add_words(
             scored([document]), _native.WordTable(WORDS[:2]), _native.WordTable(WORDS[2:])
@@ -107,7 +107,7 @@ def sketched(parts, longest, size):
 @given(DOCUMENTS, st.integers(2, 3), st.sampled_from([64, 1024]), st.integers(1, 3))
 @example([[(p % 3, 0, p) for p in range(1000)]] * 2, 3, 64, 2)  # Past a block and a full counter.
 def test_the_sketch_never_loses_a_common_phrase(documents, longest, size, min_documents):
-    sketches, counts = sketched([[d] for d in documents], longest, size), _native.Counts()
+    sketches, counts = sketched([[d] for d in documents], longest, size), _native.SpillingTally()
     counts.add_phrases(scored(documents), longest, common_counters(sketches, min_documents))
     counts.spill("run")
     _native.merge_runs([Path("run")], "merged", min_documents)

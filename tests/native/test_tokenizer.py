@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexicon import LexiconError, _limits, _native
-from lexicon._tokenizer import Tokenizer
+from lexicon._model.tokenizer import Tokenizer
 
 words = Tokenizer().words
 PIECES = st.sampled_from(
@@ -54,8 +54,8 @@ def test_punctuation_starts_a_clause_and_a_hyphen_does_not():
 def test_a_batch_agrees_with_each_text_alone(texts):
     vocabulary = _native.WordTable(["", "a", "é"])
     batch = Tokenizer().encode(texts, vocabulary)
-    spellings = vocabulary.words() + batch.unknown.words()
-    assert [spellings[term] for term in batch.terms] == [
+    spellings = vocabulary.words() + batch.new_words.words()
+    assert [spellings[term] for term in batch.ids] == [
         word for text in texts for word in words(text)
     ]
     assert batch.lengths.tolist() == [len(words(text)) for text in texts]

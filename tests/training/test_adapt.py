@@ -5,9 +5,9 @@ import pytest
 from support import refusal, run, texts, write
 
 import lexicon
-from lexicon._adapting.base import network_of, shaped_like
-from lexicon._model.model import Model
+from lexicon._model.file import ModelFile
 from lexicon._model.weights import embedding_of
+from lexicon._training.adapting.base import network_of, shaped_like
 from lexicon._training.batches import padded
 from lexicon._training.settings import Settings
 
@@ -58,8 +58,8 @@ def test_seeds_need_both_sides():
 
 @pytest.mark.parametrize("kind", ["--variant rand", "--arch dcnn"])
 def test_a_model_file_becomes_the_same_network_again(trained, kind):
-    model, text = Model.load(trained(kind)), texts(1)[0]
+    model, text = ModelFile.load(trained(kind)), texts(1)[0]
     network = network_of(model, embedding_of(model.tensors), shaped_like(model, Settings())).eval()
-    terms = model.card.tokenizer.encode([text], model.vocabulary).terms
+    terms = model.card.tokenizer.encode([text], model.vocabulary).ids
     expected = lexicon.score([text], model=trained(kind), engine="onnx")[0].score
     np.testing.assert_allclose(network(*padded([terms])).item(), expected, atol=1e-4)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import STORED, write
 
 from lexicon import LexiconError
-from lexicon._model.model import Model
+from lexicon._model.file import ModelFile
 from lexicon.export import export
 
 VALUES = st.sampled_from([None, "x", -1, 0, 2**40, 1e300, [], [0], [2**40], {}, True])
@@ -50,4 +50,4 @@ def test_a_damaged_checkpoint_gives_a_model_or_a_refusal(name, data):
         export(
             write("c", safetensors.torch.save(tensors, {"lexicon": json.dumps(fields)})), "m.onnx"
         )
-        assert Model.load("m.onnx").card.architecture == name[:4]
+        assert ModelFile.load(Path("m.onnx")).card.architecture == name[:4]

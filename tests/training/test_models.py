@@ -1,6 +1,7 @@
 """Every kind of model trains, exports, and gives the same answers on both engines."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -9,8 +10,8 @@ import torch
 from support import refusal, reviews, run, texts, write_csv
 
 import lexicon
-from lexicon._model.model import Model
-from lexicon._pipeline.scanner import ModelChoice, Scanner
+from lexicon._api.model import loaded
+from lexicon._model.file import ModelFile
 from lexicon._training.batches import padded
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.dcnn import k_max, positions_by_sorting
@@ -22,10 +23,10 @@ KINDS = [f"--variant {name}" for name in ("rand", "static", "non-static", "2ch",
 SAMPLE = [*texts(30, seed=1), "", "great", "never seen words", " ".join(texts(200, seed=2))]
 
 
-def infer(model, engine, documents=SAMPLE, device="cpu"):
-    scanner = Scanner(ModelChoice(model, engine, device))
-    batch = scanner.tokenizer.encode(documents, scanner.model.vocabulary)
-    return scanner.engine.infer(batch.terms, batch.offsets)
+def infer(path, engine, documents=SAMPLE, device="cpu"):
+    model = loaded(path, engine, device)
+    batch = model.tokenizer.encode(documents, model.file.vocabulary)
+    return model.engine.infer(batch)
 
 
 @pytest.mark.parametrize("kind", [*KINDS, "--preset paper --variant rand --learning-rate 0.01"])
@@ -54,9 +55,9 @@ def test_torch_and_both_engines_agree(trained, kind):
     np.testing.assert_allclose(native.logits, onnx.logits, atol=0.05)
 
     network, _ = deployed_network(Checkpoint.load(model.with_suffix(".checkpoint")), quantize=False)
-    loaded = Model.load(model)
-    batch = loaded.card.tokenizer.encode(SAMPLE, loaded.vocabulary)
-    documents = np.split(np.where(batch.terms < batch.known, batch.terms, 0), batch.offsets[1:-1])
+    file = ModelFile.load(model)
+    batch = file.card.tokenizer.encode(SAMPLE, file.vocabulary)
+    documents = np.split(file.vectors.rows(batch), batch.offsets[1:-1])
     np.testing.assert_allclose(network(*padded(documents)).numpy(), onnx.logits, atol=1e-4)
 
 
@@ -81,7 +82,7 @@ def test_any_runtime_loads_the_graph_and_padding_changes_nothing(trained, kind):
 @pytest.mark.parametrize(("precision", "tolerance"), [("int8", 0.1), ("float16", 0.05)])
 def test_narrower_exports_stay_close(trained, precision, tolerance):
     export(trained().with_suffix(".checkpoint"), "narrow.onnx", precision=precision)
-    assert len(Model.load("narrow.onnx").content) < trained().stat().st_size
+    assert len(ModelFile.load(Path("narrow.onnx")).content) < trained().stat().st_size
     for engine in ("native", "onnx"):
         np.testing.assert_allclose(
             infer("narrow.onnx", engine).logits, infer(trained(), "onnx").logits, atol=tolerance
@@ -100,12 +101,12 @@ def test_k_max_has_the_right_gradient_and_its_torch_twin_agrees():
 
 
 def test_batches_halve_when_memory_runs_out(trained):
-    scanner = Scanner(ModelChoice(trained(), "onnx", "cpu"))
+    model = loaded(trained(), "onnx", "cpu")
     session, batch = (
-        scanner.engine.session,
-        scanner.tokenizer.encode(SAMPLE[:30], scanner.model.vocabulary),
+        model.engine.session,
+        model.tokenizer.encode(SAMPLE[:30], model.file.vocabulary),
     )
-    expected, run_batch = scanner.engine.infer(batch.terms, batch.offsets), session._run_batch
+    expected, run_batch = model.engine.infer(batch), session._run_batch
 
     def small_device(outputs, ids, lengths):
         if ids.size > 100:
@@ -113,9 +114,7 @@ def test_batches_halve_when_memory_runs_out(trained):
         return run_batch(outputs, ids, lengths)
 
     session._run_batch = small_device
-    np.testing.assert_allclose(
-        scanner.engine.infer(batch.terms, batch.offsets).scores, expected.scores, atol=1e-5
-    )
+    np.testing.assert_allclose(model.engine.infer(batch).scores, expected.scores, atol=1e-5)
     assert session.batch_tokens < 200
 
 
@@ -140,7 +139,7 @@ def test_cuda_is_never_quietly_the_cpu(labelled):
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="torch finds no GPU")
 @pytest.mark.parametrize("kind", ["--variant rand", DCNN])
 def test_training_on_cuda(trained, kind):
-    record = Model.load(trained(f"{kind} --device cuda")).card.training
+    record = ModelFile.load(trained(f"{kind} --device cuda")).card.training
     assert record["device"] == "cuda"
     assert record["validation_accuracy"] > 0.85
 

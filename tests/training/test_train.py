@@ -9,7 +9,7 @@ from gensim.models.fasttext import save_facebook_model
 from support import refusal, reviews, run, texts, write, write_csv
 
 import lexicon
-from lexicon._model.model import Model
+from lexicon._model.file import ModelFile
 from lexicon._training.calibration import calibrate
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.descent import Descent
@@ -133,7 +133,7 @@ def test_users_vector_files(labelled, kind):
     else:
         vectors.wv.save_word2vec_format("v", binary="binary" in kind, write_header=kind != "glove")
     train(labelled, "m.onnx", "--variant", "static", "--vectors", "v", "--epochs", 1)
-    model = Model.load("m.onnx")
+    model = ModelFile.load(Path("m.onnx"))
     great, awful, may = (
         model.tensors["embedding"][model.card.vocabulary.index(w)]
         for w in ("great", "awful", "may")

@@ -1,0 +1,69 @@
+from collections.abc import Callable
+from functools import partial
+
+from lexicon._arguments import ArgumentError, check_choice, optional_path
+from lexicon._choices import PathLike, Target
+from lexicon._dictionary.dictionary import Dictionary
+from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._exchange import tables, word_lists
+from lexicon._exchange.comparison import Comparison
+from lexicon._exchange.conversion import Conversion
+from lexicon._exchange.differences import Differences
+from lexicon._output import atomic_write, check_outputs
+from lexicon._progress import current_progress
+
+
+def compare(a: DictionaryLike, b: DictionaryLike, output: PathLike | None = None) -> Comparison:
+    """Find the terms on which two dictionaries differ. `output` is CSV, or a page if .html.
+
+    >>> lexicon.compare({"sharp": 2}, {"sharp": -1}).to_frame()["change"].tolist()
+    ['sign']
+    """
+    progress, output = current_progress(), optional_path("output", output)
+    one, other = dictionary_of("a", a, progress), dictionary_of("b", b, progress)
+    check_outputs([output], one.paths + other.paths)
+    names = one.path.name if one.path else "a", other.path.name if other.path else "b"
+    if names[0] == names[1]:
+        names = str(one.path or "a"), str(other.path or "b")
+    found = Differences.of(one.dictionary, other.dictionary, names)
+    progress.note(f"They share {len(found.shared):,} terms. {found.caveat or ''}".strip())
+    comparison = Comparison(found, one.paths + other.paths)
+    if output:
+        comparison.save(output)
+    return comparison
+
+
+def convert(
+    dictionary: DictionaryLike, output: PathLike | None = None, *, to: Target, merge: bool = False
+) -> Conversion:
+    """Put a dictionary into another tool's format, and write it to `output` if there is one.
+
+    to: "vader", "afinn", "liwc", "tidytext", "json", "parquet" or "xlsx".
+    merge: lay the terms over VADER's own list.
+
+    >>> lexicon.convert({"sharp": 2, "dull": -1}, "mine.dic", to="liwc").scores
+    {'dull': -1.0, 'sharp': 1.0}
+    """
+    converters: dict[str, Callable[[Dictionary], Conversion]] = {
+        "vader": partial(word_lists.to_vader, merge=merge),
+        "afinn": word_lists.to_afinn,
+        "liwc": word_lists.to_liwc,
+        "tidytext": word_lists.to_tidytext,
+        "json": tables.to_json,
+        "parquet": tables.to_parquet,
+        "xlsx": tables.to_xlsx,
+    }
+    check_choice("to", to, converters)
+    if merge and to != "vader":
+        raise ArgumentError("`merge` goes with `to='vader'`")
+    progress, output = current_progress(), optional_path("output", output)
+    given = dictionary_of("dictionary", dictionary, progress)
+    check_outputs([output], given.paths)
+    conversion = converters[to](given.dictionary)
+    if output:
+        with atomic_write(output) as file:
+            file.write(conversion.content)
+        progress.note(f"Wrote {len(conversion.scores):,} terms to {output}")
+    if conversion.losses:
+        progress.note(f"The {to} format leaves out: {'; '.join(conversion.losses)}")
+    return conversion

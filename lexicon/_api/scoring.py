@@ -1,0 +1,110 @@
+from collections.abc import Generator, Iterator, Sequence
+
+from lexicon._api.model import ModelLike, loaded
+from lexicon._arguments import ArgumentError
+from lexicon._choices import Device, EngineName
+from lexicon._corpus.columns import Column
+from lexicon._corpus.documents import CorpusLike, Documents, documents_of
+from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._dictionary.matching import TermIndex
+from lexicon._engines.choice import check_engine
+from lexicon._progress import Progress, current_progress
+from lexicon._running.cluster import open_runner
+from lexicon._running.runner import thread_count
+from lexicon._scoring.results import Score, Scores, scores_of
+from lexicon._scoring.scorers import DictionaryScorer, ModelScorer, Scorer
+from lexicon._scoring.scoring import ScoredRows, score_rows
+
+
+def scorer_of(
+    model: ModelLike,
+    dictionary: DictionaryLike | None,
+    engine: EngineName,
+    device: Device,
+    threads: int | None,
+    list_terms: bool = False,
+) -> Scorer:
+    """Beside a dictionary, a model lends only its tokenizer."""
+    threads, progress = thread_count(threads), current_progress()
+    if dictionary is None:
+        if list_terms:
+            raise ArgumentError("only a dictionary has terms to list; add `dictionary`")
+        return ModelScorer(loaded(model, engine, device), threads)
+    check_engine(engine, device)
+    if device == "cuda":
+        raise ArgumentError("a dictionary scores on the CPU; leave out `device='cuda'`")
+    given = dictionary_of("dictionary", dictionary, progress)
+    lender = None if model is None else loaded(model)
+    index = TermIndex(given.dictionary, lender.tokenizer if lender else None, progress)
+    return DictionaryScorer(index, given.paths + (lender.paths if lender else []), list_terms)
+
+
+def scored_rows(
+    documents: Documents,
+    scorer: Scorer,
+    kept: Sequence[str],
+    scheduler: str | None,
+    threads: int | None,
+    progress: Progress,
+) -> Generator[ScoredRows, None, None]:
+    with open_runner(scheduler, threads, progress) as runner:
+        carried = [Column("keep", name) for name in kept]
+        yield from score_rows(documents, scorer, carried, runner, progress)
+
+
+def iter_scores(
+    corpus: CorpusLike,
+    *,
+    model: ModelLike = None,
+    dictionary: DictionaryLike | None = None,
+    list_terms: bool = False,
+    engine: EngineName = "auto",
+    device: Device = "auto",
+    threads: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[Score]:
+    """Like `score`, but it yields the scores as it reads, in constant memory.
+
+    >>> next(lexicon.iter_scores("examples/reviews.csv")).id
+    '1'
+    """
+    progress = current_progress()
+    documents = documents_of(corpus, progress)
+    scorer = scorer_of(model, dictionary, engine, device, threads, list_terms)
+    return scores_of(scored_rows(documents, scorer, [], scheduler, threads, progress))
+
+
+def score(
+    corpus: CorpusLike,
+    *,
+    model: ModelLike = None,
+    dictionary: DictionaryLike | None = None,
+    list_terms: bool = False,
+    engine: EngineName = "auto",
+    device: Device = "auto",
+    threads: int | None = None,
+    scheduler: str | None = None,
+) -> Scores:
+    """Score each document of a corpus with a model, or with a dictionary.
+
+    corpus: a path, a `Corpus`, or an iterable of texts. A lone string is a path.
+    dictionary: a `Dictionary`, a path, or scores by term. `list_terms` also gives its matches.
+
+    >>> [score.label for score in lexicon.score(["A sturdy pan", "An awful lid"])]
+    ['positive', 'negative']
+    """
+    scores = Scores(
+        iter_scores(
+            corpus,
+            model=model,
+            dictionary=dictionary,
+            list_terms=list_terms,
+            engine=engine,
+            device=device,
+            threads=threads,
+            scheduler=scheduler,
+        )
+    )
+    if hasattr(corpus, "iloc"):
+        scores._index = getattr(corpus, "index", None)
+    return scores

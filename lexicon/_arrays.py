@@ -1,0 +1,21 @@
+"""The array types that all stages share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Numbers = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Ids = NDArray[np.int32]  # Of words or of terms: places in some list of them.
+Offsets = NDArray[np.int64]  # Row i of a flat array is array[offsets[i] : offsets[i + 1]].
+
+
+def offsets_of(lengths: Sequence[int] | NDArray[Any]) -> Offsets:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def sigmoid(logits: NDArray[Any]) -> Numbers:
+    return np.asarray((1 + np.tanh(logits.astype(np.float64) / 2)) / 2)

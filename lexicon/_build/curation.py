@@ -1,0 +1,95 @@
+"""The user's say over a dictionary: stop words, a limit, and overrides."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon._arguments import ArgumentError, check_number, path_of
+from lexicon._choices import PathLike
+from lexicon._dictionary.spelling import words_of
+from lexicon._dictionary.term_lists import REMOVE, open_list, read_rows, score_of
+from lexicon._errors import LexiconError
+from lexicon._arrays import Numbers
+from lexicon._progress import Progress
+from lexicon._model.tokenizer import Tokenizer
+
+StopWords = PathLike | Iterable[str]
+Overrides = PathLike | Mapping[str, float | None]
+
+
+def _read_overrides(path: Path) -> dict[str, float | None]:
+    overrides: dict[str, float | None] = {}
+    for row in read_rows(path):
+        score = None if row.score.strip().lower() == REMOVE else score_of(row)
+        if overrides.setdefault(row.term, score) != score:
+            raise LexiconError(
+                f"{row.place} overrides {row.term!r} a second time; keep one of the two"
+            )
+    return overrides
+
+
+@dataclass(frozen=True)
+class Curation:
+    stop_words: Sequence[str]
+    overrides: Mapping[str, float | None]  # None removes the term.
+    paths: Sequence[Path] = ()
+
+    @classmethod
+    def read(cls, stop_words: StopWords | None, overrides: Overrides | None) -> Self:
+        given = {"stop_words": stop_words, "overrides": overrides}
+        paths = [path_of(k, v) for k, v in given.items() if isinstance(v, str | os.PathLike)]
+        if isinstance(stop_words, str | os.PathLike):
+            with open_list(Path(stop_words)) as source:
+                stop_words = [
+                    word for line in source.lines() for word in line.replace(",", " ").split()
+                ]
+        if isinstance(overrides, str | os.PathLike):
+            overrides = _read_overrides(Path(overrides))
+        if not (overrides is None or hasattr(overrides, "items")):
+            raise ArgumentError("`overrides` must be a path, or a mapping from terms to scores")
+        wanted = "finite scores, or None to remove a term"
+        scores = {
+            str(term): None if score is None else check_number("overrides", score, wanted)
+            for term, score in (() if overrides is None else overrides.items())
+        }
+        return cls(list(map(str, () if stop_words is None else stop_words)), scores, paths)
+
+    def respelled(
+        self, tokenizer: Tokenizer, is_word: Callable[[str], bool], progress: Progress
+    ) -> "Curation":
+        stop_words = [
+            word for given in self.stop_words for word in words_of(given, tokenizer, is_word)
+        ]
+        overrides = {}
+        for term, score in self.overrides.items():
+            if words := words_of(term, tokenizer, is_word):
+                overrides[" ".join(words)] = score
+            else:
+                progress.warn(
+                    f"the override of {term!r} is left out, because it is not made of words"
+                )
+        return Curation(stop_words, overrides)
+
+    @property
+    def pins(self) -> dict[str, float]:
+        return {term: score for term, score in self.overrides.items() if score is not None}
+
+    def kept(
+        self, terms: list[str], scores: Numbers, is_polar: NDArray[np.bool_], limit: int | None
+    ) -> list[int]:
+        """Under a limit: pinned terms, then polar ones, the strongest first."""
+        stop, pins = set(self.stop_words), self.pins
+        stopped = {term for term in terms if stop.issuperset(term.split(" "))} if stop else set()
+        removed = (stopped | self.overrides.keys()) - pins.keys()
+        rows = [row for row, term in enumerate(terms) if term not in removed]
+        if limit is not None:
+            rows.sort(
+                key=lambda i: (terms[i] not in pins, not is_polar[i], -abs(scores[i]), terms[i])
+            )
+            del rows[max(limit, len(pins)) :]
+        return rows

@@ -1,0 +1,170 @@
+"""From a term's sums to its score and standard error. docs/method.md has the formulas."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexicon._arrays import Floats
+from lexicon._arrays import Integers, Numbers, sigmoid
+from lexicon._build.sums import TermSums, Votes
+
+_NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
+_PRIOR_VARIANCE = 0.6
+_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.6, 0.3, 0.5, 0.45
+_LASTING_SHARE = 0.2  # Of the model's view, which no number of documents wears away.
+_MODEL_ERROR = 0.2
+_RIDGE = 50.0
+_FAINT, _FEW_DOCUMENTS = 0.5, 5
+_NEWTON_STEPS = 8
+_BLOCK = 512  # Rows that stay in the cache.
+
+
+class Estimate(NamedTuple):
+    score: Numbers
+    error: Numbers
+
+
+class WordVectors(NamedTuple):
+    """Of the first terms, which are words."""
+
+    rows: Floats
+    leanings: Numbers
+
+
+def mean_score(sums: TermSums) -> Numbers:
+    return sums.scores / (sums.documents + _NEUTRAL_DOCUMENTS)
+
+
+def cam(sums: TermSums) -> Estimate:
+    documents = np.maximum(sums.documents, 1)
+    deviations = (sums.squares - sums.scores**2 / documents).clip(0)
+    pooled = deviations.sum() / max((documents - 1).sum(), 1) or (sums.squares / documents).mean()
+    counted = sums.documents + _NEUTRAL_DOCUMENTS
+    variances = (deviations + _NEUTRAL_DOCUMENTS * pooled) / (counted - 1)
+    return Estimate(mean_score(sums), np.sqrt(variances / counted))
+
+
+def top_k(counts: Integers) -> Estimate:
+    """The percentage of positive documents with the word at their top, less that of negative."""
+    documents = counts[:, -1:].clip(1)
+    shares = counts[:, :-1] / documents
+    smoothed = (counts[:, :-1] + 1) / (documents + 2)
+    variances = smoothed * (1 - smoothed) / (documents + 2)
+    return Estimate(100 * (shares[1] - shares[0]), 100 * np.sqrt(variances.sum(axis=0)))
+
+
+def _chance_log_odds(documents: Integers, lengths: TermSums, by_length: Votes) -> Numbers:
+    """What a neutral term this common would show: long documents hold more terms."""
+    rates = np.geomspace(1e-12, 20, 200)
+    present = -np.expm1(-np.outer(rates, lengths.occurrences / lengths.documents))
+    share = (by_length.positive.sum() + 0.5) / (by_length.documents.sum() + 1)
+    # One imagined document of the corpus's own mix keeps the logarithm finite.
+    imagined = present @ lengths.documents / lengths.documents.sum()
+    positive = present @ by_length.positive + share * imagined
+    negative = present @ (by_length.documents - by_length.positive) + (1 - share) * imagined
+    return np.asarray(
+        np.interp(documents, present @ lengths.documents, np.log(positive / negative))
+    )
+
+
+class _Likelihood(NamedTuple):
+    votes: Votes
+    chance: Numbers
+    weight: float
+
+
+def _likelihoods(sums: TermSums, lengths: TermSums, labels_only: bool = False) -> list[_Likelihood]:
+    kinds = [(sums.labelled, lengths.labelled, 1.0)]
+    if not labels_only:
+        # The more one-sided the corpus, the more of the other side's votes are the model's errors.
+        documents, positive = (column.sum() for column in lengths.predicted)
+        balance = 4 * (positive + 1) * (documents - positive + 1) / (documents + 2) ** 2
+        kinds.append((sums.predicted, lengths.predicted, balance**2))
+    return [
+        _Likelihood(votes, _chance_log_odds(sums.documents, lengths, by_length), weight)
+        for votes, by_length, weight in kinds
+        if by_length.documents.any()
+    ]
+
+
+def _derivatives(
+    likelihoods: Sequence[_Likelihood], prior: Numbers, score: Numbers
+) -> tuple[Numbers, Numbers]:
+    slope, curvature = (prior - score) / _PRIOR_VARIANCE, np.full(len(prior), 1 / _PRIOR_VARIANCE)
+    for (documents, positive), chance, weight in likelihoods:
+        share = sigmoid(chance + score)
+        slope += weight * (positive - documents * share)
+        curvature += weight * documents * share * (1 - share)
+    return slope, curvature
+
+
+def _posterior(likelihoods: Sequence[_Likelihood], prior: Numbers) -> Estimate:
+    """The likeliest log-odds ratio under a normal prior, by Newton's method."""
+    # From the observed odds, where the curvature is greatest, the steps do not overshoot.
+    slope, curvature = prior / _PRIOR_VARIANCE, np.full(len(prior), 1 / _PRIOR_VARIANCE)
+    for (documents, positive), chance, weight in likelihoods:
+        share = (positive + 0.5) / (documents + 1)
+        information = weight * documents * share * (1 - share)
+        slope = slope + information * (np.log(share / (1 - share)) - chance)
+        curvature += information
+    score = slope / curvature
+    for _ in range(_NEWTON_STEPS):
+        slope, curvature = _derivatives(likelihoods, prior, score)
+        score += (slope / curvature).clip(-1, 1)
+    return Estimate(score, curvature**-0.5)
+
+
+def association(sums: TermSums, lengths: TermSums) -> Estimate:
+    """Where there are labels, they alone speak."""
+    likelihoods = _likelihoods(sums, lengths, labels_only=bool(lengths.labelled.documents.any()))
+    return _posterior(likelihoods, np.zeros(len(sums)))
+
+
+def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
+    """What the other words' associations say of each, by ridge regression on their vectors."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9)
+    # An association is shrunk by this share: it is the word's weight, and already in its score.
+    weights, scores = (
+        1 - own.error[: len(vectors)] ** 2 / _PRIOR_VARIANCE,
+        own.score[: len(vectors)],
+    )
+    gram, pull = _RIDGE * np.eye(vectors.shape[1]), np.zeros(vectors.shape[1])
+
+    def blocks() -> Iterator[tuple[slice, Numbers]]:
+        for start in range(0, len(vectors), _BLOCK):
+            at = slice(start, start + _BLOCK)
+            yield at, vectors[at] / lengths[at, None].astype(np.float64)
+
+    for at, rows in blocks():
+        gram += (rows.T * weights[at]) @ rows
+        pull += scores[at] @ rows
+    inverse, (leverage, fitted) = np.linalg.inv(gram), np.empty((2, len(vectors)))
+    for at, rows in blocks():
+        solved = rows @ inverse
+        leverage[at], fitted[at] = np.einsum("ij,ij->i", solved, rows), solved @ pull
+    without_itself: Numbers = (fitted - leverage * scores) / (1 - leverage * weights)
+    return without_itself
+
+
+def damped(scores: Numbers, documents: Integers) -> Numbers:
+    """Faint and rare terms are many, and in a document's sum their noise would add up."""
+    counted = documents.clip(1)
+    faded = scores * np.abs(scores) / (np.abs(scores) + _FAINT)
+    return np.asarray(faded * counted / (counted + _FEW_DOCUMENTS))
+
+
+def combined(
+    sums: TermSums, lengths: TermSums, alone: Numbers, scale: float, vectors: WordVectors | None
+) -> Estimate:
+    """`scale` is the usual size of the model's scores."""
+    likelihoods = _likelihoods(sums, lengths)
+    prior = (_IN_CONTEXT * mean_score(sums) + _ALONE * alone) / scale
+    if vectors:
+        own = _posterior(likelihoods, np.zeros(len(sums)))
+        prior[: len(vectors.rows)] += _NEIGHBOURS * _from_neighbours(vectors.rows, own)
+        prior[: len(vectors.leanings)] += _LEANING * vectors.leanings
+    score = _posterior(likelihoods, prior).score
+    # Votes are discounted for their bias, which the model error stands for, not for their noise.
+    _, curvature = _derivatives([each._replace(weight=1) for each in likelihoods], prior, score)
+    return Estimate(score + _LASTING_SHARE * prior, np.hypot(curvature**-0.5, _MODEL_ERROR))

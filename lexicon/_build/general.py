@@ -1,0 +1,46 @@
+"""What the model knows of terms without the corpus."""
+
+import numpy as np
+
+from lexicon._arrays import Ids, Numbers, Offsets
+from lexicon._build.estimates import WordVectors
+from lexicon._engines.loaded import LoadedModel
+from lexicon._model.tokenizer import Batch, ids_of
+
+_WORDS_FOR_SCALE = 2000
+_WORDS_WITH_VECTORS = 30_000
+
+
+class GeneralKnowledge:
+    def __init__(self, model: LoadedModel, words: list[str], threads: int) -> None:
+        self._file, self._engine, self._threads = model.file, model.engine, threads
+        self._ids, self._new_words = ids_of(words, self._file.vocabulary)
+        self._rows = self._file.vectors.rows(self._batch(self._ids))
+        self._blank = float(self._logits(self._batch(np.zeros(1, np.int32)))[0])
+        # Scores are measured against those of the model's commonest words, whatever the corpus.
+        commonest = np.arange(len(self._file.vocabulary), dtype=np.int32)[1 : _WORDS_FOR_SCALE + 1]
+        logits = self._logits(self._batch(commonest)) - self._blank
+        self.scale = float(np.sqrt(np.square(logits).sum() / max(len(logits), 1))) or 1.0
+
+    def _batch(self, ids: Ids, offsets: Offsets | None = None) -> Batch:
+        offsets = np.arange(len(ids) + 1) if offsets is None else offsets
+        return Batch.of_terms(ids, offsets, self._new_words, len(self._file.vocabulary))
+
+    def _logits(self, batch: Batch) -> Numbers:
+        return self._engine.infer(batch, self._threads).logits.astype(np.float64)
+
+    def alone(self, places: Ids, offsets: Offsets) -> Numbers:
+        """Each term's logit as a document of its own, less that of a word without meaning."""
+        return self._logits(self._batch(self._ids[places], offsets)) - self._blank
+
+    def word_vectors(self) -> WordVectors:
+        leanings = np.zeros(len(self._file.vocabulary))
+        leanings[: len(self._file.card.leanings)] = self._file.card.leanings
+        commonest = self._batch(self._ids[:_WORDS_WITH_VECTORS])
+        return WordVectors(self._file.vectors.of(commonest), leanings[self._rows] / 100)
+
+    def rates(self) -> Numbers:
+        """Each word's share of the model's training text, with a few uses added to all."""
+        counts = np.array(self._file.card.frequencies, np.float64)
+        rates: Numbers = (np.where(self._rows > 0, counts[self._rows], 0) + 5) / (counts.sum() + 5)
+        return rates

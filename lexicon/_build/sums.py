@@ -1,0 +1,76 @@
+"""What a document hands to each of its terms, and what a tally holds for each term."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon import _native
+from lexicon._arrays import Integers, Numbers, sigmoid
+from lexicon._corpus.labels import LEFT_OUT, POSITIVE
+
+_PROBABILITY_SCALE = 1 << 12
+# Out of its domain a model is too unsure, and its votes tell more when they are sharpened.
+_SHARPNESS = 3
+
+
+class Column(IntEnum):
+    """In the order of the C++ TermSums. The last three are each document's evidence."""
+
+    DOCUMENTS, OCCURRENCES, SCORES, SQUARES, LABELLED, POSITIVE, VOTES = range(7)
+
+
+def document_evidence(logits: NDArray[np.float32], classes: NDArray[np.int8]) -> NDArray[np.int32]:
+    """Whether it has a label, whether that is positive, and else the model's vote."""
+    votes = np.rint(sigmoid(_SHARPNESS * logits) * _PROBABILITY_SCALE) * (classes == LEFT_OUT)
+    return np.column_stack([classes != LEFT_OUT, classes == POSITIVE, votes]).astype(np.int32)
+
+
+class Votes(NamedTuple):
+    documents: Numbers
+    positive: Numbers
+
+
+@dataclass(frozen=True)
+class TermSums:
+    """A row for each term, with a number for each `Column`."""
+
+    matrix: Integers
+
+    @classmethod
+    def of(cls, flat: Integers) -> Self:
+        return cls(flat.reshape(-1, len(Column)))
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    def __getitem__(self, rows: Any) -> Self:
+        return type(self)(self.matrix[rows])
+
+    @property
+    def documents(self) -> Integers:
+        return self.matrix[:, Column.DOCUMENTS]
+
+    @property
+    def occurrences(self) -> Integers:
+        return self.matrix[:, Column.OCCURRENCES]
+
+    @property
+    def scores(self) -> Numbers:
+        """The term's mean score in a document, summed over the documents."""
+        return self.matrix[:, Column.SCORES] / float(_native.SCORE_SCALE)
+
+    @property
+    def squares(self) -> Numbers:
+        return self.matrix[:, Column.SQUARES] / float(_native.SCORE_SCALE**2)
+
+    @property
+    def labelled(self) -> Votes:
+        return Votes(self.matrix[:, Column.LABELLED].astype(np.float64), self.matrix[:, Column.POSITIVE].astype(np.float64))
+
+    @property
+    def predicted(self) -> Votes:
+        unlabelled = self.documents - self.matrix[:, Column.LABELLED]
+        return Votes(unlabelled.astype(np.float64), self.matrix[:, Column.VOTES] / _PROBABILITY_SCALE)

@@ -1,0 +1,54 @@
+"""Reading the labels of a corpus beside its texts, for building, training and judging alike."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon._arrays import Ids, Integers
+from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.columns import label_column
+from lexicon._corpus.documents import Documents, label_name
+from lexicon._corpus.labels import LabelCounts, LabelOptions, Labels
+from lexicon._progress import Progress
+
+
+class RowLabels(NamedTuple):
+    """Some rows' labels, each as its place among the distinct ones."""
+
+    distinct: list[str]
+    places: Ids
+
+    @classmethod
+    def of(cls, chunk: Chunk) -> Self:
+        met: dict[str, int] = {}
+        places = [met.setdefault(label, len(met)) for label in chunk.cells[0]]
+        return cls(list(met), np.array(places, np.int32))
+
+    def classes(self, labels: Labels) -> NDArray[np.int8]:
+        return labels.classes(self.distinct)[self.places]
+
+
+def count_labels(chunk: Chunk, lengths: Integers) -> LabelCounts:
+    return LabelCounts.of(chunk.cells[0], lengths.tolist(), chunk.place)
+
+
+class LabelReader:
+    """Give it each chunk's labels in order. Only at the end can it tell what they mean."""
+
+    def __init__(self, documents: Documents, options: LabelOptions, progress: Progress) -> None:
+        self.columns = [label_column(label_name(documents))]
+        self._options, self._progress = options, progress
+        self._counts = LabelCounts()
+        self._kept: list[RowLabels] = []
+
+    def add(self, counts: LabelCounts, keep: RowLabels | None = None) -> None:
+        self._counts.add(counts)
+        self._kept += [keep] if keep else []
+
+    def finish(self) -> tuple[Labels, NDArray[np.int8]]:
+        """What the labels mean, and the class of each row that was kept."""
+        labels = self._counts.resolve(self._options)
+        labels.tell(self._progress)
+        classes = [rows.classes(labels) for rows in self._kept]
+        return labels, np.concatenate([np.zeros(0, np.int8), *classes])

@@ -1,0 +1,50 @@
+"""Whatever the caller passes as a dictionary."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lexicon._arguments import ArgumentError, check_number, path_of
+from lexicon._choices import PathLike
+from lexicon._dictionary.dictionary import Dictionary
+from lexicon._dictionary.entry import Entry
+from lexicon._dictionary.record import record_path
+from lexicon._dictionary.term_lists import Row, entry_of
+from lexicon._progress import Progress
+
+DictionaryLike = Dictionary | PathLike | Mapping[str, float] | Mapping[str, str]
+
+
+class Given(NamedTuple):
+    dictionary: Dictionary
+    path: Path | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path, record_path(self.path)] if self.path else []
+
+
+def _entry(keyword: str, term: object, value: object) -> Entry:
+    if not isinstance(term, str) or not term.strip():
+        raise ArgumentError(f"the terms of `{keyword}` must be words, not {term!r}")
+    if isinstance(value, Entry):
+        return value
+    if not isinstance(value, str):
+        value = repr(check_number(keyword, value, f"a mapping to numbers, also for {term!r}"))
+    return entry_of(Row(f"`{keyword}`", term, value, {}), 0)
+
+
+def dictionary_of(keyword: str, given: Any, progress: Progress) -> Given:
+    if isinstance(given, Dictionary):
+        return Given(given)
+    if isinstance(given, str | os.PathLike):
+        path = path_of(keyword, given)
+        return Given(Dictionary._load(path, progress), path)
+    if {"term", "score"} <= set(getattr(given, "columns", ())):
+        given = dict(zip(given["term"], given["score"], strict=True))
+    if not hasattr(given, "items") or hasattr(given, "columns") or not len(given):
+        raise ArgumentError(
+            f"`{keyword}` must be a Dictionary, a path, or a mapping from terms to scores"
+        )
+    return Given(Dictionary._ranked([_entry(keyword, *item) for item in given.items()], {}))

@@ -1,0 +1,77 @@
+"""The figures of an evaluation."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from lexicon._display.frames import frame_of_cells
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How scores agree with a gold list, over the `shared` ones of its polar `terms`.
+
+    `sign` is the share on the same side. Kendall's `tau` needs a graded list.
+
+    >>> gold = {"great": 1, "awful": -1}
+    >>> lexicon.evaluate(gold=gold).gold["gold"].sign
+    1.0
+    """
+
+    terms: int
+    shared: int
+    auc: float | None
+    sign: float | None
+    tau: float | None
+
+
+def _flattened(figures: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in figures.items():
+        if name == "accuracy_interval":
+            yield from zip((f"{prefix}accuracy_low", f"{prefix}accuracy_high"), value, strict=True)
+        elif isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation:
+    """How well positive and negative documents were told apart. What was not measured is None.
+
+    `confusion[truth][said]` counts documents, and `coverage` is the share in which a dictionary
+    has a match. `gold` holds an `Agreement` for each gold list.
+
+    >>> found = lexicon.evaluate(["Great pan", "Awful pan"], labels=["pos", "neg"])
+    >>> found.accuracy, found.confusion["negative"]["negative"]
+    (1.0, 1)
+    """
+
+    folds: int | None = None
+    documents: int | None = None
+    accuracy: float | None = None
+    accuracy_interval: list[float] | None = None
+    macro_f1: float | None = None
+    auc: float | None = None
+    majority_baseline: float | None = None
+    confusion: dict[str, dict[str, int]] | None = None
+    coverage: float | None = None
+    word_coverage: float | None = None
+    left_out: dict[str, int] | None = None
+    gold: dict[str, Agreement] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The measured figures, as the command prints them in JSON."""
+        figures = asdict(self) | ({} if self.gold else {"gold": None})
+        return {name: value for name, value in figures.items() if value is not None}
+
+    def to_frame(self) -> DataFrame:
+        """A pandas frame of one row, so that several evaluations can be stacked."""
+        names, values = zip(*_flattened(self.to_dict()), strict=True)
+        return frame_of_cells([values], names)

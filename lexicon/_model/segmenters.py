@@ -1,0 +1,86 @@
+"""Splitting words further, for languages whose spaces do not mark the units of meaning."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from lexicon._choices import Segmenter
+from lexicon._errors import needs_extra
+
+_SCRIPTS: dict[Segmenter, tuple[str, re.Pattern[str]]] = {
+    "kiwi": ("Korean", re.compile("[\u1100-\u11ff\uac00-\ud7a3]")),
+    "icu": (
+        "Chinese, Japanese or Thai",
+        re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"),
+    ),
+}
+_SHARE_WORTH_A_WARNING = 0.2
+_LONGEST_STRETCH = 500  # Kiwi's time grows faster than the length of a word.
+
+
+class Piece(NamedTuple):
+    form: str
+    start: int
+    end: int
+
+
+def _kiwi() -> Callable[[str], Iterator[Piece]]:
+    with needs_extra("korean", "`tokenizer='kiwi'`"):
+        from kiwipiepy import Kiwi
+    kiwi, lock = Kiwi(num_workers=1), threading.Lock()
+
+    def split(word: str) -> Iterator[Piece]:
+        for at in range(0, len(word), _LONGEST_STRETCH):
+            with lock:
+                tokens = kiwi.tokenize(word[at : at + _LONGEST_STRETCH])
+            yield from (Piece("".join(t.form.split()), at + t.start, at + t.end) for t in tokens)
+
+    return split
+
+
+def _icu() -> Callable[[str], Iterator[Piece]]:
+    with needs_extra("icu", "`tokenizer='icu'`"):
+        from icu4py.breakers import WordBreaker
+
+    def split(word: str) -> Iterator[Piece]:
+        start = 0
+        for form in WordBreaker(word, "und"):
+            yield Piece(form, start, start + len(form))
+            start += len(form)
+
+    return split
+
+
+@cache
+def splitter(segmenter: Segmenter) -> Callable[[str], Sequence[Piece]]:
+    """Each word is split alone, so that its pieces do not depend on the text around it."""
+    split, script = (_kiwi if segmenter == "kiwi" else _icu)(), _SCRIPTS[segmenter][1]
+
+    @lru_cache(1 << 18)
+    def pieces(word: str) -> Sequence[Piece]:
+        found: list[Piece] = []
+        number: Piece | None = None
+        for piece in split(word) if script.search(word) else ():
+            if number:  # A number stays with its unit: one star is not ten.
+                piece = Piece(number.form + piece.form, number.start, piece.end)
+            number = None if any(map(str.isalpha, piece.form)) else piece
+            if not number:
+                found.append(piece)
+        return found or [Piece(word, 0, len(word))]
+
+    return pieces
+
+
+def advice(texts: Sequence[str]) -> str | None:
+    """A warning, where a sample of the texts is in a script that needs a segmenter."""
+    sample = "".join(text[:200] for text in texts[:: len(texts) // 100 + 1])
+    letters = sum(map(str.isalpha, sample))
+    for segmenter, (language, script) in _SCRIPTS.items():
+        if len(script.findall(sample)) > _SHARE_WORTH_A_WARNING * letters:
+            return (
+                f"the text looks {language}, where spaces do not mark off the words' parts; "
+                f"a model trained or adapted with `tokenizer={segmenter!r}` splits them"
+            )
+    return None

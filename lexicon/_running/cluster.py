@@ -1,0 +1,115 @@
+"""The same work on a dask.distributed cluster."""
+
+import logging
+import operator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.columns import Column
+from lexicon._corpus.documents import Documents, Files
+from lexicon._errors import LexiconError, needs_extra
+from lexicon._progress import Progress
+from lexicon._running.runner import Item, Result, Runner, Threads, in_order, thread_count
+
+_PATIENCE_SECONDS = 20
+
+
+def _read_shard(
+    work: Callable[[Chunk], Result], wanted: Sequence[Column], shard: Files
+) -> tuple[list[Result], int]:
+    results, size = [], 0
+    for chunk in shard.chunks(wanted):
+        results.append(work(chunk))
+        size += chunk.bytes_read
+    return results, size
+
+
+def _attempt(work: Callable[[Item], Result], item: Item) -> Result | LexiconError:
+    """Bad input is no failure of the worker, which would log a traceback."""
+    try:
+        return work(item)
+    except LexiconError as error:
+        return error
+
+
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self.threads = max(sum(client.nthreads().values()), 1)
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        # As a task's result, the work is sent once, and outlives the worker that holds it.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            shared = self._client.submit(partial, _attempt, work, pure=False)
+        futures = (self._client.submit(operator.call, shared, item, pure=False) for item in items)
+        for result in in_order(futures, 4 * self.threads):
+            if isinstance(result, LexiconError):
+                raise result
+            yield result
+
+    def read(
+        self,
+        work: Callable[[Chunk], Result],
+        documents: Documents,
+        wanted: Sequence[Column],
+        progress: Progress,
+    ) -> Iterator[Result]:
+        if not isinstance(documents, Files):
+            raise LexiconError("a cluster reads files; save the texts, or leave out `scheduler`")
+        with progress.bar("Reading", documents.size(), "B") as advance:
+            for results, size in self.map(
+                partial(_read_shard, work, wanted), documents.shards(bool(wanted))
+            ):
+                yield from results
+                advance(size)
+
+
+@contextmanager
+def open_runner(scheduler: str | None, threads: int | None, progress: Progress) -> Iterator[Runner]:
+    if scheduler is None:
+        yield Threads(threads)
+        return
+    with needs_extra("cluster", "`scheduler`"):
+        import distributed
+        from distributed.comm import CommClosedError
+
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    with ExitStack() as stack:
+        try:
+            address: Any = scheduler
+            if scheduler == "local":
+                address = stack.enter_context(
+                    distributed.LocalCluster(
+                        n_workers=thread_count(threads),
+                        threads_per_worker=1,
+                        dashboard_address=None,
+                        silence_logs=logging.CRITICAL,
+                    )
+                )
+            client = stack.enter_context(
+                distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+            )
+            client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise LexiconError(
+                f"found no Dask cluster with workers at {scheduler} ({error}); check `scheduler`"
+            ) from error
+        cluster = Cluster(client)
+        progress.note(f"Running on Dask, with {cluster.threads} threads")
+        try:
+            yield cluster
+        except (
+            distributed.KilledWorker,
+            distributed.CancelledError,
+            CommClosedError,
+            ImportError,
+        ) as error:
+            raise LexiconError(
+                f"the cluster failed ({type(error).__name__}); see its logs, and check that each "
+                "of its machines has this release of lexicon-toolkit"
+            ) from error

@@ -1,0 +1,74 @@
+"""Running a function over the parts of a job, side by side, with the results in order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
+
+from lexicon._arguments import check_count
+from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.columns import Column
+from lexicon._corpus.documents import Documents
+from lexicon._corpus.reading import read_chunks
+from lexicon._progress import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Runner(Protocol):
+    """The work must pickle, and be safe to do twice: a cluster repeats a lost worker's."""
+
+    threads: int
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]: ...
+
+    def read(
+        self,
+        work: Callable[[Chunk], Result],
+        documents: Documents,
+        wanted: Sequence[Column],
+        progress: Progress,
+    ) -> Iterator[Result]: ...
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is None:
+        has_affinity = hasattr(os, "sched_getaffinity")
+        return len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    return check_count("threads", threads)
+
+
+def in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:
+    """The results, with only `ahead` more futures started, so that memory stays flat."""
+    pending: deque[Any] = deque()
+    for future in futures:
+        pending.append(future)
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+class Threads:
+    def __init__(self, threads: int | None = None) -> None:
+        self.threads = thread_count(threads)
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        # Even one thread's work leaves the main thread, which can then answer Ctrl-C at once.
+        pool = ThreadPoolExecutor(self.threads)
+        ahead = 0 if self.threads == 1 else 2 * self.threads
+        try:
+            yield from in_order((pool.submit(work, item) for item in items), ahead)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def read(
+        self,
+        work: Callable[[Chunk], Result],
+        documents: Documents,
+        wanted: Sequence[Column],
+        progress: Progress,
+    ) -> Iterator[Result]:
+        return self.map(work, read_chunks(documents, wanted, progress))

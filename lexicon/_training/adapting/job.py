@@ -1,0 +1,107 @@
+"""Adapting: from unlabelled documents to a checkpoint of their domain."""
+
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+
+from lexicon._arguments import check_choice
+from lexicon._choices import Device, Segmenter
+from lexicon._corpus.documents import Documents
+from lexicon._errors import LexiconError
+from lexicon._model.file import ModelFile
+from lexicon._progress import Progress
+from lexicon._running.runner import thread_count
+from lexicon._running.survey import LOW_COVERAGE
+from lexicon._training.adapting.base import (
+    corpus_vectors,
+    extended_vectors,
+    network_of,
+    shaped_like,
+)
+from lexicon._training.adapting.seeds import Seeds, seed_votes
+from lexicon._training.adapting.self_training import seeded, self_trained
+from lexicon._training.checkpoint import Checkpoint
+from lexicon._training.examples import Examples, read_unlabelled
+from lexicon._training.settings import Settings
+from lexicon._training.trainer import Trainer, torch_device
+
+# A model that labels its own lessons should move little; seed words may overrule it.
+_GENTLE = Settings(
+    epochs=2, learning_rate=0.0005, vector_rate=1, dropout=0.2, word_dropout=0.3, validation=0
+)
+_SEEDED = replace(_GENTLE, epochs=8, learning_rate=0.002, word_dropout=0.2)
+_LABELS = {"positive": "positive", "negative": "negative"}
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    model: ModelFile
+    seeds: Seeds | None = None
+    tokenizer: Segmenter | None = None
+    seed: int = 0
+    device: Device = "auto"
+    threads: int | None = None
+
+
+def _coverage(model: ModelFile, examples: Examples) -> float:
+    counts = examples.with_vocabulary(model.card.vocabulary).frequencies()
+    return float(counts[1:].sum() / counts.sum())
+
+
+def _with_origin(
+    checkpoint: Checkpoint, base: ModelFile | None, examples: Examples, seeds: Seeds | None
+) -> Checkpoint:
+    # The base's counts stay, so that specificity still compares with general text.
+    counts = np.array(base.card.frequencies) if base else examples.frequencies()
+    frequencies = np.pad(counts, (0, len(examples.words) - len(counts))).tolist()
+    training = checkpoint.card.training | {
+        "seed_words": seeds,
+        "adapted_from": base and base.sha256,
+    }
+    # The user's seeds overrule the base's.
+    leanings = base.card.leanings if base and not seeds else []
+    return replace(
+        checkpoint,
+        card=replace(
+            checkpoint.card, frequencies=frequencies, training=training, leanings=leanings
+        ),
+    )
+
+
+def adapted(documents: Documents, request: Adaptation, progress: Progress) -> Checkpoint:
+    model, seeds, device = request.model, request.seeds, torch_device(request.device)
+    settings = replace(_SEEDED if seeds else _GENTLE, seed=request.seed)
+    check_choice("tokenizer", request.tokenizer, (None, *get_args(Segmenter)))
+    tokenizer = replace(
+        model.card.tokenizer, segmenter=request.tokenizer or model.card.tokenizer.segmenter
+    )
+    examples = read_unlabelled(documents, tokenizer, progress)
+    if len(examples.commonest_words(2)) < 2:
+        raise LexiconError(f"there are too few words in {documents.name}; give more documents")
+    coverage = _coverage(model, examples)
+    is_known = coverage >= LOW_COVERAGE
+    if not (is_known or seeds):
+        raise LexiconError(
+            f"{model.name} knows only {coverage:.0%} of the words, too few to label them; give a "
+            "few words of each side with `seed_words`"
+        )
+    words, vectors = corpus_vectors(examples, progress)
+    trainer = Trainer(settings, tokenizer, _LABELS, progress, device, thread_count(request.threads))
+    if is_known:
+        with model.checking():
+            trainer = replace(trainer, settings=shaped_like(model, settings))
+            words, vectors = extended_vectors(model, words, vectors)
+            network = network_of(model, vectors, trainer.settings)
+        progress.note(f"Added {len(words) - len(model.vocabulary):,} words to {model.name}")
+    else:
+        progress.note(f"Starting a new model: {model.name} knows only {coverage:.0%} of the words")
+        network = trainer.new_network([vectors])
+    examples = examples.with_vocabulary(words)
+    if seeds:
+        checkpoint = seeded(
+            trainer, network, examples, seed_votes(seeds, examples, vectors, tokenizer, progress)
+        )
+    else:
+        checkpoint = self_trained(trainer, network, examples)
+    return _with_origin(checkpoint, model if is_known else None, examples, seeds)
