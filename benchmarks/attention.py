@@ -22,7 +22,7 @@ def of_model(path: Path | None) -> Attention:
 
     def attend(text: str) -> tuple[list[Token], Numbers]:
         batch = model.tokenizer.encode([text], model.file.vocabulary)
-        scores, (logit,) = model.engine.infer(batch)
+        scores, (logit,), _ = model.engine.infer(batch)
         return model.tokenizer.tokens(text), scores * np.sign(logit, dtype=np.float64)
 
     return attend

@@ -40,6 +40,16 @@ def write_rows(path: Path, rows: Iterable[dict[str, str]]) -> Path:
     return path
 
 
+def write_tsv(path: Path, rows: Iterable[dict[str, str]]) -> Path:
+    lines = (f"{row['label']}\t{row['text']}\n" for row in rows)
+    path.write_text("label\ttext\n" + "".join(lines), encoding="utf-8")
+    return path
+
+
+def splits(folder: Path) -> tuple[Path, Path]:
+    return folder / "train.tsv.gz", folder / "test.tsv.gz"
+
+
 def lexicon(*words: object) -> str:
     command = [*LEXICON, *map(str, words), "--quiet"]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
@@ -49,12 +59,13 @@ def figures(*words: object) -> dict[str, Any]:
     return dict(json.loads(lexicon(*words, "--json")))
 
 
-def judge(data: Path, dictionary: Path, folder: str, *golds: str) -> dict[str, Any]:
+def judge(
+    data: Path, dictionary: Path, train: Path, test: Path, golds: Sequence[Path], language: str = ""
+) -> dict[str, Any]:
     """The independent judge, which lies beside the data."""
     command: list[str | Path] = [sys.executable, data.parent / "judge.py", dictionary]
-    command += ["--corpus", data / folder / "train.tsv.gz", "--test", data / folder / "test.tsv.gz"]
-    for gold in golds:
-        command += ["--gold", data / "gold" / f"{gold}.tsv"]
+    command += ["--corpus", train, "--test", test, *(f"--gold={gold}" for gold in golds)]
+    command += [f"--language={language}"] * bool(language)
     return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 
 

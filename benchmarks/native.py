@@ -14,7 +14,6 @@ import lexicon
 from lexicon import _native
 from lexicon._api.model import loaded
 from lexicon._choices import EngineName
-from lexicon._model.weights import Cam2Weights
 
 _ENGINES: tuple[EngineName, ...] = ("native", "onnx")
 _CHUNK = 800
@@ -28,13 +27,13 @@ def bandwidth(data: Path) -> None:
     words = sum(len(batch.ids) for batch in batches)
     reading = time_call(lambda: [model.tokenizer.encode(chunk, vocabulary) for chunk in chunks], 7)
     kernel = time_call(lambda: [model.engine.infer(b) for b in batches], 7)
-    row_bytes = sum(len(t) * t.shape[2] for t in Cam2Weights.from_tensors(model.file.tensors).taps)
+    row_bytes = len(model.file.tensors["cells"])
     memory = np.ones(1 << 27, np.int64)
     limit = memory.nbytes / time_call(memory.max, 7).seconds
     traffic = words * row_bytes / kernel.seconds
     rows = [
         ["tokenizer and look-up, M words/s", f"{words / reading.seconds / 1e6:.0f}"],
-        ["CAM² kernel and window average, M words/s", f"{words / kernel.seconds / 1e6:.0f}"],
+        ["CAM² kernel, M words/s", f"{words / kernel.seconds / 1e6:.0f}"],
         [f"table rows read at {row_bytes} bytes a word, GB/s", f"{traffic / 1e9:.1f}"],
         ["one thread reading 1 GB in order, GB/s", f"{limit / 1e9:.1f}"],
         ["the kernel's share of that", f"{traffic / limit:.0%}"],

@@ -10,7 +10,17 @@ from pathlib import Path
 from statistics import mean
 from unittest import mock
 
-from common import DOMAINS, WORK, figures, judge, print_table, read_rows, run_parts, write_rows
+from common import (
+    DOMAINS,
+    WORK,
+    figures,
+    judge,
+    print_table,
+    read_rows,
+    run_parts,
+    splits,
+    write_rows,
+)
 from common import lexicon as command
 from sklearn.metrics import roc_auc_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
@@ -72,7 +82,8 @@ def judged(data: Path, scores: Scores, domain: str) -> list[float]:
     path = WORK / "judged.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("term", "score"), *scores.items()])
-    found = judge(data, path, f"domains/{domain}", "huliu", "sst_words")
+    golds = [data / "gold" / f"{name}.tsv" for name in ("huliu", "sst_words")]
+    found = judge(data, path, *splits(data / "domains" / domain), golds)
     huliu = found["huliu"]
     return [found["doc_auc"], huliu["auc"], huliu["sign"], found["sst_words"]["tau"]]
 

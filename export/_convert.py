@@ -2,13 +2,14 @@
 
 import importlib
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from lexicon._arguments import check_choice
-from lexicon._arrays import offsets_of
+from lexicon._arrays import Floats, offsets_of
 from lexicon._choices import Precision
 from lexicon._engines.session import Session
 from lexicon._errors import LexiconError, needs_extra
@@ -18,9 +19,12 @@ from lexicon._output import atomic_write
 from lexicon._training.batches import padded
 from lexicon._training.cam2 import Cam2
 from lexicon._training.checkpoint import Checkpoint
+from lexicon._training.dcnn import Dcnn
 from lexicon._training.network import Network
+from lexicon._training.scoped import ScopedCam2
 from lexicon.export._cam2 import cam2_graph, cam2_tensors, tap_peaks
 from lexicon.export._dcnn import dcnn_graph, dcnn_tensors
+from lexicon.export._scoped import scoped_graph, scoped_tensors
 
 TOLERANCE = {"float32": 1e-4, "int8": 1e-4, "float16": 1e-2}
 _CHECKED_LENGTHS = (0, 1, 2, 3, 5, 8, 13, 16, 21, 34, 55, 89, 233)
@@ -33,6 +37,18 @@ class Converted(NamedTuple):
     difference: float  # The largest between torch and ONNX Runtime.
 
 
+def _quantised(name: str, matrix: Floats) -> Tensors:
+    scales = np.abs(matrix).max(axis=1, keepdims=True).clip(1e-12) / 127
+    return {name: np.rint(matrix / scales).astype(np.int8), f"{name}.scales": scales}
+
+
+def _carried(checkpoint: Checkpoint) -> Tensors:
+    carried = {name: tensor.numpy() for name, tensor in sorted(checkpoint.carried.items())}
+    return (
+        {**carried, **_quantised("pieces", carried["pieces"])} if "pieces" in carried else carried
+    )
+
+
 def deployed_network(checkpoint: Checkpoint, quantize: bool) -> tuple[Network, Tensors]:
     """The network as the model file computes it, and its embedding as the file stores it."""
     network, calibration = checkpoint.network(), checkpoint.card.calibration
@@ -40,12 +56,12 @@ def deployed_network(checkpoint: Checkpoint, quantize: bool) -> tuple[Network, T
     network.output.weight *= calibration.scale
     network.output.bias.mul_(calibration.scale).add_(calibration.offset)
     matrix = network.embedding.matrix().numpy()
+    carried = _carried(checkpoint)
     if not quantize:
-        return network, {"embedding": matrix}
-    scales = np.abs(matrix).max(axis=1, keepdims=True).clip(1e-12) / 127
-    stored = {"embedding": np.rint(matrix / scales).astype(np.int8), "embedding.scales": scales}
+        return network, {"embedding": matrix, **carried}
+    stored = _quantised("embedding", matrix)
     network.embedding.load_matrix(torch.from_numpy(embedding_of(stored)))
-    return network, stored
+    return network, {**stored, **carried}
 
 
 def largest_difference(network: Network, model: ModelFile, seed: int) -> float:
@@ -55,7 +71,7 @@ def largest_difference(network: Network, model: ModelFile, seed: int) -> float:
     ids = np.random.default_rng(seed).integers(
         len(model.vocabulary), size=lengths.sum(), dtype=np.int32
     )
-    outputs = ["logits", "v" if isinstance(network, Cam2) else "relevance"]
+    outputs = ["logits", "relevance" if isinstance(network, Dcnn) else "v"]
     differences = []
     for batch, (classes, rows) in Session(model, "cpu").run(outputs, ids, starts, lengths):
         documents = [ids[starts[i] : starts[i] + lengths[i]] for i in batch]
@@ -70,13 +86,21 @@ def largest_difference(network: Network, model: ModelFile, seed: int) -> float:
     return float(np.max(differences))
 
 
+def _halved(tensors: Tensors) -> dict[str, NDArray[Any]]:
+    """Those that meet in products; sums over a document still need float32."""
+    halved = ("embedding", "taps", "biases", "outputs", "cell")
+    return {k: t.astype(np.float16) if k.startswith(halved) else t for k, t in tensors.items()}
+
+
 def _serialised(checkpoint: Checkpoint, network: Network, embedding: Tensors, half: bool) -> bytes:
     extras = {}
     if isinstance(network, Cam2):
         tensors = {**embedding, **cam2_tensors(network)}
-        if half:
-            tensors |= {k: t.astype(np.float16) for k, t in tensors.items() if k != "output_bias"}
+        tensors = _halved(tensors) if half else tensors
         graph, extras["tap_peaks"] = cam2_graph(tensors), tap_peaks(tensors)
+    elif isinstance(network, ScopedCam2):
+        tensors = {**embedding, **scoped_tensors(network)}
+        graph = scoped_graph(_halved(tensors) if half else tensors)
     else:
         graph = dcnn_graph({**embedding, **dcnn_tensors(network)})
     metadata = {METADATA_KEY: checkpoint.card.to_json(FORMAT, **extras)}
@@ -98,7 +122,7 @@ def convert(checkpoint: Checkpoint, precision: Precision = "float32") -> Convert
     network, embedding = deployed_network(checkpoint, precision == "int8")
     content = _serialised(checkpoint, network, embedding, precision == "float16")
     model = ModelFile.parse(content, "the trained model")
-    draws = range(1 if isinstance(network, Cam2) else _DCNN_DRAWS)
+    draws = range(_DCNN_DRAWS if isinstance(network, Dcnn) else 1)
     difference = min(largest_difference(network, model, seed) for seed in draws)
     if not difference <= TOLERANCE[precision]:
         raise LexiconError(

@@ -23,6 +23,10 @@ class Graph:
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
         self._nodes: list[onnx.NodeProto] = []
         self._tensors = dict(weights)
+        self._inputs = [
+            helper.make_tensor_value_info("ids", TensorProto.INT64, ["batch", "length"]),
+            helper.make_tensor_value_info("lengths", TensorProto.INT64, ["batch"]),
+        ]
         self._outputs: list[onnx.ValueInfoProto] = []
 
     def _named(self, operand: Operand) -> str:
@@ -59,23 +63,40 @@ class Graph:
         """0, 1, 2 and so on along the last axis of `value`."""
         return self("Range", 0, self("Gather", self("Shape", value), -1), 1)
 
-    def vectors(self) -> str:
-        """The words' vectors as [batch, size, length], with zeros past each length."""
-        inside = self("Less", self.positions("ids"), self("Unsqueeze", "lengths", [1]))
-        ids = self("Where", inside, "ids", 0)
+    def inside(self) -> str:
+        return self("Less", self.positions("ids"), self("Unsqueeze", "lengths", [1]))
+
+    def _rows(self, ids: str) -> str:
         vectors = self("Gather", "embedding", ids)
         if "embedding.scales" in self._tensors:
             vectors = self("Mul", self.as_float(vectors), self("Gather", "embedding.scales", ids))
+        return vectors
+
+    def _rows_or_given(self, ids: str) -> str:
+        """Ids past the vocabulary are rows of `vectors`, an input that may be left out."""
+        words, size = self._tensors["embedding"].shape
+        self._tensors["vectors"] = np.zeros((1, size), np.float32)
+        self._inputs.append(
+            helper.make_tensor_value_info("vectors", TensorProto.FLOAT, ["new_words", size])
+        )
+        known = self._rows(self("Min", ids, words - 1))
+        given = self("Gather", "vectors", self("Max", self("Sub", ids, words), 0))
+        is_known = self("Unsqueeze", self("Less", ids, words), [2])
+        return self("Where", is_known, known, self("CastLike", given, known))
+
+    def vectors(self) -> str:
+        """The words' vectors as [batch, size, length], with zeros past each length."""
+        ids = self("Where", self.inside(), "ids", 0)
+        vectors = self._rows_or_given(ids) if "pieces" in self._tensors else self._rows(ids)
         return self("Transpose", vectors, perm=[0, 2, 1])
 
     def model(self, name: str, metadata: dict[str, str]) -> onnx.ModelProto:
-        inputs = [
-            helper.make_tensor_value_info("ids", TensorProto.INT64, ["batch", "length"]),
-            helper.make_tensor_value_info("lengths", TensorProto.INT64, ["batch"]),
-        ]
+        # What only lexicon itself reads. A runtime would warn of a tensor that no node names.
+        for unused in sorted(self._tensors.keys() - {i for n in self._nodes for i in n.input}):
+            self("Shape", unused)
         tensors = [numpy_helper.from_array(value, key) for key, value in self._tensors.items()]
         model = helper.make_model(
-            helper.make_graph(self._nodes, name, inputs, self._outputs, tensors),
+            helper.make_graph(self._nodes, name, self._inputs, self._outputs, tensors),
             opset_imports=[helper.make_opsetid("", _OPSET)],
             ir_version=_IR_VERSION,
             producer_name="lexicon",

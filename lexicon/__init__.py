@@ -23,7 +23,7 @@ if _typing.TYPE_CHECKING:
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
     from lexicon._errors import LexiconError
-    from lexicon._evaluation.results import Agreement, Evaluation
+    from lexicon._evaluation.results import Agreement, Evaluation, ThreeWay
     from lexicon._exchange.comparison import Comparison
     from lexicon._exchange.conversion import Conversion
     from lexicon._exchange.differences import Change
@@ -45,7 +45,7 @@ else:
         "_dictionary.dictionary": "Dictionary",
         "_dictionary.entry": "Entry",
         "_errors": "LexiconError",
-        "_evaluation.results": "Agreement Evaluation",
+        "_evaluation.results": "Agreement Evaluation ThreeWay",
         "_exchange.comparison": "Comparison",
         "_exchange.conversion": "Conversion",
         "_exchange.differences": "Change",
@@ -79,6 +79,7 @@ __all__ = [
     "Report",
     "Score",
     "Scores",
+    "ThreeWay",
     "WordScore",
     "adapt",
     "build",

@@ -7,13 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Floats = NDArray[np.float32]
+_Numbers = NDArray[np.float64]
 _Words = NDArray[np.int32]
 _Integers = NDArray[np.int64]
 _Bytes = NDArray[np.uint8]
 _Path = str | os.PathLike[str]
 
 LONGEST_WORD: int
+MOST_SCOPED_FILTERS: int
 PHRASE_WORD_BITS: int
+SCOPE_REACH: int
 SCORE_SCALE: float
 TALLEST_FILTER: int
 
@@ -23,7 +26,13 @@ def use_isa(name: str) -> None: ...
 
 class TokenizerSettings:
     def __init__(
-        self, fold_case: bool, split_apostrophes: bool, keep_symbols: bool, split_digits: bool
+        self,
+        fold_case: bool,
+        split_apostrophes: bool,
+        keep_symbols: bool,
+        split_digits: bool,
+        informal: bool,
+        unified: bool,
     ) -> None: ...
 
 class WordTable:
@@ -40,7 +49,9 @@ class Batch:
     overlong: int | None
     new_words: WordTable
     ids: _Words
-    starts_clause: _Bytes
+    marks: _Bytes
+    variants: tuple[bytes, _Integers]
+    endings: _Bytes
     offsets: _Integers
 
 def encode(texts: Iterable[str], settings: TokenizerSettings, vocabulary: WordTable) -> Batch: ...
@@ -53,7 +64,9 @@ class FoldedCam2:
         filters: Sequence[Sequence[_Floats]],
         scales: _Floats | None = None,
     ) -> None: ...
-    def convolve(self, ids: _Words, offsets: _Integers, threads: int) -> _Floats: ...
+    def convolve(
+        self, ids: _Words, offsets: _Integers, threads: int, more: _Floats | None = None
+    ) -> _Floats: ...
 
 def window_average(
     v: _Floats, heights: Sequence[int], offsets: _Integers, bias: float, threads: int
@@ -72,12 +85,65 @@ def mean_features_gradient(
 ) -> tuple[_Floats, _Floats]: ...
 def k_max_positions(values: _Floats, lengths: _Integers, ks: _Integers, threads: int) -> _Words: ...
 
+class PieceVectors:
+    @staticmethod
+    def from_runs(
+        pieces: WordTable,
+        vectors: _Floats | NDArray[np.int8],
+        scales: _Floats | None,
+        vocabulary: WordTable,
+        word_vectors: _Floats | NDArray[np.int8],
+        word_scales: _Floats | None,
+    ) -> PieceVectors: ...
+    @staticmethod
+    def from_splits(
+        pieces: WordTable,
+        vectors: _Floats | NDArray[np.int8],
+        scales: _Floats | None,
+        likelihoods: _Floats,
+        weights: _Floats,
+    ) -> PieceVectors: ...
+    def of(self, words: WordTable) -> _Floats: ...
+
+def start_with_pieces(words: WordTable, pieces: WordTable) -> NDArray[np.bool_]: ...
+def runs_of(words: WordTable) -> tuple[WordTable, _Words, _Integers]: ...
+def splits_of(
+    words: WordTable, pieces: WordTable, likelihoods: _Floats
+) -> tuple[_Words, _Integers]: ...
+def stored_hashes(words: WordTable) -> NDArray[np.uint32]: ...
+def foreignness(words: WordTable, foreign: NDArray[np.uint32]) -> NDArray[np.int8]: ...
+def document_sums(ids: _Words, offsets: _Integers, weights: NDArray[np.int8]) -> _Integers: ...
+def translated(
+    ids: _Words, vocabulary: WordTable, new_words: WordTable, other: WordTable
+) -> tuple[_Words, WordTable]: ...
+
+class ScopedCam2:
+    def __init__(
+        self,
+        embedding: _Floats | NDArray[np.int8],
+        scales: _Floats | None,
+        pieces: PieceVectors | None,
+        weights: _Floats,
+        biases: _Floats,
+    ) -> None: ...
+    def score(
+        self,
+        ids: _Words,
+        marks: _Bytes,
+        endings: _Bytes,
+        offsets: _Integers,
+        new_words: WordTable,
+        threads: int,
+    ) -> tuple[_Floats, _Numbers, _Numbers]: ...
+
 class Dcnn:
     def __init__(
         self, embedding: _Floats, layers: Sequence[Sequence[_Floats]], output: _Floats
     ) -> None: ...
-    def infer(self, ids: _Words, offsets: _Integers, threads: int) -> tuple[_Floats, _Floats]: ...
-    def trace(self, ids: _Words) -> list[tuple[_Words, _Floats]]: ...
+    def infer(
+        self, ids: _Words, offsets: _Integers, threads: int, more: _Floats | None = None
+    ) -> tuple[_Floats, _Floats]: ...
+    def trace(self, ids: _Words, more: _Floats | None = None) -> list[tuple[_Words, _Floats]]: ...
 
 class Glove:
     def __init__(
@@ -96,10 +162,12 @@ class Glove:
 class Matcher:
     def __init__(self, word_count: int, words: _Words, offsets: _Integers) -> None: ...
     def __len__(self) -> int: ...
-    def find(self, words: _Words, starts_clause: _Bytes, offsets: _Integers) -> _Words: ...
+    def find(
+        self, words: _Words, marks: _Bytes, offsets: _Integers, scores: _Numbers, roles: _Bytes
+    ) -> tuple[_Integers, _Words, _Numbers, _Words]: ...
     def totals(
-        self, words: _Words, starts_clause: _Bytes, offsets: _Integers, scores: NDArray[np.float64]
-    ) -> tuple[NDArray[np.float64], _Integers]: ...
+        self, words: _Words, marks: _Bytes, offsets: _Integers, scores: _Numbers, roles: _Bytes
+    ) -> tuple[_Numbers, _Numbers, _Integers]: ...
 
 def renumbered(words: _Words, numbers: _Words) -> _Words: ...
 def to_fixed(scores: _Floats) -> NDArray[np.int16]: ...
@@ -108,7 +176,7 @@ class ScoredTokens:
     def __init__(
         self,
         words: _Words,
-        starts_clause: _Bytes,
+        marks: _Bytes,
         scores: NDArray[np.int16],
         offsets: _Integers,
         evidence: NDArray[np.int32],

@@ -13,7 +13,7 @@ EXPECTED = json.loads((STORED / "expected.json").read_text())
 
 
 @pytest.mark.parametrize("engine", ["native", "onnx"])
-@pytest.mark.parametrize("name", ["cam2-1", "dcnn-1"])
+@pytest.mark.parametrize("name", ["cam2-1", "dcnn-1", "scoped-2", "dcnn-2"])
 def test_models_and_checkpoints(name, engine):
     export(STORED / f"{name}.checkpoint", "again.onnx")
     for model in (STORED / f"{name}.onnx", "again.onnx"):
@@ -27,15 +27,14 @@ def test_training_goes_on_from_a_stored_checkpoint(labelled):
     assert lexicon.score(["The pan is great"], model="m.onnx")[0].label == "positive"
 
 
-def test_dictionary():
-    dictionary = lexicon.Dictionary.load(STORED / "dictionary-1.csv")
+@pytest.mark.parametrize("name", ["dictionary-1", "dictionary-2"])
+def test_dictionary(name):
+    dictionary = lexicon.Dictionary.load(STORED / f"{name}.csv")
     dictionary.save("again.csv")
     for suffix in ("", ".json"):
         with open(f"again.csv{suffix}", "rb") as again:  # noqa: PTH123
-            assert again.read() == (STORED / f"dictionary-1.csv{suffix}").read_bytes()
-    assert lexicon.score([TEXT], dictionary=dictionary)[0].score == pytest.approx(
-        EXPECTED["dictionary-1"]
-    )
+            assert again.read() == (STORED / f"{name}.csv{suffix}").read_bytes()
+    assert lexicon.score([TEXT], dictionary=dictionary)[0].score == pytest.approx(EXPECTED[name])
 
 
 def test_a_later_format_asks_for_an_upgrade():

@@ -47,6 +47,11 @@ Array<T> new_array(std::initializer_list<size_t> shape) {
 }
 
 template <class T>
+Array<T> copied(const std::vector<T>& values) {
+  return Array<T>(static_cast<py::ssize_t>(values.size()), values.data());
+}
+
+template <class T>
 Array<T> zeros(std::initializer_list<size_t> shape) {
   Array<T> array = new_array<T>(shape);
   std::fill_n(array.mutable_data(), array.size(), T{});
@@ -76,6 +81,9 @@ auto without_gil(Work work) {
 
 void bind_text(py::module_& module);
 void bind_cam2(py::module_& module);
+void bind_languages(py::module_& module);
+void bind_pieces(py::module_& module);
+void bind_scoped(py::module_& module);
 void bind_k_max(py::module_& module);
 void bind_dcnn(py::module_& module);
 void bind_glove(py::module_& module);

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "bindings/bindings.h"
+#include "bindings/embedding.h"
 #include "kernels/folded_cam2.h"
 #include "kernels/mean_features.h"
 #include "kernels/window_average.h"
@@ -32,41 +32,29 @@ Filters checked_filters(const FilterArrays& arrays, size_t vector_size) {
 
 struct BoundCam2 {
   BoundCam2(const py::array& vectors, const std::vector<FilterArrays>& banks,
-            const std::optional<Array<float>>& scales) {
-    require(vectors.ndim() == 2 && vectors.size() > 0, "the embedding must be [words, size]");
+            const std::optional<Array<float>>& scales)
+      : words(vectors, scales) {
     require(!banks.empty(), "there must be filters");
-    Embedding embedding{static_cast<size_t>(vectors.shape(0)),
-                        static_cast<size_t>(vectors.shape(1))};
-    if (scales) {
-      require(has_shape(*scales, {embedding.words, 1}), "each word needs a scale");
-      embedding.bytes = hold<int8_t>(vectors);
-      embedding.scales = hold<float>(*scales);
-    } else {
-      embedding.floats = hold<float>(vectors);
-    }
     std::vector<Filters> filters;
-    for (const auto& bank : banks) filters.push_back(checked_filters(bank, embedding.vector_size));
-    folded = std::make_unique<FoldedCam2>(embedding, filters);
+    for (const auto& bank : banks) {
+      filters.push_back(checked_filters(bank, words.embedding.vector_size));
+    }
+    folded = std::make_unique<FoldedCam2>(words.embedding, filters);
   }
 
-  template <class T>
-  const T* hold(const py::object& values) {
-    const Array<T> array(values);
-    held.append(array);
-    return array.data();
-  }
-
-  Array<float> convolve(const Array<int32_t>& ids, const Array<int64_t>& offsets, int threads) {
+  Array<float> convolve(const Array<int32_t>& ids, const Array<int64_t>& offsets, int threads,
+                        const std::optional<Array<float>>& vectors) {
+    const Embedding more = more_words(vectors, words.embedding.vector_size);
     const Documents documents = checked_documents(offsets);
     require(has_shape(ids, {documents.tokens()}), "offsets must end at the last id");
     const auto heights = folded->heights();
     auto v =
         new_array<float>({heights.size(), documents.stream_size(std::ranges::max(heights) - 1)});
-    without_gil([&] { folded->convolve(ids.data(), documents, threads, v.mutable_data()); });
+    without_gil([&] { folded->convolve(ids.data(), documents, more, threads, v.mutable_data()); });
     return v;
   }
 
-  py::list held;
+  HeldEmbedding words;
   std::unique_ptr<FoldedCam2> folded;
 };
 
@@ -128,7 +116,8 @@ void bind_cam2(py::module_& module) {
       .def(py::init<const py::array&, const std::vector<FilterArrays>&,
                     const std::optional<Array<float>>&>(),
            "embedding"_a, "filters"_a, "scales"_a = py::none())
-      .def("convolve", &BoundCam2::convolve, "ids"_a, "offsets"_a, "threads"_a);
+      .def("convolve", &BoundCam2::convolve, "ids"_a, "offsets"_a, "threads"_a,
+           "more"_a = py::none());
   module.def("window_average", &average_windows, "v"_a, "heights"_a, "offsets"_a, "bias"_a,
              "threads"_a);
   module.def("mean_features", &features, "table"_a, "biases"_a, "words"_a, "offsets"_a,

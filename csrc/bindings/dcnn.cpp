@@ -1,6 +1,6 @@
 #include "kernels/dcnn.h"
 
-#include "bindings/bindings.h"
+#include "bindings/embedding.h"
 #include "parallel.h"
 
 namespace lexicon {
@@ -33,7 +33,9 @@ struct BoundDcnn {
             const Array<float>& output)
       : embedding(words), dcnn(checked_dcnn(embedding, layers, output)) {}
 
-  auto infer(const Array<int32_t>& ids, const Array<int64_t>& offsets, int threads) const {
+  auto infer(const Array<int32_t>& ids, const Array<int64_t>& offsets, int threads,
+             const std::optional<Array<float>>& vectors) const {
+    const Embedding more = more_words(vectors, embedding.shape(1));
     const Documents documents = checked_documents(offsets);
     require(has_shape(ids, {documents.tokens()}), "offsets must end at the last id");
     auto relevance = new_array<float>({documents.tokens()});
@@ -43,7 +45,7 @@ struct BoundDcnn {
         Dcnn::Scratch scratch;
         for (size_t i = first; i < last; ++i) {
           const auto document = view(ids).subspan(documents.begin(i), documents.length(i));
-          logits.mutable_data()[i] = dcnn.forward(document, scratch);
+          logits.mutable_data()[i] = dcnn.forward(document, more, scratch);
           dcnn.backward(scratch, relevance.mutable_data() + documents.begin(i));
         }
       });
@@ -52,11 +54,12 @@ struct BoundDcnn {
   }
 
   // For each layer, the positions that pooling kept and their relevance, both as [k][channel].
-  auto trace(const Array<int32_t>& ids) const {
+  auto trace(const Array<int32_t>& ids, const std::optional<Array<float>>& vectors) const {
+    const Embedding more = more_words(vectors, embedding.shape(1));
     Dcnn::Scratch scratch;
     std::vector<float> of_words(ids.size());
     without_gil([&] {
-      dcnn.forward(view(ids), scratch);
+      dcnn.forward(view(ids), more, scratch);
       dcnn.backward(scratch, of_words.data());
     });
     std::vector<std::pair<Array<int32_t>, Array<float>>> layers;
@@ -80,8 +83,8 @@ void bind_dcnn(py::module_& module) {
   py::class_<BoundDcnn>(module, "Dcnn")
       .def(py::init<const Array<float>&, const std::vector<LayerArrays>&, const Array<float>&>(),
            "embedding"_a, "layers"_a, "output"_a)
-      .def("infer", &BoundDcnn::infer, "ids"_a, "offsets"_a, "threads"_a)
-      .def("trace", &BoundDcnn::trace, "ids"_a);
+      .def("infer", &BoundDcnn::infer, "ids"_a, "offsets"_a, "threads"_a, "more"_a = py::none())
+      .def("trace", &BoundDcnn::trace, "ids"_a, "more"_a = py::none());
 }
 
 }  // namespace lexicon

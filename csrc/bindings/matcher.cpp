@@ -1,6 +1,7 @@
 #include "text/matcher.h"
 
 #include "bindings/bindings.h"
+#include "text/negation.h"
 
 namespace lexicon {
 namespace {
@@ -18,43 +19,76 @@ Matcher make_matcher(size_t word_count, const Array<int32_t>& words,
   return matcher;
 }
 
-// Calls found(document, term, position).
-template <class Found>
-void match_all(const Matcher& matcher, const Array<int32_t>& words,
-               const Array<uint8_t>& starts_clause, Documents documents, Found found) {
-  require(has_shape(words, {documents.tokens()}) && has_shape(starts_clause, {documents.tokens()}),
-          "each token needs a word and a clause flag");
-  py::gil_scoped_release released;
-  for (size_t i = 0; i < documents.size(); ++i) {
-    matcher.match(words.data(), starts_clause.data(), documents.begin(i), documents.begin(i + 1),
-                  [&](int32_t term, size_t position, size_t) { found(i, term, position); });
+// A dictionary's terms in some documents.
+struct Matching {
+  // Calls take(document, its matches).
+  template <class Take>
+  void run(Take take) const {
+    py::gil_scoped_release released;
+    std::vector<Match> matches;
+    for (size_t i = 0; i < documents.size(); ++i) {
+      matches.clear();
+      uint8_t met = 0;
+      matcher.match(words, marks, documents.begin(i), documents.begin(i + 1),
+                    [&](int32_t term, size_t position, size_t length) {
+                      matches.push_back({term, position, length, scores[term]});
+                      met |= roles[term];
+                    });
+      if (met & kNegates) negate(matches, roles, marks);
+      if (met & kUncounted) {
+        std::erase_if(matches, [&](const Match& match) { return roles[match.term] & kUncounted; });
+      }
+      take(i, matches);
+    }
   }
-}
 
-Array<int32_t> find(const Matcher& matcher, const Array<int32_t>& words,
-                    const Array<uint8_t>& starts_clause, const Array<int64_t>& offsets) {
-  auto terms = new_array<int32_t>({static_cast<size_t>(words.size())});
-  int32_t* term_at = terms.mutable_data();
-  std::fill_n(term_at, terms.size(), -1);
-  match_all(matcher, words, starts_clause, checked_documents(offsets),
-            [=](size_t, int32_t term, size_t position) { term_at[position] = term; });
-  return terms;
-}
+  const Matcher& matcher;
+  Documents documents;
+  const int32_t* words;
+  const uint8_t* marks;
+  const double* scores;
+  const uint8_t* roles;
+};
 
-auto totals(const Matcher& matcher, const Array<int32_t>& words,
-            const Array<uint8_t>& starts_clause, const Array<int64_t>& offsets,
-            const Array<double>& scores) {
-  require(has_shape(scores, {matcher.terms()}), "each term needs a score");
+// Gives `result` the checked arguments.
+template <auto result>
+auto matched(const Matcher& matcher, const Array<int32_t>& words, const Array<uint8_t>& marks,
+             const Array<int64_t>& offsets, const Array<double>& scores,
+             const Array<uint8_t>& roles) {
   const Documents documents = checked_documents(offsets);
-  auto sums = zeros<double>({documents.size()});
-  auto matches = zeros<int64_t>({documents.size()});
-  match_all(matcher, words, starts_clause, documents,
-            [sum = sums.mutable_data(), count = matches.mutable_data(), score = scores.data()](
-                size_t document, int32_t term, size_t) {
-              sum[document] += score[term];
-              ++count[document];
-            });
-  return std::pair(sums, matches);
+  require(has_shape(words, {documents.tokens()}) && has_shape(marks, {documents.tokens()}),
+          "each token needs a word and a mark");
+  require(has_shape(scores, {matcher.terms()}) && has_shape(roles, {matcher.terms()}),
+          "each term needs a score and a role");
+  return result(
+      Matching{matcher, documents, words.data(), marks.data(), scores.data(), roles.data()});
+}
+
+auto find(const Matching& matching) {
+  std::vector<int64_t> positions;
+  std::vector<int32_t> terms, negators;
+  std::vector<double> scores;
+  matching.run([&](size_t, std::span<const Match> matches) {
+    for (const Match& match : matches) {
+      positions.push_back(static_cast<int64_t>(match.position));
+      terms.push_back(match.term);
+      scores.push_back(match.score);
+      negators.push_back(match.negator);
+    }
+  });
+  return std::tuple(copied(positions), copied(terms), copied(scores), copied(negators));
+}
+
+auto totals(const Matching& matching) {
+  const size_t documents = matching.documents.size();
+  auto sums = zeros<double>({documents}), sizes = zeros<double>({documents});
+  auto counts = zeros<int64_t>({documents});
+  matching.run([sum = sums.mutable_data(), size = sizes.mutable_data(),
+                count = counts.mutable_data()](size_t i, std::span<const Match> matches) {
+    for (const Match& match : matches) sum[i] += match.score, size[i] += std::abs(match.score);
+    count[i] = static_cast<int64_t>(matches.size());
+  });
+  return std::tuple(sums, sizes, counts);
 }
 
 }  // namespace
@@ -63,8 +97,8 @@ void bind_matcher(py::module_& module) {
   py::class_<Matcher>(module, "Matcher")
       .def(py::init(&make_matcher), "word_count"_a, "words"_a, "offsets"_a)
       .def("__len__", &Matcher::terms)
-      .def("find", &find, "words"_a, "starts_clause"_a, "offsets"_a)
-      .def("totals", &totals, "words"_a, "starts_clause"_a, "offsets"_a, "scores"_a);
+      .def("find", &matched<find>, "words"_a, "marks"_a, "offsets"_a, "scores"_a, "roles"_a)
+      .def("totals", &matched<totals>, "words"_a, "marks"_a, "offsets"_a, "scores"_a, "roles"_a);
 }
 
 }  // namespace lexicon

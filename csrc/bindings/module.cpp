@@ -18,6 +18,9 @@ PYBIND11_MODULE(_native, module) {
   module.def("use_isa", &use_isa, "name"_a);
   bind_text(module);
   bind_cam2(module);
+  bind_languages(module);
+  bind_pieces(module);
+  bind_scoped(module);
   bind_k_max(module);
   bind_dcnn(module);
   bind_glove(module);

@@ -15,19 +15,18 @@ namespace {
 constexpr size_t kSums = std::tuple_size_v<TermSums::Numbers>;
 
 struct HeldTokens {
-  HeldTokens(const Array<int32_t>& its_words, const Array<uint8_t>& starts_clause,
+  HeldTokens(const Array<int32_t>& its_words, const Array<uint8_t>& marks,
              const Array<int16_t>& scores, const Array<int64_t>& offsets,
              const Array<int32_t>& evidence)
       : words(its_words),
-        arrays(py::make_tuple(starts_clause, scores, offsets, evidence)),
-        tokens{checked_documents(offsets), words.data(), starts_clause.data(), scores.data(),
+        arrays(py::make_tuple(marks, scores, offsets, evidence)),
+        tokens{checked_documents(offsets), words.data(), marks.data(), scores.data(),
                reinterpret_cast<const Evidence*>(evidence.data())} {
     const size_t count = tokens.documents.tokens();
-    require(has_shape(words, {count}) && has_shape(starts_clause, {count}) &&
-                has_shape(scores, {count}),
-            "each token needs a word, a clause flag and a score");
+    require(has_shape(words, {count}) && has_shape(marks, {count}) && has_shape(scores, {count}),
+            "each token needs a word, a mark and a score");
     require(has_shape(evidence, {tokens.documents.size(), Evidence().size()}),
-            "evidence must be [documents, 3]");
+            "evidence must be [documents, 4]");
   }
 
   Array<int32_t> words;
@@ -71,7 +70,7 @@ void add_terms(TermTally& tally, const HeldTokens& held, const Matcher& matcher,
   int32_t* term_at = found ? const_cast<int32_t*>(found->data()) : nullptr;
   py::gil_scoped_release released;
   for (size_t i = 0; i < tokens.documents.size(); ++i) {
-    matcher.match(tokens.words, tokens.starts_clause, tokens.documents.begin(i),
+    matcher.match(tokens.words, tokens.marks, tokens.documents.begin(i),
                   tokens.documents.begin(i + 1), [&](int32_t term, size_t p, size_t length) {
                     if (term_at) term_at[p] = term;
                     const int16_t* scores = tokens.scores + p;
@@ -129,7 +128,7 @@ void bind_tally(py::module_& module) {
   py::class_<HeldTokens>(module, "ScoredTokens")
       .def(py::init<const Array<int32_t>&, const Array<uint8_t>&, const Array<int16_t>&,
                     const Array<int64_t>&, const Array<int32_t>&>(),
-           "words"_a, "starts_clause"_a, "scores"_a, "offsets"_a, "evidence"_a);
+           "words"_a, "marks"_a, "scores"_a, "offsets"_a, "evidence"_a);
   py::class_<TermTally>(module, "TermTally")
       .def(py::init<size_t>(), "terms"_a)
       .def("add", &add_terms, "tokens"_a, "matcher"_a, "found"_a.noconvert() = py::none())

@@ -74,7 +74,7 @@ auto find_tokens(const py::str& text, TokenizerSettings settings) {
   std::vector<std::tuple<std::string, size_t, size_t, bool>> tokens;
   TokenReader(settings).read(bytes, [&](const Token& token) {
     const size_t start = offset(token.begin);
-    tokens.emplace_back(token.word.view(), start, offset(token.end), token.starts_clause);
+    tokens.emplace_back(token.word.view(), start, offset(token.end), token.mark != kNone);
   });
   return tokens;
 }
@@ -92,8 +92,8 @@ py::array shared_array(const py::object& batch) {
 void bind_text(py::module_& module) {
   module.attr("LONGEST_WORD") = kLongestWord;
   py::class_<TokenizerSettings>(module, "TokenizerSettings")
-      .def(py::init<bool, bool, bool, bool>(), "fold_case"_a, "split_apostrophes"_a,
-           "keep_symbols"_a, "split_digits"_a);
+      .def(py::init<bool, bool, bool, bool, bool, bool>(), "fold_case"_a, "split_apostrophes"_a,
+           "keep_symbols"_a, "split_digits"_a, "informal"_a, "unified"_a);
   py::class_<WordTable>(module, "WordTable")
       .def(py::init(&make_table), "words"_a)
       .def("__len__", &WordTable::size)
@@ -105,8 +105,14 @@ void bind_text(py::module_& module) {
       .def_readonly("vocabulary_size", &Batch::vocabulary_size)
       .def_readonly("overlong", &Batch::overlong)
       .def_readonly("new_words", &Batch::new_words)
+      .def_property_readonly("variants",
+                             [](const Batch& batch) {
+                               return std::pair(to_lines(batch.variants.pairs),
+                                                copied(batch.variants.counts));
+                             })
       .def_property_readonly("ids", &shared_array<&Batch::ids>)
-      .def_property_readonly("starts_clause", &shared_array<&Batch::starts_clause>)
+      .def_property_readonly("marks", &shared_array<&Batch::marks>)
+      .def_property_readonly("endings", &shared_array<&Batch::endings>)
       .def_property_readonly("offsets", &shared_array<&Batch::offsets>);
   module.def("encode", &encode_texts, "texts"_a, "settings"_a, "vocabulary"_a);
   module.def("find_tokens", &find_tokens, "text"_a, "settings"_a);

@@ -69,7 +69,7 @@ void Dcnn::pool(const Layer& layer, Stage& stage, Scratch& scratch) const {
   loops().tanh_with_slopes(values, stage.k * channels, zeroed(stage.slopes, stage.k * channels));
 }
 
-float Dcnn::forward(std::span<const int32_t> ids, Scratch& scratch) const {
+float Dcnn::forward(std::span<const int32_t> ids, Embedding more, Scratch& scratch) const {
   const size_t depth = layers_.size();
   scratch.stages.resize(depth);
   for (size_t l = 0; l < depth; ++l) {
@@ -82,8 +82,11 @@ float Dcnn::forward(std::span<const int32_t> ids, Scratch& scratch) const {
 
     float* input = zeroed(stage.input, (wide + layer.width - 1) * size) + (layer.width - 1) * size;
     for (size_t t = 0; t < stage.length; ++t) {
-      if (l == 0 && static_cast<uint32_t>(ids[t]) >= words_) continue;
-      const float* below = l ? &scratch.stages[l - 1].values[t * size] : embedding_ + ids[t] * size;
+      const size_t id = l ? 0 : static_cast<uint32_t>(ids[t]);
+      if (id >= words_ + more.words) continue;
+      const float* below = l             ? &scratch.stages[l - 1].values[t * size]
+                           : id < words_ ? embedding_ + id * size
+                                         : more.floats + (id - words_) * size;
       for (size_t c = 0; c < size; ++c) input[t * size + c] = below[layer.sources[c]];
     }
     stage.convolved.resize(wide * layer.channels());

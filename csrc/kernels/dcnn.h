@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/documents.h"
+#include "kernels/embedding.h"
 
 namespace lexicon {
 
@@ -33,8 +34,8 @@ class Dcnn {
   Dcnn(const float* embedding, size_t words, std::span<const DcnnLayer> layers, const float* output,
        size_t k_top);
 
-  // The logit without its bias. Ids past the vocabulary count as zeros.
-  float forward(std::span<const int32_t> ids, Scratch& scratch) const;
+  // The logit without its bias. Ids past the vocabulary are rows of `more`, or else zeros.
+  float forward(std::span<const int32_t> ids, Embedding more, Scratch& scratch) const;
 
   // After `forward`. Leaves in each stage the gradient of its values.
   void backward(Scratch& scratch, float* relevance) const;

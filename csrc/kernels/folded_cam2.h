@@ -6,6 +6,7 @@
 
 #include "huge_pages.h"
 #include "kernels/documents.h"
+#include "kernels/embedding.h"
 #include "simd/loops.h"
 
 namespace lexicon {
@@ -19,20 +20,6 @@ struct Filters {
   const float* peaks;    // [count], the largest response of any one tap to any word
 };
 
-// Word vectors as floats, or else as bytes with a scale for each word.
-struct Embedding {
-  size_t words, vector_size;
-  const float* floats = nullptr;
-  const int8_t* bytes = nullptr;
-  const float* scales = nullptr;
-
-  void copy_vector(size_t word, float* out) const {
-    for (size_t i = 0, at = word * vector_size; i < vector_size; ++i, ++at) {
-      out[i] = floats ? floats[at] : bytes[at] * scales[word];
-    }
-  }
-};
-
 // A filter is linear in each word's vector, so its response to a word is computed once, when the
 // word is first met, and kept in eight bits. A window then costs one row addition for each word.
 class FoldedCam2 {
@@ -42,28 +29,37 @@ class FoldedCam2 {
 
   std::vector<size_t> heights() const;
 
-  // Writes v[height][stream position]. Ids past the vocabulary count as padding. Thread-safe.
-  void convolve(const int32_t* ids, Documents documents, int threads, float* v);
+  // Writes v[height][stream position]. Ids past the vocabulary are rows of `more`, and past those
+  // count as padding. Thread-safe.
+  void convolve(const int32_t* ids, Documents documents, Embedding more, int threads, float* v);
 
  private:
+  struct Rows {
+    Rows(size_t words, size_t width);
+    std::vector<int16_t> gains;
+    UntouchedTable cells;
+  };
   struct Bank {
-    Bank(const Filters& source, size_t words, size_t vector_size);
+    Bank(const Filters& source, size_t vector_size);
     size_t width() const { return height * filters; }
 
     size_t height, filters;
     int most_gain;
     float scale;
     std::vector<float> taps;
-    std::vector<int16_t> biases, weights, gains;
-    UntouchedTable cells;
+    std::vector<int16_t> biases, weights;
   };
   enum State : uint8_t { kUnfolded, kClaimed, kFolded };
 
   void fold_missing(std::span<const int32_t> stream, int threads);
-  void fold(std::span<const int32_t> words, float* vectors, float* rows);
+  std::vector<Rows> new_rows(size_t words) const;
+  size_t scratch_size() const;
+  void fold(const Embedding& from, std::span<const int32_t> words, std::vector<Rows>& into,
+            float* scratch) const;
 
   Embedding embedding_;
   std::vector<Bank> banks_;
+  std::vector<Rows> rows_;  // Of each bank.
   std::vector<std::atomic<State>> states_;
 };
 

@@ -58,19 +58,22 @@ void add_filter_block(const FoldedFilters& bank, size_t f, const int32_t* words,
                       Ints* totals) {
   const size_t height = kHeight ? kHeight : bank.height, filters = bank.filters;
   const size_t width = height * filters;
-  const int8_t* const cells = bank.cells;
-  const int16_t* const gains = bank.gains;
+  const auto row_of = [=](size_t word) {
+    return word < bank.words ? bank.cells + word * width
+                             : bank.more_cells + (word - bank.words) * width;
+  };
   const auto biases = load<Shorts>(bank.biases + f), weights = load<Shorts>(bank.weights + f);
   const size_t ahead = filters > 2 * kLanes ? kLookAhead : kLookAhead / 2;
   Shorts sums[kHeight ? kHeight : kTallestFilter] = {};
   for (size_t t = 0; t < count + height - 1; ++t) {
     // Each block fetches its share of a row that is yet to come.
-    const int32_t coming = words[t + ahead];
+    const int8_t* coming = row_of(words[t + ahead]);
     for (size_t line = 0; line < height * 2 * kLanes; line += 64) {
-      __builtin_prefetch(cells + coming * width + f * height + line);
+      __builtin_prefetch(coming + f * height + line);
     }
-    const int8_t* row = cells + words[t] * width + f;
-    const int16_t gain = gains[words[t]];
+    const size_t word = words[t];
+    const int8_t* row = row_of(word) + f;
+    const int16_t gain = word < bank.words ? bank.gains[word] : bank.more_gains[word - bank.words];
     for (size_t tap = height; tap-- > 0;) {
       sums[tap] = (tap ? sums[tap - 1] : biases) + widen(row + tap * filters) * gain;
     }

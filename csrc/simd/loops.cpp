@@ -5,12 +5,13 @@
 #include "simd/cam2_loops.h"
 #include "simd/dcnn_loops.h"
 #include "simd/k_max_loop.h"
+#include "simd/scoped_loop.h"
 #include "simd/training_loops.h"
 
 namespace lexicon::LEXICON_ISA {
 
-const Loops kLoops = {project,   quantise,        convolve,        add_window_means,
-                      sum,       to_fixed,        k_max,           add_rectified,
-                      add_where, convolve_groups, tanh_with_slopes};
+const Loops kLoops = {project,          quantise,  convolve,        scope,
+                      add_window_means, sum,       to_fixed,        k_max,
+                      add_rectified,    add_where, convolve_groups, tanh_with_slopes};
 
 }  // namespace lexicon::LEXICON_ISA

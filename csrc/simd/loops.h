@@ -15,15 +15,32 @@ constexpr size_t kTallestFilter = 32;
 constexpr size_t kMostLanes = 16;
 
 // The filters of one height, folded into the embedding. Tap j of filter f on a word is
-// gains[word] * cells[word][j][f].
+// gains[word] * cells[word][j][f]. Those past the first `words` have tables of their own.
 struct FoldedFilters {
-  size_t height, filters;
+  size_t height, filters, words;
   const int8_t* cells;
   const int16_t* gains;
+  const int8_t* more_cells;
+  const int16_t* more_gains;
   const int16_t* biases;
   const int16_t* weights;
   float scale;
 };
+
+// A word's row of the scoped CAM² is [cell][filter]. The first cells are the window's taps.
+constexpr size_t kScopedWindow = 5;
+enum ScopedCell : size_t {
+  kOnward = kScopedWindow,
+  kOnwardFade,
+  kBackward,
+  kBackwardFade,
+  kPolarity,
+  kOpinion,
+  kScopedCells,
+};
+constexpr size_t kScopeReach = 64;
+// Each cell is a number from -1 to 1 times this, and a feature's unit is this much finer.
+constexpr int kCellScale = 127, kFeatureSteps = 16;
 
 // Weights are [output][width][input][group]; signals are [position][input or output][group].
 struct GroupedFilters {
@@ -40,6 +57,10 @@ struct Loops {
   int16_t (*quantise)(const float* row, size_t width, int most_gain, int8_t* cells);
   // v[t] is the weighted sum of the rectified filters on words[t .. t + height).
   void (*convolve)(const FoldedFilters& bank, const int32_t* words, size_t count, float* v);
+  // The two weighted sums of the scoped filters on each of rows[0 .. count), in whole units. It
+  // reads kScopeReach rows before and after those.
+  void (*scope)(const int8_t* const* rows, size_t filters, size_t count, float* polarities,
+                float* opinions);
   // scores[p] += the mean of v[p .. p + height).
   void (*add_window_means)(const float* v, size_t count, size_t height, float* scores);
   double (*sum)(const float* values, size_t count);

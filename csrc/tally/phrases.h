@@ -16,7 +16,7 @@ constexpr uint32_t kPhraseWords = (1 << kPhraseWordBits) - 1;
 // of a document starts a clause. Products stand for branches, which could not be predicted.
 inline uint64_t pair_key(const ScoredTokens& tokens, size_t p) {
   const uint32_t first = tokens.words[p - 1], second = tokens.words[p];
-  const bool joined = (first < kPhraseWords) & (second < kPhraseWords) & !tokens.starts_clause[p];
+  const bool joined = (first < kPhraseWords) & (second < kPhraseWords) & !tokens.marks[p];
   return (uint64_t{first + 1} << kPhraseWordBits | (second + 1)) * joined;
 }
 

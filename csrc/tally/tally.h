@@ -15,12 +15,12 @@ namespace lexicon {
 constexpr float kScoreScale = 128;
 
 // Numbers that a document hands to each of its terms, such as its probability of being positive.
-using Evidence = std::array<int32_t, 3>;
+using Evidence = std::array<int32_t, 4>;
 
 struct ScoredTokens {
   Documents documents;
   const int32_t* words;
-  const uint8_t* starts_clause;
+  const uint8_t* marks;
   const int16_t* scores;
   const Evidence* evidence;
 };
@@ -30,9 +30,10 @@ struct TermSums {
   int64_t scores = 0, squares = 0;  // Of the term's mean score in each document.
   std::array<int64_t, Evidence().size()> evidence = {};
 
-  using Numbers = std::array<int64_t, 7>;
+  using Numbers = std::array<int64_t, 8>;
   Numbers numbers() const {
-    return {documents, occurrences, scores, squares, evidence[0], evidence[1], evidence[2]};
+    return {documents,   occurrences, scores,      squares,
+            evidence[0], evidence[1], evidence[2], evidence[3]};
   }
 
   void operator+=(const TermSums& other) {
@@ -52,7 +53,10 @@ class TermTally {
   size_t size() const { return rows_.size(); }
   size_t bytes() const { return size() * sizeof(Row); }
   void resize(size_t terms) { rows_.resize(terms); }
-  const TermSums& operator[](size_t term) const { return rows_[term].sums; }
+  TermSums operator[](size_t term) const {
+    const Row& row = rows_[term];
+    return {row.documents, row.occurrences, row.scores, row.squares, row.evidence};
+  }
 
   // Uses wait in a queue while their rows are fetched.
   void see(int32_t term, int64_t score) {
@@ -68,7 +72,11 @@ class TermTally {
       const auto mean = static_cast<int64_t>(
           std::clamp(static_cast<double>(met.score) / met.occurrences, -32767., 32767.));
       Row& row = rows_[met.term];
-      row.sums += {1, met.occurrences, mean, mean * mean, {evidence[0], evidence[1], evidence[2]}};
+      ++row.documents;
+      row.occurrences += met.occurrences;
+      row.scores += mean;
+      row.squares += mean * mean;
+      for (size_t i = 0; i < evidence.size(); ++i) row.evidence[i] += evidence[i];
       row.place = 0;
       met = {};
     }
@@ -76,10 +84,12 @@ class TermTally {
   }
 
  private:
-  // One cache line.
+  // One cache line. A tally sees a part of the spool, far fewer documents than 32 bits hold.
   struct alignas(64) Row {
-    TermSums sums;
-    size_t place = 0;  // In `met_`, or zero if the document has not used the term.
+    int64_t occurrences = 0, scores = 0, squares = 0;
+    std::array<int64_t, Evidence().size()> evidence = {};
+    uint32_t documents = 0;
+    uint32_t place = 0;  // In `met_`, or zero if the document has not used the term.
   };
   struct Met {
     int64_t score = 0;
@@ -89,10 +99,10 @@ class TermTally {
 
   void drain() {
     if (distinct_ + queued_ >= met_.size()) met_.resize(2 * (distinct_ + queued_));
-    size_t distinct = distinct_;
+    auto distinct = static_cast<uint32_t>(distinct_);
     for (const Met& use : std::span(queue_).first(queued_)) {
-      size_t& place = rows_[use.term].place;
-      const size_t is_new = place == 0;
+      uint32_t& place = rows_[use.term].place;
+      const uint32_t is_new = place == 0;
       distinct += is_new;
       place |= distinct & -is_new;
       Met& met = met_[place];

@@ -16,8 +16,7 @@ class Numbering {
   __attribute__((always_inline)) void add(const Token& token) {
     if (token.word.size > kLongestWaiting) return add_long(token);
     Waiting& waiting = waiting_[count_++];
-    waiting = {
-        {token.word.chunk(0), token.word.second_chunk()}, token.word.size, token.starts_clause};
+    waiting = {{token.word.chunk(0), token.word.second_chunk()}, token.word.size, token.mark};
     vocabulary_.prefetch(waiting.word());
     if (count_ == waiting_.size()) flush();
   }
@@ -25,11 +24,11 @@ class Numbering {
   void flush() {
     const size_t done = batch_.ids.size(), count = std::exchange(count_, 0);
     batch_.ids.resize(done + count);
-    batch_.starts_clause.resize(done + count);
+    batch_.marks.resize(done + count);
     int32_t* ids = batch_.ids.data() + done;
-    uint8_t* starts_clause = batch_.starts_clause.data() + done;
+    uint8_t* marks = batch_.marks.data() + done;
     for (size_t i = 0; i < count; ++i) ids[i] = number_of(waiting_[i].word());
-    for (size_t i = 0; i < count; ++i) starts_clause[i] = waiting_[i].starts_clause;
+    for (size_t i = 0; i < count; ++i) marks[i] = waiting_[i].mark;
   }
 
  private:
@@ -38,7 +37,7 @@ class Numbering {
   struct Waiting {
     std::array<uint64_t, 3> chunks;  // With their padding.
     size_t size;
-    bool starts_clause;
+    Mark mark;
     PaddedWord word() const { return {reinterpret_cast<const char*>(chunks.data()), size}; }
   };
 
@@ -51,7 +50,7 @@ class Numbering {
     flush();
     if (token.word.size > kLongestWord && !batch_.overlong) batch_.overlong = batch_.documents();
     batch_.ids.push_back(number_of(token.word));
-    batch_.starts_clause.push_back(token.starts_clause);
+    batch_.marks.push_back(token.mark);
   }
 
   const WordTable& vocabulary_;
@@ -70,17 +69,37 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
   size_t bytes = 0;
   for (const std::string_view text : texts) bytes += text.size();
   batch.ids.reserve(bytes / kUsualTokenBytes);
-  batch.starts_clause.reserve(bytes / kUsualTokenBytes);
+  batch.marks.reserve(bytes / kUsualTokenBytes);
 
   TokenReader reader(settings);
   Numbering numbering(vocabulary, batch);
   for (const std::string_view text : texts) {
-    reader.read(text,
-                [&](const Token& token) __attribute__((always_inline)) { numbering.add(token); });
+    const Mark ending = reader.read(
+        text, [&](const Token& token) __attribute__((always_inline)) { numbering.add(token); });
+    batch.endings.push_back(ending);
     batch.offsets.push_back(static_cast<int64_t>(numbering.tokens()));
   }
   numbering.flush();
+  batch.variants = std::move(reader.variants());
   return batch;
+}
+
+WordTable translate(std::span<const int32_t> ids, const WordTable& vocabulary,
+                    const WordTable& new_words, const WordTable& other, int32_t* translated) {
+  WordTable lacking;
+  std::vector<int32_t> known(vocabulary.size() + new_words.size(), WordTable::kMissing);
+  for (const size_t id : ids) {
+    if (known[id] == WordTable::kMissing) {
+      const PaddedWord word =
+          id < vocabulary.size() ? vocabulary[id] : new_words[id - vocabulary.size()];
+      const int32_t found = other.find(word);
+      known[id] = found != WordTable::kMissing
+                      ? found
+                      : static_cast<int32_t>(other.size()) + lacking.add(word);
+    }
+    *translated++ = known[id];
+  }
+  return lacking;
 }
 
 }  // namespace lexicon

@@ -19,8 +19,10 @@ constexpr size_t kLongestWord = 1 << 20;  // In bytes.
 struct Batch {
   int32_t vocabulary_size = 0;
   WordTable new_words;
+  Variants variants;
   std::vector<int32_t> ids;
-  std::vector<uint8_t> starts_clause;
+  std::vector<uint8_t> marks;       // The Mark before each token,
+  std::vector<uint8_t> endings;     // and after each document's last.
   std::vector<int64_t> offsets{0};  // Document i is ids[offsets[i]] up to ids[offsets[i + 1]].
   std::optional<size_t> overlong;   // The first document with a word past kLongestWord.
 
@@ -29,5 +31,10 @@ struct Batch {
 
 Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings,
              const WordTable& vocabulary);
+
+// Writes the ids that the tokens have under another vocabulary, and returns the words that it
+// lacks.
+WordTable translate(std::span<const int32_t> ids, const WordTable& vocabulary,
+                    const WordTable& new_words, const WordTable& other, int32_t* translated);
 
 }  // namespace lexicon

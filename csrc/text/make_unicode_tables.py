@@ -91,8 +91,9 @@ def character_tables() -> Iterator[str]:
                     "nullptr" if text == character else literal(text)
                     for text in (decomposed(character), folded(character))
                 ]
+            is_upper = "true" if character != character.lower() else "false"
             fields = ", ".join(
-                [f"Kind::{its_kind}", str(unicodedata.combining(character)), *mappings]
+                [f"Kind::{its_kind}", str(unicodedata.combining(character)), is_upper, *mappings]
             )
             block.append(records.setdefault(f"{{{fields}}}", len(records)))
         block_of.append(blocks.setdefault(tuple(block), len(blocks)))

@@ -32,7 +32,7 @@ class Matcher {
   // Calls found(term, position, length) from left to right. The longest term wins, and no term
   // crosses the start of a clause. Numbers that are no words match nothing.
   template <class Found>
-  void match(const int32_t* words, const uint8_t* starts_clause, size_t begin, size_t end,
+  void match(const int32_t* words, const uint8_t* marks, size_t begin, size_t end,
              Found found) const {
     for (size_t p = begin, length; p < end; p += length) {
       length = 1;
@@ -45,7 +45,7 @@ class Matcher {
       int32_t term = term_at_[node];
       for (size_t q = p + 1; q < end && may_follow_[Edge(node, words[q]).hash()]; ++q) {
         const int32_t edge = edges_.find(Edge(node, words[q]));
-        if (edge == WordTable::kMissing || starts_clause[q]) break;
+        if (edge == WordTable::kMissing || marks[q]) break;
         node = words_ + edge;
         if (term_at_[node] != kNoTerm) term = term_at_[node], length = q + 1 - p;
       }

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "text/settings.h"
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -15,7 +17,7 @@ namespace lexicon {
 struct PlainText {
   static constexpr size_t kBytes = 64;
 
-  PlainText(const char* text, bool split_apostrophes) {
+  PlainText(const char* text, const TokenizerSettings& settings) {
     uint64_t letters = 0, apostrophes = 0, dots = 0, gaps = 0, hyphens = 0;
     for (size_t first = 0; first < kBytes; first += sizeof(Bytes)) {
       Bytes c;
@@ -29,10 +31,18 @@ struct PlainText {
       stops |= bits(line_ends | (c == ',') | (c - '!' < 2) | (c - '(' < 2) | (c == '?')) << first;
     }
     stops |= dots & ~(letters >> 1);
+    if (settings.informal) stops |= hyphens & (gaps | hyphens) << 1;
+    // One before a vowel may end a word, as in "l'eau".
+    for (uint64_t rest = settings.unified ? apostrophes : 0; rest; rest &= rest - 1) {
+      constexpr uint32_t kVowelsAndH =
+          1 << 1 | 1 << 5 | 1 << 8 | 1 << 9 | 1 << 15 | 1 << 21 | 1 << 25;
+      const int at = std::countr_zero(rest);
+      if (kVowelsAndH >> (text[at + 1] & 31) & 1) apostrophes ^= uint64_t{1} << at;
+    }
     const size_t plain = std::countr_one(letters | apostrophes | hyphens | gaps | stops);
     // What stands between two gaps is plain as a whole or not at all, unless a tag follows it.
     size = plain < kBytes && text[plain] == '<' ? plain : std::bit_width(gaps & below(plain));
-    words = letters | (split_apostrophes ? 0 : apostrophes & letters << 1 & letters >> 1);
+    words = letters | (settings.split_apostrophes ? 0 : apostrophes & letters << 1 & letters >> 1);
     words &= below(size);
     stops &= below(size);
   }

@@ -1,32 +1,79 @@
 #include "text/token_reader.h"
 
+#include "text/korean.h"
 #include "text/patterns.h"
+#include "text/ratings.h"
 
 namespace lexicon {
+
+namespace {
+
+constexpr char32_t kGeresh = 0x5F3;  // Hebrew's apostrophe.
+
+bool is_upper(char32_t c) { return c - U'A' < 26; }
+bool is_lower(char32_t c) { return c - U'a' < 26; }
+
+// At the "A" of "NeverAgain" and the "H" of "IHate", but not in "iPhone" or "NASA".
+bool starts_tag_part(const char* word, const char* at, const char* end) {
+  if (at == word || at == end || !is_upper(*at)) return false;
+  if (is_lower(at[-1])) return at - word > 1;
+  return is_upper(at[-1]) && end - at > 2 && is_lower(at[1]) && is_ascii_letter(at[2]);
+}
+
+}  // namespace
 
 bool TokenReader::step(Token& token) {
   const Character first = read_character(at_, end_);
   if (const char* after = match_skipped(first)) {
+    const bool wraps = settings_.informal && std::string_view(at_, after).starts_with("<br") &&
+                       continues_line({after, end_});
     at_ = after;
-    new_clause_ = true;
+    mark_ = std::max(mark_, wraps ? kNone : first.code == '<' ? kPause : kGap);
     return false;
   }
   spelling_.clear();
-  const char* after = match_symbol(first);
-  const bool is_symbol = after != nullptr;
-  bool is_token = is_symbol && settings_.keep_symbols;
-  if (!is_symbol && continues_word(first) && first.kind != Kind::mark) {
+  const bool may_rate = first.kind == Kind::digit || first.kind == Kind::emoji;
+  const char* after = settings_.informal && may_rate && !follows_number()
+                          ? match_rating(at_, end_, spelling_)
+                          : nullptr;
+  // A negator reaches a rating ("not 5 stars"), but no emoji.
+  Mark around = after ? kGap : kNone;
+  if (!after && (after = match_symbol(first))) around = kPause;
+  bool is_token = after && settings_.keep_symbols;
+  if (!after && continues_word(first) && first.kind != Kind::mark) {
     after = word_end_ = match_word(is_token);
   }
   if (is_token) {
-    token = {pad(spelling_), at_, after, new_clause_ || is_symbol};
-    new_clause_ = is_symbol;
+    token = {pad(spelling_), at_, after, std::max(mark_, around)};
+    mark_ = around;
+  } else if (settings_.informal && first.code == '#' && at_ != word_end_ &&
+             read_character(first.next, end_).kind == Kind::letter) {
+    tag_part_ = first.next;
+    mark_ = std::max(mark_, kPause);
   } else {
-    new_clause_ |= after || (first.kind != Kind::space && first.kind != Kind::hyphen &&
-                             first.kind != Kind::invisible && first.kind != Kind::apostrophe);
+    mark_ = std::max(mark_, after ? kGap : mark_at(first));
   }
   at_ = after ? after : first.next;
   return is_token;
+}
+
+Mark TokenReader::mark_at(const Character& c) const {
+  if (c.kind == Kind::hyphen) {
+    const bool is_dash = at_ > begin_ && (at_[-1] == ' ' || at_[-1] == '\t' || at_[-1] == '-');
+    return settings_.informal && is_dash ? kPause : kNone;
+  }
+  if (c.kind == Kind::space || c.kind == Kind::invisible || c.kind == Kind::apostrophe)
+    return kNone;
+  if (settings_.informal && (*at_ == '\n' || *at_ == '\r')) return mark_of_break({at_, end_});
+  const bool is_in_number =
+      at_ > begin_ && is_ascii_digit(at_[-1]) && c.next < end_ && is_ascii_digit(*c.next);
+  return is_in_number ? kGap : mark_of(c.code);
+}
+
+// As the 10 of "2020/10/5" does.
+bool TokenReader::follows_number() const {
+  return at_ - begin_ > 1 && is_ascii_digit(at_[-2]) &&
+         std::string_view("/.,:-").find(at_[-1]) != std::string_view::npos;
 }
 
 bool TokenReader::continues_word(const Character& c) const {
@@ -48,17 +95,30 @@ const char* TokenReader::match_symbol(const Character& first) {
 
 const char* TokenReader::match_word(bool& has_letter) {
   codes_.clear();
-  bool is_ascii = true, apostrophe_pending = false;
+  bool is_ascii = true, apostrophe_pending = false, is_elided = false;
   const char* after = at_;
   for (const char* at = at_;;) {
+    if (at_ == tag_part_ && starts_tag_part(at_, at, end_)) {
+      tag_part_ = at;
+      break;
+    }
     const Character c = read_character(at, end_);
     at = c.next;
+    const bool may_be_sign =
+        settings_.unified && c.kind != Kind::letter && c.code != ' ' && !codes_.empty();
+    if (const char32_t sign = may_be_sign ? inner_sign(codes_.back(), c, end_) : 0) {
+      codes_ += sign;
+      is_ascii = false;
+      continue;
+    }
     if (c.kind == Kind::invisible) continue;
-    if (c.kind == Kind::apostrophe && !apostrophe_pending && !settings_.split_apostrophes) {
+    const bool is_apostrophe = c.kind == Kind::apostrophe || (may_be_sign && c.code == kGeresh);
+    if (is_apostrophe && !apostrophe_pending && !settings_.split_apostrophes) {
       apostrophe_pending = true;
       continue;
     }
     if (!continues_word(c) || (apostrophe_pending && c.kind != Kind::letter)) break;
+    if (apostrophe_pending && settings_.unified && (is_elided = is_elision(codes_, c.code))) break;
     if (apostrophe_pending) codes_ += U'\'';
     apostrophe_pending = false;
     codes_ += settings_.fold_case && is_ascii_letter(c.code) ? c.code | 0x20 : c.code;
@@ -66,8 +126,17 @@ const char* TokenReader::match_word(bool& has_letter) {
     is_ascii &= c.code < 0x80;
     after = at;
   }
+  if (!is_ascii && settings_.unified) {
+    // An ending is a token of its own, and is not split again.
+    const size_t ending = at_ == word_end_ ? 0 : korean_ending({at_, after});
+    after -= ending;
+    codes_.resize(codes_.size() - std::min(ending / 3, codes_.size()));
+    spellings_.append_form({at_, after}, codes_, spelling_);
+    return after;
+  }
   if (!is_ascii) normalise(codes_, settings_.fold_case, scratch_);
   for (const char32_t code : codes_) append_utf8(spelling_, code);
+  if (is_elided) spellings_.count_elision(spelling_);
   return after;
 }
 

@@ -12,6 +12,7 @@ namespace {
 struct Record {
   Kind kind;
   uint8_t combining_class;
+  bool is_upper;
   const char32_t* decomposed;  // Null where the character stands for itself.
   const char32_t* folded;
 };
@@ -131,6 +132,22 @@ Character read_character(const char* at, const char* end) {
 void normalise(std::u32string& word, bool fold_case, std::u32string& scratch) {
   expand(word, &Record::decomposed, scratch);
   if (fold_case) expand(word, &Record::folded, scratch);
+  compose(word);
+}
+
+void lower(std::u32string& word, std::u32string& scratch) {
+  expand(word, &Record::decomposed, scratch);
+  if (word.size() > 1 && word.back() == U'Σ') word.back() = U'ς';
+  scratch.clear();
+  for (const char32_t code : word) {
+    const Record& its = record(code);
+    if (its.is_upper && its.folded) {
+      scratch += its.folded;
+    } else if (code != kDotAbove || !scratch.ends_with(U'i')) {
+      scratch += code;
+    }
+  }
+  word.swap(scratch);
   compose(word);
 }
 

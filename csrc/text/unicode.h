@@ -32,6 +32,11 @@ Character read_character(const char* at, const char* end);
 // Rewrites a word in NFC, with width and font variants made plain.
 void normalise(std::u32string& word, bool fold_case, std::u32string& scratch);
 
+// Rewrites a word in lower case and NFC. Unlike folding, it keeps "ß" and "ς".
+void lower(std::u32string& word, std::u32string& scratch);
+
+constexpr char32_t kDotAbove = 0x307;  // What is left of "İ" in lower case.
+
 void append_utf8(std::string& text, char32_t code);
 
 constexpr bool is_ascii_letter(char32_t c) { return (c | 0x20) - U'a' < 26; }

@@ -43,6 +43,7 @@ def build(
     work_dir: PathLike | None = None,
     resume: bool = False,
     scheduler: str | None = None,
+    language: str | None = None,
 ) -> Dictionary:
     """Build the polarity dictionary of a corpus: a path, a `Corpus`, or an iterable of texts.
 
@@ -51,6 +52,7 @@ def build(
     min_docs, phrase_words, max_terms: how rare, how long and how many the terms may be.
     significance: the chance that a neutral term is called polar; 0.05 gives 95% intervals.
     stop_words: a path, or the words. overrides: a path, or scores by term; None removes a term.
+    language: a code such as "de", for all documents. By default each is read in its own.
     output, report: also write the CSV file and the HTML report, checking both before the work.
     memory, work_dir, resume, scheduler: for large corpora; see docs/large-jobs.md.
 
@@ -66,7 +68,7 @@ def build(
         labels=LabelOptions(positive, negative_max, positive_min),
         memory=byte_size("memory", memory),
         documents=documents_of(corpus, progress, labels),
-        model=loaded(model, engine, device),
+        model=loaded(model, engine, device, language),
         curation=Curation.read(stop_words, overrides),
     )
     check_outputs([output, output and record_path(output), report], job.inputs)

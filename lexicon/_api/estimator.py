@@ -126,7 +126,8 @@ class DictionaryClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):  #
         parts = [sparse.csr_matrix((0, len(index.terms)))]
         for chunk in Texts(_texts(X)).chunks([]):
             batch = index.tokenizer.encode(chunk.texts, index.vocabulary, chunk.place)
-            rows, terms, scores = index.matches(batch)
+            found = index.matches(batch)
+            rows, terms, scores = found.documents(batch), found.terms, found.scores
             shape = len(chunk.texts), len(index.terms)
             parts.append(sparse.csr_matrix((scores / batch.lengths[rows], (rows, terms)), shape))
         return sparse.vstack(parts, "csr")

@@ -27,6 +27,8 @@ def evaluate(
     engine: EngineName = "auto",
     device: Device = "auto",
     threads: int | None = None,
+    negate: bool | None = None,
+    language: str | None = None,
 ) -> Evaluation:
     """Judge a model or a dictionary on labelled documents, on `gold` lists of terms, or on both.
 
@@ -39,7 +41,7 @@ def evaluate(
     lists = gold if isinstance(gold, list | tuple) else [gold]
     if corpus is None and not lists:
         raise ArgumentError("give labelled documents, or a list of terms with `gold`")
-    scorer = scorer_of(model, dictionary, engine, device, threads)
+    scorer = scorer_of(model, dictionary, engine, device, threads, negate=negate, language=language)
     agreements = {}
     for number, each in enumerate(lists, 1):
         terms, path = dictionary_of("gold", each, progress)

@@ -6,6 +6,7 @@ from lexicon._arguments import optional_path, path_of
 from lexicon._choices import Device, EngineName, PathLike
 from lexicon._display.frames import frame_of_cells
 from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.packaged import PackagedModels, packaged
 from lexicon._model.file import ModelFile
 from lexicon._output import atomic_write, check_output
 
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
 class Model:
     """A model, loaded once. Pass it as `model=` to any function, in place of a path.
 
-    Without a path it is the default model. Threads may share one, and a pickle holds all of it.
+    Without a path it is the English model, which hands documents in other languages to the
+    multilingual one; `language`, such as "de", settles that for all. Threads may share one, and a
+    pickle holds all of it.
     `engine` is "native" (C++) or "onnx"; "auto" takes CUDA if that starts, and else native.
 
     >>> model = lexicon.Model()
@@ -25,9 +28,17 @@ class Model:
     """
 
     def __init__(
-        self, path: PathLike | None = None, *, engine: EngineName = "auto", device: Device = "auto"
+        self,
+        path: PathLike | None = None,
+        *,
+        engine: EngineName = "auto",
+        device: Device = "auto",
+        language: str | None = None,
     ) -> None:
-        self._loaded = LoadedModel(ModelFile.load(optional_path("model", path)), engine, device)
+        if file := optional_path("model", path):
+            self._loaded = LoadedModel(ModelFile.load(file), engine, device)
+        else:
+            self._loaded = packaged(language, engine, device)
 
     @classmethod
     def _of(cls, file: ModelFile) -> Self:
@@ -66,11 +77,18 @@ class Model:
 ModelLike = Model | PathLike | None
 
 
-def loaded(model: ModelLike, engine: EngineName = "auto", device: Device = "auto") -> LoadedModel:
-    """For a `Model`, "auto" means the choice that it was made with."""
+def loaded(
+    model: ModelLike,
+    engine: EngineName = "auto",
+    device: Device = "auto",
+    language: str | None = None,
+) -> LoadedModel:
+    """For a `Model`, "auto" means the choice that it was made with. A file wins over `language`."""
     if not isinstance(model, Model):
-        return Model(model, engine=engine, device=device)._loaded
-    own_engine, own_device = model._loaded.choice
-    if engine in ("auto", own_engine) and device in ("auto", own_device):
-        return model._loaded
-    return LoadedModel(model._loaded.file, engine, device)
+        return Model(model, engine=engine, device=device, language=language)._loaded
+    own = model._loaded
+    if isinstance(own, PackagedModels) and language is not None:
+        return packaged(language, engine, device)
+    if engine in ("auto", own.choice[0]) and device in ("auto", own.choice[1]):
+        return own
+    return type(own)(own.file, engine, device, own.language)

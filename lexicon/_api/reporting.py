@@ -38,6 +38,7 @@ def report(
     engine: EngineName = "auto",
     device: Device = "auto",
     threads: int | None = None,
+    language: str | None = None,
 ) -> Report:
     """Show a dictionary with passages of a corpus, as one HTML page that works offline.
 
@@ -46,7 +47,7 @@ def report(
     True
     """
     progress, output = current_progress(), optional_path("output", output)
-    documents, highlighter = documents_of(corpus, progress), loaded(model, engine, device)
+    documents, highlighter = documents_of(corpus, progress), loaded(model, engine, device, language)
     given = dictionary_of("dictionary", dictionary, progress)
     inputs = documents.paths + given.paths + highlighter.paths
     check_outputs([output], inputs)

@@ -7,10 +7,12 @@ from lexicon._corpus.columns import Column
 from lexicon._corpus.documents import CorpusLike, Documents, documents_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.matching import TermIndex
+from lexicon._dictionary.record import Negators
 from lexicon._engines.choice import check_engine
 from lexicon._progress import Progress, current_progress
 from lexicon._running.cluster import open_runner
 from lexicon._running.runner import thread_count
+from lexicon._scoring.negators import learned_negators
 from lexicon._scoring.results import Score, Scores, scores_of
 from lexicon._scoring.scorers import DictionaryScorer, ModelScorer, Scorer
 from lexicon._scoring.scoring import ScoredRows, score_rows
@@ -23,19 +25,27 @@ def scorer_of(
     device: Device,
     threads: int | None,
     list_terms: bool = False,
+    negate: bool | None = None,
+    language: str | None = None,
 ) -> Scorer:
-    """Beside a dictionary, a model lends only its tokenizer."""
+    """Beside a dictionary, a model lends only its tokenizer, and negators on request."""
     threads, progress = thread_count(threads), current_progress()
     if dictionary is None:
         if list_terms:
             raise ArgumentError("only a dictionary has terms to list; add `dictionary`")
-        return ModelScorer(loaded(model, engine, device), threads)
+        if negate is not None:
+            raise ArgumentError("a model always reads negation; `negate` goes with `dictionary`")
+        return ModelScorer(loaded(model, engine, device, language), threads)
     check_engine(engine, device)
     if device == "cuda":
         raise ArgumentError("a dictionary scores on the CPU; leave out `device='cuda'`")
     given = dictionary_of("dictionary", dictionary, progress)
     lender = None if model is None else loaded(model)
-    index = TermIndex(given.dictionary, lender.tokenizer if lender else None, progress)
+    negators: Negators | None = {} if negate is False else None
+    if negate and "negators" not in given.dictionary.record:
+        words = [word for term in given.dictionary for word in term.split()]
+        negators = learned_negators(lender or loaded(None, "native", language=language), words)
+    index = TermIndex(given.dictionary, lender.tokenizer if lender else None, progress, negators)
     return DictionaryScorer(index, given.paths + (lender.paths if lender else []), list_terms)
 
 
@@ -62,6 +72,8 @@ def iter_scores(
     device: Device = "auto",
     threads: int | None = None,
     scheduler: str | None = None,
+    negate: bool | None = None,
+    language: str | None = None,
 ) -> Iterator[Score]:
     """Like `score`, but it yields the scores as it reads, in constant memory.
 
@@ -70,7 +82,7 @@ def iter_scores(
     """
     progress = current_progress()
     documents = documents_of(corpus, progress)
-    scorer = scorer_of(model, dictionary, engine, device, threads, list_terms)
+    scorer = scorer_of(model, dictionary, engine, device, threads, list_terms, negate, language)
     return scores_of(scored_rows(documents, scorer, [], scheduler, threads, progress))
 
 
@@ -84,11 +96,15 @@ def score(
     device: Device = "auto",
     threads: int | None = None,
     scheduler: str | None = None,
+    negate: bool | None = None,
+    language: str | None = None,
 ) -> Scores:
     """Score each document of a corpus with a model, or with a dictionary.
 
     corpus: a path, a `Corpus`, or an iterable of texts. A lone string is a path.
     dictionary: a `Dictionary`, a path, or scores by term. `list_terms` also gives its matches.
+    negate: whether "not" turns the next term. By default, if the dictionary records negators.
+    language: a code such as "de", for all documents. By default each is read in its own.
 
     >>> [score.label for score in lexicon.score(["A sturdy pan", "An awful lid"])]
     ['positive', 'negative']
@@ -103,6 +119,8 @@ def score(
             device=device,
             threads=threads,
             scheduler=scheduler,
+            negate=negate,
+            language=language,
         )
     )
     if hasattr(corpus, "iloc"):

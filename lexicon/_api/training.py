@@ -92,12 +92,13 @@ def train(
     output: also write the model there, and keep a checkpoint beside it, for `resume` and `init`.
     labels, positive, negative_max, positive_min: as in `build`; a file's labels are found by name.
     arch: "cam2" or "dcnn". preset: "paper". tokenizer: "words", "kiwi" or "icu".
-    vectors: files of word vectors. init: a checkpoint to start from. Also `device` and `threads`.
+    vectors: files of word vectors, or "multilingual" for the packaged model's.
+    init: a checkpoint to start from. Also `device` and `threads`.
 
     The settings, which docs/training.md explains, are `variant`, `heights`, `filters`, `top_k`,
     `vector_size`, `min_count`, `vocabulary_size`, `max_words`, `excerpts`, `trainable_words`,
     `epochs`, `patience`, `batch_size`, `learning_rate`, `vector_rate`, `dropout`, `word_dropout`,
-    `l2`, `class_weights`, `validation` and `seed`.
+    `l2`, `class_weights`, `validation`, `seed`, `scoped` and `pieces`.
 
     >>> reviews = pd.read_csv("examples/reviews.csv")
     >>> model = lexicon.train(reviews["review"], labels=reviews["stars"], variant="rand")
@@ -128,6 +129,7 @@ def adapt(
     seed: int = 0,
     device: Device = "auto",
     threads: int | None = None,
+    language: str | None = None,
 ) -> Model:
     """Teach a model a domain's words, without labels. It needs the same extras as `train`.
 
@@ -143,11 +145,11 @@ def adapt(
         from lexicon.export._convert import check_exportable
 
     progress, output = current_progress(), optional_path("output", output)
-    documents, base = documents_of(corpus, progress), loaded(model)
+    documents, base = documents_of(corpus, progress), loaded(model, language=language)
     words = None if seed_words is None else dictionary_of("seed_words", seed_words, progress)
     check_outputs([output], documents.paths + base.paths + (words.paths if words else []))
     precision: Precision = "int8" if "embedding.scales" in base.file.tensors else "float32"
     check_exportable(base.file.card.architecture, precision)
     seeds = seeds_of(words.dictionary) if words else None
-    request = Adaptation(base.file, seeds, tokenizer, seed, device, threads)
+    request = Adaptation(base, seeds, tokenizer, seed, device, threads)
     return _exported(adapted(documents, request, progress), precision, output)

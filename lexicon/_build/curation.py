@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._arguments import ArgumentError, check_number, path_of
+from lexicon._arrays import Numbers
 from lexicon._choices import PathLike
 from lexicon._dictionary.spelling import words_of
 from lexicon._dictionary.term_lists import REMOVE, open_list, read_rows, score_of
 from lexicon._errors import LexiconError
-from lexicon._arrays import Numbers
-from lexicon._progress import Progress
 from lexicon._model.tokenizer import Tokenizer
+from lexicon._progress import Progress
 
 StopWords = PathLike | Iterable[str]
 Overrides = PathLike | Mapping[str, float | None]

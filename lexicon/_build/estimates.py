@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._arrays import Floats
-from lexicon._arrays import Integers, Numbers, sigmoid
+from lexicon._arrays import Floats, Integers, Numbers, sigmoid
 from lexicon._build.sums import TermSums, Votes
 
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.

@@ -12,10 +12,12 @@ _WORDS_WITH_VECTORS = 30_000
 
 
 class GeneralKnowledge:
+    """A term's own words choose its model, where `model` chooses; all else is the one file's."""
+
     def __init__(self, model: LoadedModel, words: list[str], threads: int) -> None:
-        self._file, self._engine, self._threads = model.file, model.engine, threads
+        self._model, self._file, self._threads, self._words = model, model.file, threads, words
         self._ids, self._new_words = ids_of(words, self._file.vocabulary)
-        self._rows = self._file.vectors.rows(self._batch(self._ids))
+        self._rows = self._file.vectors.known_rows(self._batch(self._ids))
         self._blank = float(self._logits(self._batch(np.zeros(1, np.int32)))[0])
         # Scores are measured against those of the model's commonest words, whatever the corpus.
         commonest = np.arange(len(self._file.vocabulary), dtype=np.int32)[1 : _WORDS_FOR_SCALE + 1]
@@ -27,20 +29,24 @@ class GeneralKnowledge:
         return Batch.of_terms(ids, offsets, self._new_words, len(self._file.vocabulary))
 
     def _logits(self, batch: Batch) -> Numbers:
-        return self._engine.infer(batch, self._threads).logits.astype(np.float64)
+        return self._model.judge(batch, self._threads).logits.astype(np.float64)
 
     def alone(self, places: Ids, offsets: Offsets) -> Numbers:
         """Each term's logit as a document of its own, less that of a word without meaning."""
         return self._logits(self._batch(self._ids[places], offsets)) - self._blank
 
     def word_vectors(self) -> WordVectors:
-        leanings = np.zeros(len(self._file.vocabulary))
-        leanings[: len(self._file.card.leanings)] = self._file.card.leanings
-        commonest = self._batch(self._ids[:_WORDS_WITH_VECTORS])
-        return WordVectors(self._file.vectors.of(commonest), leanings[self._rows] / 100)
+        stored = np.zeros(len(self._file.vocabulary))
+        stored[: len(self._file.card.leanings)] = self._file.card.leanings
+        leanings, rows = stored[self._rows] / 100, self._rows[:_WORDS_WITH_VECTORS]
+        meanings, of_pieces, _ = self._file.vectors.senses(self._words[: len(rows)], rows)
+        leanings[: len(rows)] += of_pieces * (rows == 0)
+        return WordVectors(meanings, leanings)
 
     def rates(self) -> Numbers:
         """Each word's share of the model's training text, with a few uses added to all."""
         counts = np.array(self._file.card.frequencies, np.float64)
-        rates: Numbers = (np.where(self._rows > 0, counts[self._rows], 0) + 5) / (counts.sum() + 5)
+        # A model of many languages holds each word's uses in that much text of its own.
+        total = self._file.card.training.get("words_of_a_language", counts.sum())
+        rates: Numbers = (np.where(self._rows > 0, counts[self._rows], 0) + 5) / (total + 5)
         return rates

@@ -11,17 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _limits, _native
-from lexicon._errors import LexiconError
-from lexicon._model.file import ModelFile
+from lexicon._arrays import Ids, Integers, Numbers, Offsets
 from lexicon._build import residuals, tallies
-from lexicon._running.runner import Runner, Threads
 from lexicon._build.residuals import KeptMatches
 from lexicon._build.spool import Spool
-from lexicon._arrays import Integers, Numbers
 from lexicon._build.sums import Column, TermSums
-from lexicon._running.workspace import Workspace, digest, random_name
+from lexicon._errors import LexiconError
+from lexicon._model.file import ModelFile
 from lexicon._progress import Progress
-from lexicon._arrays import Offsets, Ids
+from lexicon._running.runner import Runner, Threads
+from lexicon._running.workspace import Workspace, digest, random_name
 
 _CHUNKS_IN_A_PART = 512
 _MOST_COUNTERS = 1 << 22
@@ -105,9 +104,13 @@ class Passes:
         return results
 
     def _added(self, title: str, compute: Callable[..., NDArray[Any]], *arguments: Any) -> Integers:
-        return _total(np.fromfile(p, np.int64) for p in self._run(title, tallies.saving, compute, *arguments))
+        return _total(
+            np.fromfile(p, np.int64) for p in self._run(title, tallies.saving, compute, *arguments)
+        )
 
-    def _merged(self, runs: list[Path], min_docs: int, after_each_key: bytes) -> tuple[bytes, TermSums]:
+    def _merged(
+        self, runs: list[Path], min_docs: int, after_each_key: bytes
+    ) -> tuple[bytes, TermSums]:
         def merge(runs: list[Path]) -> tuple[bytes, Integers]:
             with self._spool.workspace.writing(random_name()) as merged:
                 if tallies.merge(runs, merged, min(min_docs, 1 << 62)) > _limits.DICTIONARY_TERMS:

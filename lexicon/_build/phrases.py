@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Integers, Numbers
-from lexicon._arrays import Offsets, Ids, offsets_of
+from lexicon._arrays import Ids, Integers, Numbers, Offsets, offsets_of
 
 _MARGIN, _NOISE = 0.2, 2.0
 _STRONGER = 2
@@ -86,5 +85,6 @@ def telling(phrases: Ids, scores: Numbers, alone: Numbers, documents: Integers) 
     agreement = np.sign(own)[:, None] * np.where(phrases >= 0, alone[phrases], 0)
     turns = is_surprising[:, None] & (agreement < 0)
     blurred = phrases[turns & (counts[:, None] >= _BLURRING_SHARE * documents[phrases])]
-    is_surprising &= ~(np.isin(phrases, blurred) & (agreement > _POLAR)).any(axis=1)
+    echoes = (np.isin(phrases, blurred) & (agreement > _POLAR)).any(axis=1)
+    is_surprising &= ~echoes | (agreement < -_POLAR).any(axis=1)
     return Telling(is_fixed, is_surprising, phrases[turns & is_surprising[:, None]])

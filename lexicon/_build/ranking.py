@@ -1,16 +1,17 @@
 """From estimates to ranked entries."""
 
+from collections.abc import Mapping
 from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon._arrays import Numbers
 from lexicon._build.curation import Curation
-from lexicon._dictionary.entry import Entry, polarity_of
 from lexicon._build.estimates import damped
 from lexicon._build.measuring import Measured
 from lexicon._build.settings import BuildSettings
-from lexicon._arrays import Numbers
+from lexicon._dictionary.entry import Entry, polarity_of
 
 _WEAK_IN_GENERAL = 0.5
 
@@ -35,7 +36,9 @@ def _scores_and_bounds(measured: Measured, settings: BuildSettings) -> Numbers:
     return damped(rows, measured.sums.documents) if settings.method == "combined" else rows
 
 
-def ranked_entries(measured: Measured, curation: Curation, settings: BuildSettings) -> list[Entry]:
+def ranked_entries(
+    measured: Measured, curation: Curation, settings: BuildSettings, shown: Mapping[str, str]
+) -> list[Entry]:
     terms, numbers = measured.terms, _scores_and_bounds(measured, settings)
     for term, score in curation.pins.items():
         numbers[:, terms.index(term)] = score
@@ -61,7 +64,7 @@ def ranked_entries(measured: Measured, curation: Curation, settings: BuildSettin
         specific,
         *measured.columns.values(),
     )
-    named = [terms[row] for row in rows.tolist()]
+    named = [shown.get(terms[row], terms[row]) for row in rows.tolist()]
     own, low, high, *rest = (column[rows].tolist() for column in columns)
     ranks, polarities = range(1, len(rows) + 1), map(polarity_of, low, high)
     return list(map(Entry, ranks, named, own, polarities, low, high, *rest))

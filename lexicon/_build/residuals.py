@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._arrays import Ids, Integers, Numbers, Offsets, sigmoid
-from lexicon._corpus.labels import LEFT_OUT, POSITIVE
+from lexicon._build.sums import positive_halves
+from lexicon._corpus.labels import LEFT_OUT
 
 UNIT = 1 << 14  # Sums are whole numbers of these, so that their order does not matter.
 
@@ -19,14 +20,14 @@ class Matches(NamedTuple):
     terms: Ids
     counts: Integers  # Of each document's matches.
     shares: Numbers  # What one match counts in each document.
-    positive: Integers
+    positive: Integers  # In halves.
 
     @classmethod
     def of(cls, found: Ids, offsets: Offsets, classes: NDArray[np.int8]) -> Self:
         lengths, kept = np.diff(offsets), classes != LEFT_OUT
         places = np.flatnonzero((found >= 0) & np.repeat(kept, lengths))
         counts = np.diff(np.searchsorted(places, offsets))[kept]
-        positive = (classes[kept] == POSITIVE).astype(np.int64)
+        positive = positive_halves(classes[kept])
         return cls(found[places], counts, lengths[kept].clip(1) ** -0.5, positive)
 
     def write(self, file: BinaryIO) -> None:
@@ -54,12 +55,12 @@ def _whole(values: Numbers) -> Numbers:
 
 
 def tally_moments(weights: Numbers, kept: KeptMatches) -> Integers:
-    """For each class: its documents, and the sums of their totals and of those squared."""
+    """For each side: its documents, and the sums of their totals and of those squared."""
     sums = np.zeros((3, 2), np.int64)
     for matches in kept.chunks():
         totals = matches.totals(weights)
         for power, row in enumerate(sums):
-            row += np.bincount(matches.positive, _whole(totals**power), 2).astype(np.int64)
+            row += np.bincount(matches.positive, _whole(totals**power), 3)[::2].astype(np.int64)
     return sums.T
 
 
@@ -69,7 +70,7 @@ def tally_residuals(weights: Numbers, intercept: float, kept: KeptMatches) -> In
     for matches in kept.chunks():
         chance = sigmoid(matches.totals(weights) + intercept)
         reach = matches.counts * matches.shares + 1
-        by_document = matches.positive - chance, chance * (1 - chance) * reach
+        by_document = matches.positive / 2 - chance, chance * (1 - chance) * reach
         for row, values in zip(sums, by_document, strict=True):
             by_match = np.repeat(_whole(values * matches.shares), matches.counts)
             row[:-1] += np.bincount(matches.terms, by_match, len(weights)).astype(np.int64)

@@ -14,28 +14,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
+from lexicon._arrays import Ids, Integers, Offsets
 from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.columns import label_column
-from lexicon._corpus.documents import Documents, has_labels, label_name
+from lexicon._corpus.documents import Documents, has_labels
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
 from lexicon._corpus.labels import LabelCounts, LabelOptions, Labels
-from lexicon._errors import LexiconError
-from lexicon._running.runner import Runner
 from lexicon._engines.loaded import LoadedModel
+from lexicon._errors import LexiconError
+from lexicon._progress import Progress
+from lexicon._running.runner import Runner
 from lexicon._running.survey import ChunkSurvey, Survey
 from lexicon._running.workspace import Workspace, digest, random_name
-from lexicon._progress import Progress
-from lexicon._arrays import Offsets, Ids
 
 _DTYPES = {
     # The widest come first, so that each is aligned in the file.
     "offsets": np.int64,
+    "variant_counts": np.int64,
     "ids": np.int32,
     "label_places": np.int32,
     "logits": np.float32,
+    "opinions": np.float32,
     "scores": np.int16,
-    "starts_clause": np.uint8,
+    "marks": np.uint8,
     "new_word_lines": np.uint8,
+    "variant_lines": np.uint8,
     "labels_json": np.uint8,
     "survey_json": np.uint8,
 }
@@ -43,12 +45,15 @@ _DTYPES = {
 
 class SpooledChunk(NamedTuple):
     offsets: Offsets
+    variant_counts: Integers
     ids: Ids
     label_places: Ids
     logits: NDArray[np.float32]
+    opinions: NDArray[np.float32]  # The chance that each document has one.
     scores: NDArray[np.int16]
-    starts_clause: NDArray[np.uint8]
+    marks: NDArray[np.uint8]
     new_word_lines: NDArray[np.uint8]
+    variant_lines: NDArray[np.uint8]
     labels_json: NDArray[np.uint8]
     survey_json: NDArray[np.uint8]
 
@@ -82,7 +87,9 @@ class SpooledChunk(NamedTuple):
 
 
 def _json(value: object) -> NDArray[np.uint8]:
-    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+    return np.frombuffer(
+        json.dumps(value, ensure_ascii=False).encode(errors="surrogatepass"), np.uint8
+    )
 
 
 class _Receipt(NamedTuple):
@@ -115,18 +122,21 @@ class _Spooling:
         return _Receipt(name, was_there, survey._replace(skipped=chunk.skipped), labels)
 
     def _spool(self, chunk: Chunk, name: str) -> SpooledChunk:
-        batch, inference = self.model.read(chunk, self.threads)
+        batch, verdicts = self.model.read(chunk, self.threads)
         labels = RowLabels.of(chunk) if chunk.cells else RowLabels([], np.zeros(0, np.int32))
         spooled = SpooledChunk(
             offsets=batch.offsets,
             ids=batch.ids,
             label_places=labels.places,
-            logits=inference.logits,
-            scores=_native.to_fixed(inference.scores),
-            starts_clause=batch.starts_clause,
+            logits=verdicts.logits,
+            opinions=verdicts.opinions.astype(np.float32),
+            scores=_native.to_fixed(verdicts.scores),
+            marks=batch.marks,
             new_word_lines=np.frombuffer(batch.new_words.to_lines(), np.uint8),
+            variant_lines=np.frombuffer(batch.variants[0], np.uint8),
+            variant_counts=batch.variants[1],
             labels_json=_json(labels.distinct),
-            survey_json=_json(ChunkSurvey.of(chunk, batch, self.model.file.vectors.knows(batch))),
+            survey_json=_json(ChunkSurvey.judged(chunk, batch, verdicts)),
         )
         with self.workspace.writing(name) as draft:
             spooled.write(draft)
@@ -136,6 +146,7 @@ class _Spooling:
 class Spool(NamedTuple):
     workspace: Workspace
     names: Sequence[str]
+    rows: Sequence[int]  # Of each chunk.
     survey: Survey
     labels: Labels | None
 
@@ -153,20 +164,22 @@ def fill_spool(
     identity = ""
     if workspace.is_kept:
         version = metadata.version("lexicon-toolkit")
-        identity = digest(version, model.file.sha256, model.engine.description)
-    survey, names, reused = Survey(documents, progress), [], 0
+        reader_of = type(model).__name__, model.file.sha256, model.engine.description
+        identity = digest(version, _DTYPES, *reader_of)
+    survey, names, rows, reused = Survey(documents, progress), [], [], 0
     for receipt in runner.read(
         _Spooling(model, runner.threads, workspace, identity), documents, wanted, progress
     ):
         names.append(receipt.name)
+        rows.append(receipt.survey.rows)
         survey.add(receipt.survey)
         reader.add(receipt.labels)
         reused += receipt.was_there * receipt.survey.rows
     if reused:
         progress.note(f"Resumed: {reused:,} documents were already scored in {workspace.folder}")
-    survey.finish(model.engine.description)
+    survey.finish(model)
     if not survey.tokens:
         raise LexiconError(
             f"there are no words in {documents.name}; check the input and `text_column`"
         )
-    return Spool(workspace, names, survey, reader.finish()[0] if wanted else None)
+    return Spool(workspace, names, rows, survey, reader.finish()[0] if wanted else None)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._arrays import Integers, Numbers, sigmoid
-from lexicon._corpus.labels import LEFT_OUT, POSITIVE
+from lexicon._arrays import Floats, Integers, Numbers, sigmoid
+from lexicon._corpus.labels import LEFT_OUT, NEUTRAL, POSITIVE
 
 _PROBABILITY_SCALE = 1 << 12
 # Out of its domain a model is too unsure, and its votes tell more when they are sharpened.
@@ -17,15 +17,24 @@ _SHARPNESS = 3
 
 
 class Column(IntEnum):
-    """In the order of the C++ TermSums. The last three are each document's evidence."""
+    """In the order of the C++ TermSums. The last four are each document's evidence."""
 
-    DOCUMENTS, OCCURRENCES, SCORES, SQUARES, LABELLED, POSITIVE, VOTES = range(7)
+    DOCUMENTS, OCCURRENCES, SCORES, SQUARES, LABELLED, POSITIVE, VOTERS, VOTES = range(8)
 
 
-def document_evidence(logits: NDArray[np.float32], classes: NDArray[np.int8]) -> NDArray[np.int32]:
-    """Whether it has a label, whether that is positive, and else the model's vote."""
-    votes = np.rint(sigmoid(_SHARPNESS * logits) * _PROBABILITY_SCALE) * (classes == LEFT_OUT)
-    return np.column_stack([classes != LEFT_OUT, classes == POSITIVE, votes]).astype(np.int32)
+def positive_halves(classes: NDArray[np.int8]) -> Integers:
+    """A neutral label counts half for each side."""
+    return np.asarray(2 * (classes == POSITIVE) + (classes == NEUTRAL))
+
+
+def document_evidence(
+    logits: Floats, opinions: Floats, classes: NDArray[np.int8]
+) -> NDArray[np.int32]:
+    """Its label, or else the model's vote, which counts as far as the text has an opinion."""
+    voters = np.rint(opinions * _PROBABILITY_SCALE) * (classes == LEFT_OUT)
+    votes = np.rint(sigmoid(_SHARPNESS * logits) * voters)
+    columns = classes != LEFT_OUT, positive_halves(classes), voters, votes
+    return np.column_stack(columns).astype(np.int32)
 
 
 class Votes(NamedTuple):
@@ -68,9 +77,8 @@ class TermSums:
 
     @property
     def labelled(self) -> Votes:
-        return Votes(self.matrix[:, Column.LABELLED].astype(np.float64), self.matrix[:, Column.POSITIVE].astype(np.float64))
+        return Votes(self.matrix[:, Column.LABELLED] / 1.0, self.matrix[:, Column.POSITIVE] / 2)
 
     @property
     def predicted(self) -> Votes:
-        unlabelled = self.documents - self.matrix[:, Column.LABELLED]
-        return Votes(unlabelled.astype(np.float64), self.matrix[:, Column.VOTES] / _PROBABILITY_SCALE)
+        return Votes(*self.matrix[:, [Column.VOTERS, Column.VOTES]].T / _PROBABILITY_SCALE)

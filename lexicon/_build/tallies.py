@@ -9,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._corpus.labels import LEFT_OUT, Labels
+from lexicon._arrays import Ids, Integers, Offsets
 from lexicon._build.residuals import Matches
 from lexicon._build.spool import SpooledChunk
-from lexicon._arrays import Integers
 from lexicon._build.sums import Column, document_evidence
+from lexicon._corpus.labels import LEFT_OUT, Labels
 from lexicon._running.workspace import random_name
-from lexicon._arrays import Offsets, Ids
 
 LENGTH_BINS = 128  # Four to each doubling.
 TOP_WORDS = 5
@@ -41,11 +40,12 @@ class Part:
         return np.full(len(chunk.logits), LEFT_OUT, np.int8)
 
     def evidence(self, chunk: SpooledChunk) -> NDArray[np.int32]:
-        return document_evidence(chunk.logits - np.float32(self.prior), self.classes(chunk))
+        logits = chunk.logits - np.float32(self.prior)
+        return document_evidence(logits, chunk.opinions, self.classes(chunk))
 
     def tokens(self, chunk: SpooledChunk, words: Ids) -> _native.ScoredTokens:
         return _native.ScoredTokens(
-            words, chunk.starts_clause, chunk.scores, chunk.offsets, self.evidence(chunk)
+            words, chunk.marks, chunk.scores, chunk.offsets, self.evidence(chunk)
         )
 
     def renumbered(self, lines: bytes) -> Iterator[tuple[SpooledChunk, Ids]]:
@@ -83,7 +83,10 @@ def merge(runs: Sequence[Path], merged: Path, min_documents: int = 0) -> int:
 
 
 def _count_within(
-    memory: int, items: Iterator[Item], add: Callable[[_native.SpillingTally, Item], None], result: Path
+    memory: int,
+    items: Iterator[Item],
+    add: Callable[[_native.SpillingTally, Item], None],
+    result: Path,
 ) -> None:
     tally, runs = _native.SpillingTally(), []
     for item in items:

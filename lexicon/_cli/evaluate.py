@@ -24,10 +24,21 @@ def _document_tables(figures: dict[str, Any]) -> list[str]:
     ]
     if "coverage" in figures:
         rows.append(["Coverage", f"{figures['coverage']:.1%} of the documents have a match"])
-    confusion = figures["confusion"]
+    return [table(rows, "<<"), _confusion_table(figures["confusion"])]
+
+
+def _confusion_table(confusion: dict[str, dict[str, int]]) -> str:
     matrix = [["", *(f"said {side}" for side in confusion["positive"])]]
     matrix += [[f"is {side}", *(f"{n:,}" for n in row.values())] for side, row in confusion.items()]
-    return [table(rows, "<<"), table(matrix, "<>>>")]
+    return table(matrix, "<>>>")
+
+
+def _three_way_table(figures: dict[str, Any]) -> str:
+    heading = (
+        f"With the neutral documents, by polarity: {figures['documents']:,} documents, accuracy "
+        f"{figures['accuracy']:.1%}, macro F1 {figures['macro_f1']:.3f}"
+    )
+    return f"{heading}\n{_confusion_table(figures['confusion'])}"
 
 
 def _gold_table(golds: dict[str, dict[str, Any]]) -> str:
@@ -48,6 +59,8 @@ def _gold_table(golds: dict[str, dict[str, Any]]) -> str:
 
 def show_figures(figures: dict[str, Any], as_json: bool) -> None:
     tables = _document_tables(figures) if "accuracy" in figures else []
+    if "three_way" in figures:
+        tables.append(_three_way_table(figures["three_way"]))
     if "gold" in figures:
         tables.append(_gold_table(figures["gold"]))
     say(json.dumps(figures, indent=2) if as_json else "\n\n".join(tables))
@@ -63,6 +76,7 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
 @click.option(
     "--gold", type=options.PATH, multiple=True, help="A list of terms and scores to agree with."
 )
+@options.negate
 @options.as_json
 @options.model_choice
 @options.labels

@@ -39,7 +39,7 @@ def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
             visible(w.word),
             coloured(f"{w.score:+.2f}", w.score),
             (marked_only and w.mark) or "",
-            "" if w.known else "(unknown word)",
+            "" if w.known else "(no term)" if explanation.probability is None else "(unknown word)",
         ]
         for w in explanation.words
     ]
@@ -54,22 +54,32 @@ def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
 @options.as_json
 @click.option("--html", type=options.PATH, help="Also write the highlighted text as HTML.")
 @click.option("--graph", type=options.PATH, help="Also draw a DCNN's feature graph as SVG.")
+@click.option("--dictionary", type=options.PATH, help="Show this dictionary's matches instead.")
+@options.negate
 @options.model_choice
 @options.quiet
-def explain(text: str, mark: bool, as_json: bool, model: str | None, **given: Any) -> None:
+def explain(text: str, mark: bool, as_json: bool, **given: Any) -> None:
     """Show why a text got its score. A TEXT of - is read from standard input."""
     from lexicon._corpus.source import STANDARD_INPUT, open_source
+    from lexicon._dictionary.record import record_path
     from lexicon._display.markup import page
     from lexicon._explaining.feature_graph import feature_graph
+    from lexicon._model.file import DEFAULT_MODEL, ModelFile
 
     if text == "-":
         with open_source(STANDARD_INPUT, cure="pass it as UTF-8") as source:
             text = "".join(source.lines()).rstrip("\r\n")
     html, graph = (optional_path(name, given.pop(name)) for name in ("html", "graph"))
-    loaded = lexicon.Model(model, **given)
-    check_outputs([html, graph], loaded._loaded.paths)
-    explanation = lexicon.explain(text, model=loaded)
-    files = {graph: feature_graph(explanation, loaded._loaded.file)} if graph else {}
+    model_path, dictionary = (optional_path(name, given[name]) for name in ("model", "dictionary"))
+    if graph and dictionary:
+        raise click.UsageError("a dictionary has no feature graph; leave out --graph")
+    inputs = [
+        model_path or DEFAULT_MODEL,
+        *([dictionary, record_path(dictionary)] if dictionary else []),
+    ]
+    check_outputs([html, graph], inputs)
+    explanation = lexicon.explain(text, **given)
+    files = {graph: feature_graph(explanation, ModelFile.load(model_path))} if graph else {}
     if html:
         style = "body{font:18px system-ui,sans-serif;max-width:45em;margin:2em auto;padding:0 1em}"
         files[html] = page("Explanation", explanation._html(mark), style)

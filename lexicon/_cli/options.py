@@ -105,7 +105,10 @@ labels = group(
     click.option("--negative-max", type=float, help="Highest negative rating."),
     click.option("--positive-min", type=float, help="Lowest positive rating."),
 )
-model = click.option("--model", type=PATH, help="An .onnx model. [default: English]")
+model = group(
+    click.option("--model", type=PATH, help="An .onnx model. [default: the packaged ones]"),
+    click.option("--language", metavar="CODE", help="Of all documents. [default: each its own]"),
+)
 device = click.option(
     "--device", type=choice(_choices.Device), default="auto", help="Where it runs."
 )
@@ -119,6 +122,11 @@ model_choice = group(
         help="auto: CUDA if it starts, else native.",
     ),
     device,
+)
+negate = click.option(
+    "--negate/--no-negate",
+    default=None,
+    help='Whether "not" turns a dictionary\'s next term. [default: as it records]',
 )
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, or 'local' to start one."

@@ -26,10 +26,11 @@ if TYPE_CHECKING:
 @click.option(
     "--dictionary", type=options.PATH, help="Score with this list of terms, and no model."
 )
-@click.option("--list-terms", is_flag=True, help="Add a column of the terms matched.")
+@click.option("--list-terms", is_flag=True, help="Add a column of the polar terms matched.")
 @click.option(
     "--keep-column", "kept", multiple=True, metavar="NAME", help="Carry a column along; repeatable."
 )
+@options.negate
 @options.model_choice
 @options.corpus("id_column")
 @options.scheduler

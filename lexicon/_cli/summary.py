@@ -39,19 +39,20 @@ def top_terms(dictionary: Dictionary) -> str:
 
 def first_scores(scores: Iterable[Score]) -> str:
     scores, counts = iter(scores), Counter[str | None]()
-    rows = [["id", "label", "probability", "score", "matches", ""]]
+    rows = [["id", "polarity", "probability", "score", "matches", ""]]
     for s in islice(scores, ROWS_SHOWN):
-        counts[s.label] += 1
+        counts[s.polarity] += 1
         numbers = ["" if x is None else f"{x:.3f}" for x in (s.probability, s.score)]
         matches = [
             "" if s.matches is None else str(s.matches),
             visible(", ".join(s.terms or ())[:60]),
         ]
-        rows.append([visible(s.id[:40]), coloured(s.label or "", s.score or 0), *numbers, *matches])
-    counts.update(s.label for s in scores)
+        side = coloured(s.label, s.score or 0) if s.label and s.label == s.polarity else s.polarity
+        rows.append([visible(s.id[:40]), side or "", *numbers, *matches])
+    counts.update(s.polarity for s in scores)
     totals = (
-        f"{counts['positive']:,} positive, {counts['negative']:,} negative, {counts[None]:,} "
-        "without a label."
+        f"{counts['positive']:,} positive, {counts['negative']:,} negative, "
+        f"{counts['neutral']:,} neutral, {counts[None]:,} without a label."
     )
     rest = " Pass -o scores.csv to keep all rows." if counts.total() > ROWS_SHOWN else ""
     return f"{table(rows, '<<>>><')}\n\n{totals}{rest}"

@@ -24,6 +24,10 @@ _settings = options.group(
     ),
     click.option("--heights", type=numbers, help="CAM²'s filter heights, or the DCNN's widths."),
     click.option("--filters", type=numbers, help="Filters of each height, or maps of each layer."),
+    click.option("--scoped", is_flag=True, default=None, help="The default model's kind of CAM²."),
+    click.option(
+        "--pieces/--no-pieces", default=None, help="Give unknown words vectors from their letters."
+    ),
     click.option("--top-k", type=int, help="Positions that the DCNN's top layer keeps."),
     click.option("--vector-size", type=int, help="Numbers in a word vector."),
     click.option("--min-count", type=int, help="Rarer words get no vector."),

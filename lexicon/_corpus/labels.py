@@ -1,4 +1,4 @@
-"""Labels as users have them, turned into positive, negative or left out."""
+"""Labels as users have them, turned into positive, negative, neutral or left out."""
 
 import math
 import re
@@ -13,12 +13,12 @@ from lexicon._arguments import ArgumentError, check_number
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
 
-POSITIVE, NEGATIVE, LEFT_OUT = 1, -1, 0
+POSITIVE, NEGATIVE, NEUTRAL, LEFT_OUT = 1, -1, 2, 0
 
 _NAMES = {
     **dict.fromkeys(["pos", "positive", "true"], POSITIVE),
     **dict.fromkeys(["neg", "negative", "false"], NEGATIVE),
-    **dict.fromkeys(["neu", "neutral", "mixed"], LEFT_OUT),
+    **dict.fromkeys(["neu", "neutral", "mixed"], NEUTRAL),
 }
 _NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]\d\d)?)(?: ?stars?)?")
 _THRESHOLDS_BY_TOP_RATING = {5: (2.0, 4.0), 10: (4.0, 7.0)}
@@ -63,6 +63,7 @@ class Labels:
     names: dict[str, str]
     positives: int
     negatives: int
+    neutrals: int
     left_out: dict[str, int]
 
     def classes(self, labels: Iterable[str]) -> NDArray[np.int8]:
@@ -73,7 +74,9 @@ class Labels:
             f"{count:,} {side}" + ("" if self.names[side] == side else f" ({self.names[side]})")
             for count, side in ((self.positives, "positive"), (self.negatives, "negative"))
         )
-        used = " and ".join(sides) + " rows"
+        used = (
+            " and ".join(sides) + " rows" + f", and {self.neutrals:,} neutral" * (self.neutrals > 0)
+        )
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
         return f"{used}; left out: {reasons}" if reasons else used
 
@@ -127,10 +130,9 @@ class LabelCounts:
             elif value not in meanings:
                 unknown = unknown or f"the first is {label[:40]!r} in {self.first_places[label]}"
                 left_out[f"{_UNKNOWN} ({unknown})"] += count
-            elif meanings[value] == LEFT_OUT:
-                left_out["neutral"] += count
         by_label = {label: meanings.get(value, LEFT_OUT) for label, value in values.items()}
-        labels = Labels(by_label, names, totals[POSITIVE], totals[NEGATIVE], dict(+left_out))
+        used = totals[POSITIVE], totals[NEGATIVE], totals[NEUTRAL]
+        labels = Labels(by_label, names, *used, dict(+left_out))
         if not (labels.positives and labels.negatives):
             raise LexiconError(
                 f"both classes are needed, but there are {labels.report()}; add rows of the "
@@ -144,12 +146,12 @@ Meanings = tuple[dict[Value, int], dict[str, str]]  # Each value's class, and ea
 
 def _two_names(values: set[Value], given: str, shown: str) -> Meanings:
     positive = _value(given)
-    neutral = {v for v in values if isinstance(v, str) and _NAMES.get(v) == LEFT_OUT} - {positive}
+    neutral = {v for v in values if isinstance(v, str) and _NAMES.get(v) == NEUTRAL} - {positive}
     others = values - neutral - {positive}
     if positive not in values or len(others) != 1:
         raise LexiconError(f"`positive` must name one of two labels; found: {shown}")
     (negative,) = others
-    meanings = {positive: POSITIVE, negative: NEGATIVE} | dict.fromkeys(neutral, LEFT_OUT)
+    meanings = {positive: POSITIVE, negative: NEGATIVE} | dict.fromkeys(neutral, NEUTRAL)
     name = f"{negative:g}" if isinstance(negative, float) else negative
     return meanings, {"positive": given, "negative": name}
 
@@ -179,5 +181,5 @@ def _meanings(values: set[Value], options: LabelOptions, shown: str) -> Meanings
         raise LexiconError(f"cannot tell which labels are positive (found: {shown}); {_CURE}")
     low, high = thresholds
     for number in numbers:
-        meanings[number] = POSITIVE if number >= high else NEGATIVE if number <= low else LEFT_OUT
+        meanings[number] = POSITIVE if number >= high else NEGATIVE if number <= low else NEUTRAL
     return meanings, {"positive": f"{high:g} or more", "negative": f"{low:g} or less"}

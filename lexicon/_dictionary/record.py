@@ -7,11 +7,14 @@ from typing import Any
 
 from lexicon._errors import LexiconError, naming_file
 from lexicon._model.card import parse_versioned
+from lexicon._model.neutrality import Neutrality
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._output import atomic_write
 
-FORMAT = 1
-_SECTIONS = ("model", "tokenizer", "corpus", "settings")
+FORMAT = 2
+_SECTIONS = ("model", "tokenizer", "corpus", "settings", "negators", "neutrality", "words")
+
+Negators = Mapping[str, list[str]]  # By where they stand to the term that they turn.
 
 
 def record_path(path: Path) -> Path:
@@ -34,7 +37,10 @@ def read_record(dictionary: Path) -> dict[str, Any]:
         if not all(isinstance(record.get(section, {}), dict) for section in _SECTIONS):
             raise ValueError("a section is no object")
         Tokenizer(**record.get("tokenizer", {}))
-    except (LookupError, TypeError, ValueError, RecursionError) as error:
+        Neutrality(**record.get("neutrality", {}))
+        for words in (*record.get("negators", {}).values(), record.get("words", {}).values()):
+            "".join(words).encode()
+    except (LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
         raise LexiconError(
             f"{path} is not the record of a dictionary; restore or delete it"
         ) from error

@@ -1,13 +1,20 @@
+from collections.abc import Callable
 from contextlib import suppress
 from typing import get_args
 
 from lexicon._arguments import ArgumentError, check_choice
 from lexicon._choices import Device, EngineName
 from lexicon._engines.engine import Engine
-from lexicon._engines.native import NativeCam2, NativeDcnn
-from lexicon._engines.onnx import OnnxCam2, OnnxDcnn
+from lexicon._engines.native import NativeCam2, NativeDcnn, NativeScoped
+from lexicon._engines.onnx import OnnxCam2, OnnxDcnn, OnnxScoped
 from lexicon._engines.session import CudaUnavailableError, cuda_is_worth_trying
 from lexicon._model.file import ModelFile
+
+_ENGINES: dict[str, tuple[Callable[[ModelFile], Engine], Callable[[ModelFile, str], Engine]]] = {
+    "cam2": (NativeCam2, OnnxCam2),
+    "scoped": (NativeScoped, OnnxScoped),
+    "dcnn": (NativeDcnn, OnnxDcnn),
+}
 
 
 def check_engine(engine: EngineName, device: Device) -> None:
@@ -18,8 +25,7 @@ def check_engine(engine: EngineName, device: Device) -> None:
 
 
 def start_engine(model: ModelFile, engine: EngineName, device: Device) -> Engine:
-    is_dcnn = model.card.architecture == "dcnn"
-    native, onnx = (NativeDcnn, OnnxDcnn) if is_dcnn else (NativeCam2, OnnxCam2)
+    native, onnx = _ENGINES["scoped" if model.is_scoped else model.card.architecture]
     with model.checking():
         if device == "cuda":
             return onnx(model, "cuda")

@@ -2,30 +2,50 @@
 
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon import _limits
+from lexicon._arrays import Floats, Numbers
 from lexicon._choices import Device, EngineName
 from lexicon._corpus.chunk import Chunk
 from lexicon._engines.choice import check_engine, start_engine
-from lexicon._engines.engine import Engine, Inference
+from lexicon._engines.engine import Engine
 from lexicon._errors import LexiconError
 from lexicon._model.file import ModelFile
+from lexicon._model.neutrality import Neutrality
 from lexicon._model.tokenizer import Batch
 
 _TOKENS_WORTH_ALL_THREADS = 1 << 20
+
+
+class Verdicts(NamedTuple):
+    # Of each token:
+    scores: Floats
+    is_known: NDArray[np.bool_]
+    # Of each document:
+    logits: Floats
+    opinions: Numbers  # The chance that it has one.
+    sides: NDArray[np.int8]  # 1, -1, or 0 for neutral.
+    is_read: NDArray[np.bool_]
+    is_foreign: NDArray[np.bool_]  # It was handed to the multilingual model.
 
 
 class LoadedModel:
     """Threads may share one. It pickles whole, so that a cluster's workers need no file."""
 
     def __init__(
-        self, file: ModelFile, engine: EngineName = "auto", device: Device = "auto"
+        self,
+        file: ModelFile,
+        engine: EngineName = "auto",
+        device: Device = "auto",
+        language: str | None = None,
     ) -> None:
         check_engine(engine, device)
         self.file, self.choice = file, (engine, device)
+        self.language = language  # If the user has named it.
         self.tokenizer = file.card.tokenizer
         self._engine: Engine | None = None
         self._starting = threading.Lock()
@@ -41,10 +61,14 @@ class LoadedModel:
             self._engine = self._engine or start_engine(self.file, *self.choice)
             return self._engine
 
+    def parts(self, foreign_share: float) -> list["LoadedModel"]:
+        """The single models that read a corpus with this share of foreign text, the main first."""
+        return [self]
+
     def encode(self, chunk: Chunk) -> Batch:
         return self.tokenizer.encode(chunk.texts, self.file.vocabulary, chunk.place)
 
-    def read(self, chunk: Chunk, threads: int = 1) -> tuple[Batch, Inference]:
+    def read(self, chunk: Chunk, threads: int = 1) -> tuple[Batch, Verdicts]:
         batch = self.encode(chunk)
         if self.file.card.architecture == "dcnn":
             for row in np.flatnonzero(batch.lengths > _limits.DCNN_DOCUMENT_WORDS):
@@ -53,13 +77,30 @@ class LoadedModel:
                     "limit for a DCNN; split it, or use a CAM² model"
                 )
         is_large = len(batch.ids) > _TOKENS_WORTH_ALL_THREADS
-        return batch, self.engine.infer(batch, threads if is_large else 1)
+        return batch, self.judge(batch, threads if is_large else 1)
+
+    def judge(self, batch: Batch, threads: int = 1) -> Verdicts:
+        scores, logits, signals = self.engine.infer(batch, threads)
+        neutrality, vectors = self.file.card.neutrality, self.file.vectors
+        is_known = vectors.knows(batch)
+        is_read = vectors.can_read(batch, is_known)
+        opinions = neutrality.chances(logits, signals) if neutrality else np.ones(len(logits))
+        sides = (neutrality or Neutrality()).sides(logits, signals)
+        is_foreign = np.zeros(len(logits), bool)
+        return Verdicts(scores, is_known, logits, opinions * is_read, sides, is_read, is_foreign)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unpickled, (self.file.content, self.file.name, self.file.path, *self.choice)
+        file = self.file.content, self.file.name, self.file.path
+        return unpickled, (*file, *self.choice, self.language, type(self))
 
 
 def unpickled(
-    content: bytes, name: str, path: Path | None, engine: EngineName, device: Device
+    content: bytes,
+    name: str,
+    path: Path | None,
+    engine: EngineName,
+    device: Device,
+    language: str | None,
+    kind: type[LoadedModel],
 ) -> LoadedModel:
-    return LoadedModel(ModelFile.parse(content, name, path), engine, device)
+    return kind(ModelFile.parse(content, name, path), engine, device, language)

@@ -6,6 +6,7 @@ from lexicon import _limits, _native
 from lexicon._engines.cam2 import WindowAverage
 from lexicon._engines.dcnn import RelevanceScores
 from lexicon._engines.engine import Inference
+from lexicon._engines.scoped import ScopedOutput
 from lexicon._errors import LexiconError
 from lexicon._model.file import ModelFile
 from lexicon._model.tokenizer import Batch
@@ -21,15 +22,16 @@ def _describe_processor() -> str:
     return f"native on cpu ({_native.current_isa()})"
 
 
+def _check_size(model: ModelFile, row_bytes: int) -> None:
+    if row_bytes * len(model.vocabulary) > _limits.FOLDED_TABLE_BYTES:
+        raise LexiconError(f"{model.name} is too large for the native engine; use `engine='onnx'`")
+
+
 class NativeCam2:
     def __init__(self, model: ModelFile) -> None:
         self.description = _describe_processor()
         weights = Cam2Weights.from_tensors(model.tensors)
-        row_bytes = sum(max(len(taps), 32) * taps.shape[2] for taps in weights.taps)
-        if row_bytes * len(model.vocabulary) > _limits.FOLDED_TABLE_BYTES:
-            raise LexiconError(
-                f"{model.name} is too large for the native engine; use `engine='onnx'`"
-            )
+        _check_size(model, sum(max(len(taps), 32) * taps.shape[2] for taps in weights.taps))
         peaks = [np.array(peaks, np.float32) for peaks in model.fields["tap_peaks"]]
         filters = zip(weights.taps, weights.biases, weights.outputs, peaks, strict=True)
         vectors, scales = model.tensors["embedding"], model.tensors.get("embedding.scales")
@@ -38,8 +40,27 @@ class NativeCam2:
         self._average = WindowAverage(model)
 
     def infer(self, batch: Batch, threads: int = 1) -> Inference:
-        v = self._folded.convolve(self._vectors.rows(batch), batch.offsets, threads)
+        rows, more = self._vectors.rows(batch)
+        v = self._folded.convolve(rows, batch.offsets, threads, more)
         return self._average(v, batch.offsets, threads)
+
+
+class NativeScoped:
+    def __init__(self, model: ModelFile) -> None:
+        self.description, tensors = _describe_processor(), model.tensors
+        _check_size(model, len(tensors["cells"]))
+        self._network = _native.ScopedCam2(
+            tensors["embedding"],
+            tensors.get("embedding.scales"),
+            model.vectors.pieces,
+            tensors["cells"],
+            tensors["cell_biases"],
+        )
+        self._output = ScopedOutput(model)
+
+    def infer(self, batch: Batch, threads: int = 1) -> Inference:
+        tokens = batch.ids, batch.marks, batch.endings, batch.offsets, batch.new_words
+        return self._output(*self._network.score(*tokens, threads), batch.lengths)
 
 
 class NativeDcnn:
@@ -53,5 +74,6 @@ class NativeDcnn:
         self._bias = np.float32(weights.output_bias)
 
     def infer(self, batch: Batch, threads: int = 1) -> Inference:
-        relevance, logits = self.network.infer(self._vectors.rows(batch), batch.offsets, threads)
+        rows, more = self._vectors.rows(batch)
+        relevance, logits = self.network.infer(rows, batch.offsets, threads, more)
         return self._scores(relevance, logits + self._bias, batch.offsets)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Ids, Offsets
+from lexicon._arrays import Floats, Ids, Offsets
 from lexicon._errors import LexiconError, install_hint, needs_extra
 from lexicon._model.file import ModelFile
 
@@ -91,8 +91,13 @@ class Session:
         )
 
     def _run_batch(
-        self, outputs: Sequence[str], ids: NDArray[np.int64], lengths: Offsets
+        self, outputs: Sequence[str], ids: NDArray[np.int64], lengths: Offsets, more: Floats | None
     ) -> list[NDArray[np.float32]]:
+        if more is not None:
+            # A binding cannot take an input that has a default.
+            return list(
+                self._session.run(outputs, {"ids": ids, "lengths": lengths, "vectors": more})
+            )
         # Each call has its own binding, so that one thread copies while another's batch runs.
         binding = self._session.io_binding()
         binding.bind_cpu_input("ids", ids)
@@ -103,7 +108,12 @@ class Session:
         return list(binding.copy_outputs_to_cpu())
 
     def run(
-        self, outputs: Sequence[str], ids: Ids, starts: Offsets, lengths: Offsets
+        self,
+        outputs: Sequence[str],
+        ids: Ids,
+        starts: Offsets,
+        lengths: Offsets,
+        more: Floats | None = None,
     ) -> Iterator[tuple[NDArray[np.intp], list[NDArray[np.float32]]]]:
         """Runs stretches of `ids`, and yields the indices of each batch with its outputs."""
         widths = np.array([bucket_width(length) for length in lengths.tolist()])
@@ -118,7 +128,7 @@ class Session:
                 inside = np.arange(width) < lengths[batch, None]
                 rows[: len(batch)][inside] = ids[(starts[batch, None] + np.arange(width))[inside]]
                 try:
-                    results = self._run_batch(outputs, rows, row_lengths)
+                    results = self._run_batch(outputs, rows, row_lengths, more)
                 except Exception as error:
                     if len(batch) == 1 or not any(s in str(error).lower() for s in _OUT_OF_MEMORY):
                         raise self._failure(error) from error

@@ -7,10 +7,10 @@ import numpy as np
 from lexicon._corpus.chunk import Chunk
 from lexicon._corpus.documents import Documents, Texts
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
-from lexicon._corpus.labels import LEFT_OUT, POSITIVE, LabelCounts, LabelOptions
+from lexicon._corpus.labels import LEFT_OUT, NEUTRAL, POSITIVE, LabelCounts, LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
-from lexicon._evaluation.metrics import auc, classification, kendall_tau
-from lexicon._evaluation.results import Agreement, Evaluation
+from lexicon._evaluation.metrics import auc, classification, kendall_tau, three_way
+from lexicon._evaluation.results import Agreement, Evaluation, ThreeWay
 from lexicon._progress import Progress
 from lexicon._running.runner import Runner
 from lexicon._running.survey import Survey
@@ -36,16 +36,20 @@ def on_documents(
     ):
         survey.add(scored.survey)
         reader.add(counts, rows)
-        parts.append((scored.scores, scored.is_scored, scored.lengths))
-    survey.finish(scorer.engine)
+        parts.append((scored.scores, scored.is_scored, scored.lengths, scored.sides))
+    survey.finish(scorer.model)
     labels, classes = reader.finish()
-    scores, is_scored, lengths = map(np.concatenate, zip(*parts, strict=True))
-    used = (classes != LEFT_OUT) & (lengths > 0)
+    scores, is_scored, lengths, sides = map(np.concatenate, zip(*parts, strict=True))
+    labelled = (classes != LEFT_OUT) & (lengths > 0)
+    used, truth = labelled & (classes != NEUTRAL), np.where(classes == NEUTRAL, np.int8(0), classes)
     return Evaluation(
         **classification(scores[used], classes[used] == POSITIVE, scores[used] != 0),
         coverage=float(is_scored[used].mean()) if isinstance(scorer, DictionaryScorer) else None,
         word_coverage=survey.coverage,
-        left_out=labels.left_out,
+        left_out=labels.left_out | ({"neutral": labels.neutrals} if labels.neutrals else {}),
+        three_way=ThreeWay(**three_way(sides[labelled], truth[labelled]))
+        if labels.neutrals
+        else None,
     )
 
 

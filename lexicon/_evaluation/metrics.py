@@ -62,3 +62,19 @@ def classification(
         "majority_baseline": max(float(truth.mean()) for truth in truths.values()),
         "confusion": confusion,
     }
+
+
+def three_way(said: NDArray[np.int8], truth: NDArray[np.int8]) -> Figures:
+    """Both are 1, -1, or 0 for neutral."""
+    sides = {"positive": 1, "neutral": 0, "negative": -1}
+    counts = np.array(
+        [[np.sum((truth == t) & (said == s)) for s in sides.values()] for t in sides.values()]
+    )
+    f1s = 2 * counts.diagonal() / (counts.sum(axis=0) + counts.sum(axis=1))
+    rows = (dict(zip(sides, row, strict=True)) for row in counts.tolist())
+    return {
+        "documents": len(said),
+        "accuracy": float(np.mean(said == truth)),
+        "macro_f1": float(f1s.mean()),
+        "confusion": dict(zip(sides, rows, strict=True)),
+    }

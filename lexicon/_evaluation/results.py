@@ -31,6 +31,21 @@ class Agreement:
     tau: float | None
 
 
+@dataclass(frozen=True)
+class ThreeWay:
+    """How well `polarity` tells positive, neutral and negative documents apart.
+
+    >>> texts, labels = ["Great pan", "It came on Monday", "Awful pan"], [5, 3, 1]
+    >>> lexicon.evaluate(texts, labels=labels).three_way.macro_f1
+    1.0
+    """
+
+    documents: int
+    accuracy: float
+    macro_f1: float
+    confusion: dict[str, dict[str, int]]
+
+
 def _flattened(figures: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in figures.items():
         if name == "accuracy_interval":
@@ -46,7 +61,8 @@ class Evaluation:
     """How well positive and negative documents were told apart. What was not measured is None.
 
     `confusion[truth][said]` counts documents, and `coverage` is the share in which a dictionary
-    has a match. `gold` holds an `Agreement` for each gold list.
+    has a match. `gold` holds an `Agreement` for each gold list. Neutral documents count only in
+    `three_way`.
 
     >>> found = lexicon.evaluate(["Great pan", "Awful pan"], labels=["pos", "neg"])
     >>> found.accuracy, found.confusion["negative"]["negative"]
@@ -65,6 +81,7 @@ class Evaluation:
     word_coverage: float | None = None
     left_out: dict[str, int] | None = None
     gold: dict[str, Agreement] = field(default_factory=dict)
+    three_way: ThreeWay | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The measured figures, as the command prints them in JSON."""

@@ -2,27 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from lexicon._arrays import sigmoid
-from lexicon._corpus.documents import Texts
+from lexicon._choices import Polarity
 from lexicon._display.frames import frame_of
 from lexicon._display.markup import colour_of, escaped
-from lexicon._engines.loaded import LoadedModel
-from lexicon._errors import LexiconError
-from lexicon._progress import Progress
-from lexicon._running.survey import ChunkSurvey, Survey
 from lexicon._scoring.scoring import Label
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-_MARKED_SHARE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +41,21 @@ class Explanation:
     """
 
     text: str
-    label: Label
-    probability: float
+    label: Label | None
+    probability: float | None
     score: float
     words: tuple[WordScore, ...]
+    polarity: Polarity | None = None
 
     def to_frame(self) -> DataFrame:
         """A pandas frame with a row for each word."""
         return frame_of(self.words, ("word", "start", "end", "score", "known", "mark"))
 
     def _verdict(self) -> str:
-        return (
-            f"{self.label}: probability of positive {self.probability:.3f}, score {self.score:+.2f}"
+        chance = (
+            "" if self.probability is None else f"probability of positive {self.probability:.3f}, "
         )
+        return f"{self.polarity or 'no label'}: {chance}score {self.score:+.2f}"
 
     def _stretches(self, marked_only: bool) -> Iterator[tuple[str, float | None, float]]:
         """All of the text, piece by piece, with each word's score and its strength from 0 to 1."""
@@ -104,24 +96,3 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         return self._html(marked_only=False)
-
-
-def explain_text(text: str, model: LoadedModel, progress: Progress) -> Explanation:
-    documents = Texts([text])
-    (chunk,) = documents.chunks([])
-    batch, (scores, logits) = model.read(chunk)
-    if not len(scores):
-        raise LexiconError("the text has no words; give a sentence or more")
-    survey = Survey(documents, progress)
-    is_known = model.file.vectors.knows(batch)
-    survey.add(ChunkSurvey.of(chunk, batch, is_known))
-    survey.finish(model.engine.description)
-    tokens = zip(model.tokenizer.tokens(text), scores.tolist(), is_known.tolist(), strict=True)
-    words = [WordScore(t.word, t.start, t.end, score, known) for t, score, known in tokens]
-    order, count = np.argsort(scores, kind="stable").tolist(), math.ceil(len(words) * _MARKED_SHARE)
-    for mark, places, sign in (("top", order[-count:], 1), ("bottom", order[:count], -1)):
-        for place in places:
-            if words[place].score * sign > 0:
-                words[place] = replace(words[place], mark=mark)
-    label: Label = "positive" if logits[0] > 0 else "negative"
-    return Explanation(text, label, float(sigmoid(logits)[0]), float(logits[0]), tuple(words))

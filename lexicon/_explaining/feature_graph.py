@@ -25,8 +25,8 @@ class Node(NamedTuple):
 
 def induced_layers(text: str, model: ModelFile) -> list[list[Node]]:
     """Each channel pools on its own, so this follows the most relevant one down from the top."""
-    rows_of_words = model.vectors.rows(model.card.tokenizer.encode([text], model.vocabulary))
-    trace = NativeDcnn(model).network.trace(rows_of_words)
+    rows_of_words, more = model.vectors.rows(model.card.tokenizer.encode([text], model.vocabulary))
+    trace = NativeDcnn(model).network.trace(rows_of_words, more)
     sizes = [len(rows_of_words), *(len(positions) for positions, _ in trace)]
     layers: list[list[Node]] = []
     channels = np.arange(trace[-1][0].shape[1])

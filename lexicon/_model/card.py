@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from lexicon._errors import LexiconError
+from lexicon._model.neutrality import Neutrality
 from lexicon._model.tokenizer import Tokenizer
 
 PADDING = ""  # Word zero. It also stands for unknown words, and its vector is zeros.
@@ -32,11 +33,13 @@ class Card:
     training: dict[str, Any]
     # Optional: each word's place between the seed words, in hundredths of a usual word's.
     leanings: list[int] = field(default_factory=list)
+    neutrality: Neutrality | None = None  # None if it has seen no neutral document.
 
     def to_json(self, format_version: int, **extras: object) -> str:
         fields = vars(self) | {
             "tokenizer": asdict(self.tokenizer),
             "calibration": asdict(self.calibration),
+            "neutrality": self.neutrality and asdict(self.neutrality),
         }
         document = {"format": format_version, **fields, **extras}
         return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
@@ -53,6 +56,7 @@ class Card:
             calibration=Calibration(**fields["calibration"]),
             training=dict(fields["training"]),
             leanings=list(map(int, fields.get("leanings", ()))),
+            neutrality=Neutrality(**fields["neutrality"]) if fields.get("neutrality") else None,
         )
         if (
             len(card.leanings) > len(card.vocabulary)

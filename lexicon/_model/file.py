@@ -15,12 +15,14 @@ from lexicon._choices import Architecture
 from lexicon._errors import LexiconError, naming_file
 from lexicon._model.card import Card, parse_versioned
 from lexicon._model.onnx_file import read_onnx
-from lexicon._model.vectors import Vectors
+from lexicon._model.vectors import Vectors, WordClass
 from lexicon._model.weights import Tensors
 
-FORMAT = 1
+FORMAT = 2
 METADATA_KEY = "lexicon"
 _LARGEST_WEIGHT = 1e6
+_NO_WEIGHTS = ("constant", "foreign.hashes")
+MULTILINGUAL_MODEL = Path(__file__).with_name("multilingual.onnx")
 DEFAULT_MODEL = Path(__file__).with_name("english.onnx")
 
 
@@ -62,11 +64,12 @@ class ModelFile:
     tensors: Tensors
     fields: dict[str, Any]
     vocabulary: _native.WordTable
+    vectors: Vectors
 
     @classmethod
-    def load(cls, path: Path | None) -> Self:
+    def load(cls, path: Path | None, name: str | None = None) -> Self:
         """Without a path, the default English model."""
-        name = "the default model" if path is None else str(path)
+        name = name or ("the default model" if path is None else str(path))
         file = DEFAULT_MODEL if path is None else path
         with naming_file("read", name):
             if file.stat().st_size > _limits.MODEL_BYTES:
@@ -85,11 +88,20 @@ class ModelFile:
             if len(embedding) != len(card.vocabulary) or embedding[0].any():
                 raise ValueError("its vectors do not fit its vocabulary")
             if not all(
-                _is_moderate(t) for name, t in tensors.items() if not name.startswith("constant")
+                _is_moderate(t) for name, t in tensors.items() if not name.startswith(_NO_WEIGHTS)
             ):
                 raise ValueError("its weights are huge or not finite")
             vocabulary = _native.WordTable(card.vocabulary)
-            return cls(name, path, content, card, tensors, fields, vocabulary)
+            meanings = [t for name, t in tensors.items() if name.endswith("meanings")]
+            if any(table.ndim != 2 or not table.size for table in meanings):
+                raise ValueError("its meanings are no vectors")
+            if "word_classes" in tensors and tensors["word_classes"].shape != (
+                len(tensors["meanings"]),
+                len(WordClass),
+            ):
+                raise ValueError("its word classes do not fit its meanings")
+            vectors = Vectors(tensors, vocabulary)
+            return cls(name, path, content, card, tensors, fields, vocabulary, vectors)
 
     @contextmanager
     def checking(self) -> Iterator[None]:
@@ -101,9 +113,9 @@ class ModelFile:
     def file_name(self) -> str:
         return self.path.name if self.path else self.name
 
-    @cached_property
-    def vectors(self) -> Vectors:
-        return Vectors(self.tensors)
+    @property
+    def is_scoped(self) -> bool:
+        return "cells" in self.tensors
 
     @cached_property
     def sha256(self) -> str:
@@ -123,4 +135,7 @@ class ModelFile:
             "tokenizer": asdict(card.tokenizer),
             "calibration": asdict(card.calibration),
             "training": card.training,
+            "scoped": self.is_scoped,
+            "pieces": len(self.tensors.get("pieces", ())),
+            "neutrality": card.neutrality and asdict(card.neutrality),
         }

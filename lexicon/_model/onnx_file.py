@@ -32,7 +32,7 @@ _SCHEMA: dict[str, list[tuple[str, int, Any, bool]]] = {
         ("functions", 25, _Field.TYPE_BYTES, True),
     ],
 }
-_DTYPES = {1: "<f4", 3: "i1", 7: "<i8", 10: "<f2"}
+_DTYPES = {1: "<f4", 3: "i1", 7: "<i8", 10: "<f2", 6: "<i4"}
 _PLAIN_ATTRIBUTES = {1, 2, 3, 6, 7}  # Numbers and strings. Tensors and graphs can name files.
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from lexicon import _native
 from lexicon._choices import Segmenter
 from lexicon._errors import needs_extra
 
@@ -41,8 +42,7 @@ def _kiwi() -> Callable[[str], Iterator[Piece]]:
 
 
 def _icu() -> Callable[[str], Iterator[Piece]]:
-    with needs_extra("icu", "`tokenizer='icu'`"):
-        from icu4py.breakers import WordBreaker
+    from icu4py.breakers import WordBreaker
 
     def split(word: str) -> Iterator[Piece]:
         start = 0
@@ -51,6 +51,16 @@ def _icu() -> Callable[[str], Iterator[Piece]]:
             start += len(form)
 
     return split
+
+
+def has_work(segmenter: Segmenter, words: _native.WordTable) -> bool:
+    lines = words.to_lines()
+    return not lines.isascii() and bool(_SCRIPTS[segmenter][1].search(lines.decode()))
+
+
+def is_unspaced(characters: str) -> bool:
+    """Whether they are all of scripts that put no space between words."""
+    return len(_SCRIPTS["icu"][1].findall(characters)) == len(characters)
 
 
 @cache

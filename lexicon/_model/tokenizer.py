@@ -1,16 +1,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _limits, _native
-from lexicon._arrays import Ids, Offsets, offsets_of
+from lexicon._arrays import Ids, Integers, Offsets, offsets_of
 from lexicon._choices import Segmenter
 from lexicon._errors import LexiconError
-from lexicon._model.segmenters import splitter
+from lexicon._model.segmenters import has_work, splitter
 
 NO_WORDS = _native.WordTable([])
 
@@ -26,6 +27,12 @@ def _refusing_surrogates() -> Iterator[None]:
         ) from error
 
 
+class Mark(IntEnum):
+    """What stands before a token. Anything but NONE starts a clause. As in csrc/text/marks.h."""
+
+    NONE, GAP, PAUSE, STOP, EXCLAMATION, QUESTION = range(6)
+
+
 class Token(NamedTuple):
     word: str
     start: int
@@ -37,24 +44,41 @@ class Batch(NamedTuple):
     """Documents as tokens. Every word has an id: the vocabulary's first, then the `new_words`."""
 
     ids: Ids
-    starts_clause: NDArray[np.uint8]
+    marks: NDArray[np.uint8]  # The `Mark` before each token,
+    endings: NDArray[np.uint8]  # and after each document's last.
     offsets: Offsets
     new_words: _native.WordTable
     vocabulary_size: int
     is_segmented: bool = False
+    # Lines of a word, a tab and another spelling of it; and how often each was met.
+    variants: tuple[bytes, Integers] = (b"", np.zeros(0, np.int64))
 
     @classmethod
     def of_terms(
         cls, ids: Ids, offsets: Offsets, new_words: _native.WordTable, vocabulary_size: int
     ) -> Self:
         """Each term is a document of one clause."""
-        starts_clause = np.zeros(len(ids), np.uint8)
-        starts_clause[offsets[:-1]] = 1
-        return cls(ids, starts_clause, offsets, new_words, vocabulary_size)
+        marks, endings = np.zeros(len(ids), np.uint8), np.zeros(len(offsets) - 1, np.uint8)
+        marks[offsets[:-1]] = Mark.GAP
+        return cls(ids, marks, endings, offsets, new_words, vocabulary_size)
 
     @property
     def lengths(self) -> Offsets:
         return np.diff(self.offsets)
+
+    def where(self, is_kept: NDArray[np.bool_]) -> Self:
+        """Some of the documents."""
+        if is_kept.all():
+            return self
+        tokens = np.repeat(is_kept, self.lengths)
+        kept = self._replace(ids=self.ids[tokens], marks=self.marks[tokens])
+        offsets = offsets_of(self.lengths[is_kept])
+        return kept._replace(endings=self.endings[is_kept], offsets=offsets)
+
+    def translated(self, vocabulary: _native.WordTable, other: _native.WordTable) -> Self:
+        """With the ids that another vocabulary gives."""
+        ids, new_words = _native.translated(self.ids, vocabulary, self.new_words, other)
+        return self._replace(ids=ids, new_words=new_words, vocabulary_size=len(other))
 
 
 def ids_of(words: Sequence[str], vocabulary: _native.WordTable) -> tuple[Ids, _native.WordTable]:
@@ -77,6 +101,10 @@ class Tokenizer:
     keep_symbols: bool = True
     split_digits: bool = False
     segmenter: Segmenter = "words"
+    # Ratings are tokens, #TagsSplit, and a hyphen may be a dash.
+    informal: bool = field(default=False, repr=False)
+    # Spellings that a reader takes for one word are one: csrc/text/spellings.cpp has the rules.
+    unified: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         self._settings()
@@ -85,7 +113,12 @@ class Tokenizer:
 
     def _settings(self) -> _native.TokenizerSettings:
         return _native.TokenizerSettings(
-            self.fold_case, self.split_apostrophes, self.keep_symbols, self.split_digits
+            self.fold_case,
+            self.split_apostrophes,
+            self.keep_symbols,
+            self.split_digits,
+            self.informal,
+            self.unified,
         )
 
     def encode(
@@ -94,37 +127,47 @@ class Tokenizer:
         vocabulary: _native.WordTable = NO_WORDS,
         place: Callable[[int], str] = lambda _: "the text",
     ) -> Batch:
-        splits = self.segmenter != "words"
+        # `unified` takes a word of the vocabulary as it is, which spares English the segmenter.
+        is_whole = self.segmenter == "words" or self.unified
         with _refusing_surrogates():
-            found = _native.encode(texts, self._settings(), NO_WORDS if splits else vocabulary)
+            found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
         if found.overlong is not None:
             raise LexiconError(
                 f"{place(found.overlong)} has a word of over {_limits.WORD_BYTES:,} bytes, the "
                 "limit; remove it, or check that the file is text"
             )
-        batch = Batch(
-            found.ids, found.starts_clause, found.offsets, found.new_words, len(vocabulary), False
-        )
-        return self._segmented(batch, vocabulary) if splits else batch
+        tokens = found.ids, found.marks, found.endings, found.offsets, found.new_words
+        is_segmented = self.segmenter != "words"
+        batch = Batch(*tokens, found.vocabulary_size, is_segmented, found.variants)
+        if is_whole and not (is_segmented and has_work(self.segmenter, batch.new_words)):
+            return batch
+        return self._segmented(batch, vocabulary)
 
     def _segmented(self, batch: Batch, vocabulary: _native.WordTable) -> Batch:
-        split = splitter(self.segmenter)
+        split, whole = splitter(self.segmenter), batch.vocabulary_size
         of_words = [split(word) for word in batch.new_words.words()]
-        pieces = [piece.form for pieces in of_words for piece in pieces]
-        ids, new_words = ids_of(pieces, vocabulary)
-        in_words = offsets_of([len(pieces) for pieces in of_words])
+        ids, new_words = ids_of([piece.form for pieces in of_words for piece in pieces], vocabulary)
+        ids = np.concatenate([np.arange(whole, dtype=np.int32), ids])
+        in_words = offsets_of(
+            np.concatenate([np.ones(whole, int), [*map(len, of_words)]]).astype(int)
+        )
         counts = np.diff(in_words)[batch.ids]
         firsts = offsets_of(counts)
         places = np.repeat(in_words[batch.ids] - firsts[:-1], counts) + np.arange(firsts[-1])
-        starts_clause = np.zeros(firsts[-1], np.uint8)
-        starts_clause[firsts[:-1]] = batch.starts_clause
-        offsets = firsts[batch.offsets]
-        return Batch(ids[places], starts_clause, offsets, new_words, len(vocabulary), True)
+        marks = np.zeros(firsts[-1], np.uint8)
+        marks[firsts[:-1]] = batch.marks
+        return batch._replace(
+            ids=ids[places],
+            marks=marks,
+            offsets=firsts[batch.offsets],
+            new_words=new_words,
+            vocabulary_size=len(vocabulary),
+        )
 
     def tokens(self, text: str) -> list[Token]:
         with _refusing_surrogates():
             tokens = [Token(*found) for found in _native.find_tokens(text, self._settings())]
-        if self.segmenter == "words":
+        if self.segmenter == "words" or text.isascii():
             return tokens
         return [piece for token in tokens for piece in self._pieces(token)]
 
@@ -137,3 +180,7 @@ class Tokenizer:
 
     def words(self, text: str) -> list[str]:
         return [token.word for token in self.tokens(text)]
+
+
+# That of both packaged models, so that a text is tokenized before one is chosen for it.
+PACKAGED = Tokenizer(segmenter="icu", informal=True, unified=True)

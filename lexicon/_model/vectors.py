@@ -1,25 +1,99 @@
 """From a token to its vector."""
 
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Floats, Ids
+from lexicon import _native
+from lexicon._arrays import Floats, Ids, offsets_of
 from lexicon._model.tokenizer import Batch
 from lexicon._model.weights import Tensors, embedding_of
 
+_LEAST_KNOWN_SHARE = 0.25
+# A row of `pieces.meanings` holds a leaning, the classes times this scale, and then a meaning.
+MEANING_STEP, CLASS_SCALE = 1 / 32, 3
+
+
+class WordClass(IntEnum):
+    QUALITY, THING, ACTION, NAME = range(4)
+    LINK, SMALL = 4, 5  # Prepositions, and the other function words.
+
+
+class Senses(NamedTuple):
+    """What a model knows of some words, apart from its network. What it lacks is zeros."""
+
+    meanings: Floats  # They lie near for words of like meaning, which a network's vectors need not.
+    leanings: Floats  # As their pieces give them.
+    classes: Floats  # The chance of each `WordClass`.
+
 
 class Vectors:
-    def __init__(self, tensors: Tensors) -> None:
+    def __init__(self, tensors: Tensors, vocabulary: _native.WordTable) -> None:
         self._tensors = tensors
+        self.pieces: _native.PieceVectors | None = None
+        # Such pieces stand in for an encoder: a word that they spell is as good as learned.
+        self.splits_words = "pieces.likelihoods" in tensors
+        if "pieces" not in tensors:
+            return
+        self._table = _native.WordTable.from_lines(tensors["pieces.lines"].tobytes())
+        if self.splits_words:
+            self.pieces = self._from_splits(tensors["pieces"], tensors["pieces.scales"])
+        else:
+            runs = self._table, tensors["pieces"], tensors["pieces.scales"]
+            words = vocabulary, tensors["embedding"], tensors.get("embedding.scales")
+            self.pieces = _native.PieceVectors.from_runs(*runs, *words)
+
+    def _from_splits(self, vectors: NDArray[np.int8], scales: Floats) -> _native.PieceVectors:
+        shares = self._tensors["pieces.likelihoods"], self._tensors["pieces.weights"]
+        return _native.PieceVectors.from_splits(self._table, vectors, scales, *shares)
 
     def knows(self, batch: Batch) -> NDArray[np.bool_]:
-        """Which tokens' words the model has learned. The others have ids too, but no meaning."""
-        return batch.ids < batch.vocabulary_size
+        """Which tokens' words the model has learned. The others have ids too."""
+        if not self.splits_words:
+            return batch.ids < batch.vocabulary_size
+        is_spelled = _native.start_with_pieces(batch.new_words, self._table)
+        return np.concatenate([np.ones(batch.vocabulary_size, bool), is_spelled])[batch.ids]
 
-    def rows(self, batch: Batch) -> Ids:
-        """Each token's row of the embedding. Row zero holds zeros."""
-        rows: Ids = batch.ids * self.knows(batch)
+    def can_read(self, batch: Batch, is_known: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Each document that has words, unless they are in a script that no piece holds."""
+        if not self.splits_words:
+            return batch.lengths > 0
+        known = np.diff(offsets_of(is_known)[batch.offsets])
+        return np.asarray(known > _LEAST_KNOWN_SHARE * batch.lengths)
+
+    def known_rows(self, batch: Batch) -> Ids:
+        """Each token's row of the embedding. That of any other word is row zero, all zeros."""
+        rows: Ids = batch.ids * (batch.ids < batch.vocabulary_size)
         return rows
 
-    def of(self, batch: Batch) -> Floats:
-        return embedding_of(self._tensors, self.rows(batch))
+    def rows(self, batch: Batch) -> tuple[Ids, Floats | None]:
+        """Each token's row, and the rows that come after the embedding's: those made of pieces."""
+        if self.pieces and len(batch.new_words):
+            return batch.ids, self.pieces.of(batch.new_words)
+        return self.known_rows(batch), None
+
+    @cached_property
+    def _meaning_pieces(self) -> _native.PieceVectors:
+        table = self._tensors["pieces.meanings"]
+        return self._from_splits(table, np.full((len(table), 1), MEANING_STEP, np.float32))
+
+    def senses(self, words: list[str], rows: Ids) -> Senses:
+        """`rows` are the words' `known_rows`."""
+        tensors, count = self._tensors, len(WordClass)
+        if "pieces.meanings" in tensors:
+            found = self._meaning_pieces.of(_native.WordTable(words))
+            classes = (found[:, 1 : 1 + count] / CLASS_SCALE).clip(0, 1)
+            return Senses(found[:, 1 + count :], found[:, 0], classes)
+        leanings, classes = (
+            np.zeros(len(rows), np.float32),
+            np.zeros((len(rows), count), np.float32),
+        )
+        if "meanings" not in tensors:
+            return Senses(embedding_of(tensors, rows), leanings, classes)
+        rows = rows * (rows < len(tensors["meanings"]))
+        if "word_classes" in tensors:
+            classes[rows > 0] = tensors["word_classes"][rows[rows > 0]] / 100
+        return Senses(tensors["meanings"][rows].astype(np.float32), leanings, classes)

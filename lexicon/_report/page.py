@@ -10,7 +10,6 @@ from typing import NamedTuple
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._display.markup import escaped, page, stylesheet
-from lexicon._engines.loaded import LoadedModel
 from lexicon._report.passages import PER_SIDE
 from lexicon._running.survey import Survey
 
@@ -24,7 +23,6 @@ class Contents(NamedTuple):
     explained: int
     files: list[str]
     survey: Survey
-    model: LoadedModel
     data: str
 
 
@@ -71,7 +69,11 @@ def _named(files: Sequence[str]) -> str:
 
 
 def _facts(contents: Contents) -> str:
-    record, survey, file = contents.dictionary.record, contents.survey, contents.model.file
+    record, survey, file = (
+        contents.dictionary.record,
+        contents.survey,
+        contents.survey.models[0].file,
+    )
     built_with = record.get("model") or {"name": file.file_name, "sha256": file.sha256}
     settings = (
         f"{name.replace('_', ' ')}: {len(value) if isinstance(value, list | dict) else value}"
@@ -93,6 +95,7 @@ def _facts(contents: Contents) -> str:
     facts = {
         "Corpus": f"{_named(contents.files)}: {survey.rows.read:,} documents, {survey.tokens:,} "
         "words",
+        "Languages": survey.languages.summary() or "Not looked for",
         "Labels": record.get("corpus", {}).get("labels")
         or ("None were used" if record else "Not recorded"),
         "Model": f"{built_with.get('name')} (SHA-256 {str(built_with.get('sha256'))[:12]})",

@@ -70,23 +70,21 @@ class _Sampler:
 
     def __init__(self, index: TermIndex, wanted: Collection[str], model: LoadedModel) -> None:
         self._index, self._model = index, model
-        self._known = index.vocabulary.numbers_of(model.file.vocabulary)
-        self._is_wanted = np.array([*(term in wanted for term in index.terms), False])
+        self._is_wanted = np.array([term in wanted for term in index.terms], bool)
         self._lengths = np.diff(index.offsets)
         self._cut_offs = np.full(2 * len(index.terms), np.iinfo(np.uint64).max, np.uint64)
         self.kept: dict[int, list[Passage]] = defaultdict(list)
 
     def find(self, chunk: Chunk) -> tuple[ChunkSurvey, list[tuple[int, Passage]]]:
-        batch, (scores, _) = self._model.read(chunk)
-        words = np.concatenate([self._known, self._index.vocabulary.numbers_of(batch.new_words)])[
-            batch.ids
-        ]
-        found = self._index.matcher.find(words, batch.starts_clause, batch.offsets)
-        positions = np.flatnonzero(self._is_wanted[found])
-        terms, rows = found[positions], np.searchsorted(batch.offsets, positions, "right") - 1
+        batch, verdicts = self._model.read(chunk)
+        renumbered = self._index.renumbered(batch, self._model.file.vocabulary)
+        words, found = renumbered.ids, self._index.matches(renumbered)
+        wanted = self._is_wanted[found.terms]
+        positions, terms = found.positions[wanted], found.terms[wanted]
+        rows = found.documents(batch)[wanted]
         starts = np.maximum(positions - _CONTEXT, batch.offsets[rows])
         stops = np.minimum(positions + self._lengths[terms] + _CONTEXT, batch.offsets[rows + 1])
-        totals = np.concatenate([[0], scores.cumsum(dtype=np.float64)])
+        totals = np.concatenate([[0], verdicts.scores.cumsum(dtype=np.float64)])
         hashes = np.insert(_scrambled(words.astype(np.uint64)).cumsum(), 0, 0)
         slots = 2 * terms + (totals[stops] > totals[starts])
         draws = _scrambled(hashes[stops] - hashes[starts] + terms.astype(np.uint64))
@@ -101,10 +99,15 @@ class _Sampler:
             place = f"{PurePath(chunk.files[row]).name}, line {chunk.lines[row]}"
             first, own = start - int(batch.offsets[row]), range(at, at + self._lengths[terms[i]])
             passage = Passage(
-                int(draws[i]), place, chunk.texts[row], first, scores[start : stops[i]].copy(), own
+                int(draws[i]),
+                place,
+                chunk.texts[row],
+                first,
+                verdicts.scores[start : stops[i]].copy(),
+                own,
             )
             passages.append((int(slots[i]), passage))
-        return ChunkSurvey.of(chunk, batch, self._model.file.vectors.knows(batch)), passages
+        return ChunkSurvey.judged(chunk, batch, verdicts), passages
 
     def keep(self, slot: int, passage: Passage) -> None:
         kept = self.kept[slot]
@@ -143,7 +146,7 @@ def sample_passages(
             sampler.cut_all(model.tokenizer)
             held = 0
     sampler.cut_all(model.tokenizer)
-    survey.finish(model.engine.description)
+    survey.finish(model)
     return {
         (index.terms[slot // 2], bool(slot % 2)): kept for slot, kept in sampler.kept.items()
     }, survey

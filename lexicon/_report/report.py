@@ -85,12 +85,6 @@ def make_report(
     progress: Progress,
 ) -> tuple[str, dict[Slot, list[Passage]]]:
     """The page, and all the passages that were drawn for it."""
-    built_with = dictionary.record.get("model", {})
-    if built_with.get("sha256", model.file.sha256) != model.file.sha256:
-        progress.warn(
-            f"the dictionary was built with {built_with.get('name')}, but {model.file.name} "
-            "highlights the passages; pass `model` to use the same"
-        )
     entries = _by_interest(dictionary)[:_TERMS_LISTED]
     listed, explained = len(entries), min(len(entries), _TERMS_WITH_PASSAGES)
     index, wanted = (
@@ -98,11 +92,17 @@ def make_report(
         {e.term for e in entries[:explained]},
     )
     passages, survey = sample_passages(index, wanted, documents, model, Threads(threads), progress)
+    built_with, used = dictionary.record.get("model", {}), [part.file for part in survey.models]
+    if built_with.get("sha256", used[0].sha256) not in [file.sha256 for file in used]:
+        progress.warn(
+            f"the dictionary was built with {built_with.get('name')}, but {used[0].name} "
+            "highlights the passages; pass the same `model` or `language`"
+        )
     overrides = dictionary.record.get("settings", {}).get("overrides")
     while True:
         data = _packed(entries[:listed], explained, passages, overrides)
         names = [path.name for path in documents.paths] or [documents.name]
-        content = report_page(Contents(dictionary, listed, explained, names, survey, model, data))
+        content = report_page(Contents(dictionary, listed, explained, names, survey, data))
         if len(content.encode()) <= MOST_BYTES or not listed:
             return content, passages
         listed, explained = listed * 9 // 10 if explained < 3000 else listed, explained * 3 // 4

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon._choices import Polarity
 from lexicon._display.frames import frame_of
 from lexicon._output import text_cell
 from lexicon._scoring.scoring import Label, ScoredRows
@@ -26,6 +27,7 @@ class Score:
 
     A model gives the `probability` of positive, and its logit as the `score`. A dictionary gives
     the sum of its matches over the document's length, their number, and on request their `terms`.
+    `label` is the score's side; `polarity` is that too, or "neutral" for a text with no opinion.
 
     >>> lexicon.score(["A sturdy pan"], dictionary={"sturdy": 1.5})[0].score
     0.5
@@ -37,6 +39,7 @@ class Score:
     score: float | None
     matches: int | None
     terms: tuple[str, ...] | None = None
+    polarity: Polarity | None = None
 
 
 class Scores(list[Score]):
@@ -53,7 +56,7 @@ class Scores(list[Score]):
     def to_frame(self) -> DataFrame:
         """A pandas frame with the columns of the CSV file, and a scored column's own index."""
         has_terms = bool(self) and self[0].terms is not None
-        frame = frame_of(self, [*COLUMNS, "terms"] if has_terms else COLUMNS)
+        frame = frame_of(self, [*COLUMNS, *["terms"] * has_terms, "polarity"])
         if self._index is not None:
             # By id, which stays right when the list has been sorted or thinned.
             frame.index = self._index[[int(score.id) - 1 for score in self]]
@@ -74,9 +77,8 @@ def scores_of(chunks: Iterable[ScoredRows]) -> Iterator[Score]:
             _where(values, scored.is_scored) for values in (scored.probabilities, scored.scores)
         )
         matches = repeat(None) if scored.matches is None else scored.matches.tolist()
-        yield from map(
-            Score, rows.ids, rows.labels(), *numbers, matches, scored.terms or repeat(None)
-        )
+        terms = scored.terms or repeat(None)
+        yield from map(Score, rows.ids, rows.labels(), *numbers, matches, terms, rows.polarities())
 
 
 def _decimals(values: NDArray[Any] | None, present: NDArray[np.bool_]) -> Iterable[str]:
@@ -92,7 +94,7 @@ def _lines(rows: ScoredRows) -> str:
     scored = rows.scored
     columns = [
         rows.ids if "".join(rows.ids).isalnum() else map(text_cell, rows.ids),
-        [label or "" for label in rows.labels()],
+        rows.labels(""),
         _decimals(scored.probabilities, scored.is_scored),
         _decimals(scored.scores, scored.is_scored),
         repeat("") if scored.matches is None else map(str, scored.matches.tolist()),
@@ -100,6 +102,7 @@ def _lines(rows: ScoredRows) -> str:
     if scored.terms is not None:
         columns.append([text_cell(", ".join(terms)) for terms in scored.terms])
     columns += [map(text_cell, cells) for cells in rows.cells]
+    columns.append(rows.polarities(""))
     return "\n".join([*map(",".join, zip(*columns, strict=False)), ""])
 
 
@@ -107,10 +110,10 @@ def more_columns(lists_terms: bool, kept: Sequence[str]) -> list[str]:
     """A kept column whose name is taken, such as "label", becomes "input_label"."""
     names = [*COLUMNS, "terms"] if lists_terms else [*COLUMNS]
     for name in kept:
-        while name.casefold() in map(str.casefold, names):
+        while name.casefold() in map(str.casefold, [*names, "polarity"]):
             name = f"input_{name}"
         names.append(name)
-    return names[len(COLUMNS) :]
+    return [*names[len(COLUMNS) :], "polarity"]
 
 
 def write_scores(chunks: Iterable[ScoredRows], more: Sequence[str], file: BinaryIO) -> None:

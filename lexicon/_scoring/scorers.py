@@ -21,6 +21,7 @@ class Scored(NamedTuple):
     lengths: Integers
     scores: Numbers
     is_scored: NDArray[np.bool_]
+    sides: NDArray[np.int8]  # 1, -1, or 0 for neutral.
     probabilities: Numbers | None = None
     matches: Integers | None = None
     terms: list[tuple[str, ...]] | None = None
@@ -35,19 +36,16 @@ class ModelScorer:
     def inputs(self) -> list[Path]:
         return self.model.paths
 
-    @property
-    def engine(self) -> str:
-        return self.model.engine.description
-
     def known(self, chunk: Chunk) -> tuple[Batch, NDArray[np.bool_]]:
-        batch = self.model.encode(chunk)
-        return batch, self.model.file.vectors.knows(batch)
+        batch, verdicts = self.model.read(chunk)
+        return batch, verdicts.is_known
 
     def __call__(self, chunk: Chunk) -> Scored:
-        batch, inference = self.model.read(chunk, self.threads)
-        survey = ChunkSurvey.of(chunk, batch, self.model.file.vectors.knows(batch))
-        logits, lengths = inference.logits.astype(np.float64), batch.lengths
-        return Scored(survey, lengths, logits, lengths > 0, sigmoid(logits))
+        batch, verdicts = self.model.read(chunk, self.threads)
+        survey, logits = ChunkSurvey.judged(chunk, batch, verdicts), verdicts.logits.astype(float)
+        return Scored(
+            survey, batch.lengths, logits, verdicts.is_read, verdicts.sides, sigmoid(logits)
+        )
 
 
 @dataclass(frozen=True)
@@ -55,31 +53,31 @@ class DictionaryScorer:
     index: TermIndex
     inputs: list[Path]
     lists_terms: bool = False
-    engine = None
+    model = None
 
     def known(self, chunk: Chunk) -> tuple[Batch, NDArray[np.bool_]]:
         batch = self.index.tokenizer.encode(chunk.texts, self.index.vocabulary, chunk.place)
         return batch, batch.ids < batch.vocabulary_size
 
+    def _polar_terms(self, batch: Batch) -> list[tuple[str, ...]]:
+        found = self.index.matches(batch)
+        shown = self.index.is_polar[found.terms] & (found.scores != 0)
+        terms, negators = found.terms[shown].tolist(), found.negators[shown].tolist()
+        names = list(map(self.index.name_of, terms, negators))
+        ends = np.searchsorted(found.positions[shown], batch.offsets).tolist()
+        return [tuple(names[start:end]) for start, end in pairwise(ends)]
+
     def __call__(self, chunk: Chunk) -> Scored:
-        index, (batch, is_known) = self.index, self.known(chunk)
-        tokens, lengths = (batch.ids, batch.starts_clause, batch.offsets), batch.lengths
-        sums, matches = index.matcher.totals(*tokens, index.scores)
-        terms = None
-        if self.lists_terms:
-            found = index.matcher.find(*tokens)
-            names = [index.terms[term] for term in found[found >= 0].tolist()]
-            terms = [tuple(names[a:b]) for a, b in pairwise([0, *matches.cumsum().tolist()])]
-        # Rounded, so that terms which cancel leave exactly zero.
-        scores = np.round(sums, 10) / lengths.clip(1) + 0.0
+        batch, is_known = self.known(chunk)
+        totals, lengths = self.index.totals(batch), batch.lengths
         return Scored(
             ChunkSurvey.of(chunk, batch, is_known),
             lengths,
-            scores,
-            matches > 0,
-            None,
-            matches,
-            terms,
+            totals.scores / lengths.clip(1) + 0.0,
+            totals.matches > 0,
+            self.index.neutrality.sides(*totals.signals(lengths)),
+            matches=totals.matches,
+            terms=self._polar_terms(batch) if self.lists_terms else None,
         )
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon._corpus.chunk import Chunk
 from lexicon._corpus.columns import Column
@@ -22,11 +23,16 @@ class ScoredRows(NamedTuple):
     scored: Scored
     cells: list[list[str]]  # The columns that were asked for.
 
-    def labels(self) -> list[Label | None]:
+    def _signs(self) -> NDArray[np.intp]:
         """A score of exactly zero says nothing."""
-        names: tuple[Label | None, ...] = (None, "positive", "negative")
-        signs = np.sign(self.scored.scores).astype(np.intp) * self.scored.is_scored
-        return [names[sign] for sign in signs.tolist()]
+        return np.asarray(np.sign(self.scored.scores).astype(np.intp) * self.scored.is_scored)
+
+    def labels(self, blank: Any = None) -> list[Any]:
+        return list(np.array([blank, "positive", "negative"], object)[self._signs()])
+
+    def polarities(self, blank: Any = None) -> list[Any]:
+        names = np.array(["neutral", "positive", blank, "negative"], object)
+        return list(names[np.where(self._signs(), self.scored.sides, 2)])
 
 
 @dataclass(frozen=True)
@@ -62,4 +68,4 @@ def score_rows(
         )
         survey.add(scored.survey)
         yield ScoredRows(ids, scored, cells)
-    survey.finish(scorer.engine)
+    survey.finish(scorer.model)

@@ -17,9 +17,9 @@ from lexicon._output import atomic_write
 from lexicon._training.network import Network, make_network
 from lexicon._training.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 _METADATA_KEY = "lexicon"
-_UNFINISHED = "resume."
+_UNFINISHED, _CARRIED = "resume.", "carried."
 
 
 @contextmanager
@@ -40,6 +40,8 @@ class Checkpoint:
     weights: dict[str, Tensor]  # Of the best epoch.
     # Until training ends: the latest epoch's weights, and the optimisers' state.
     unfinished: dict[str, Tensor] = field(default_factory=dict)
+    # What goes into the model and is no weight of the network, such as the pieces.
+    carried: dict[str, Tensor] = field(default_factory=dict)
 
     @classmethod
     def of(cls, network: Network, card: Card) -> Self:
@@ -60,6 +62,7 @@ class Checkpoint:
 
     def save(self, path: Path) -> None:
         tensors = self.weights | {_UNFINISHED + name: t for name, t in self.unfinished.items()}
+        tensors |= {_CARRIED + name: t for name, t in self.carried.items()}
         with atomic_write(path) as file:
             file.write(safetensors.torch.save(tensors, {_METADATA_KEY: self.card.to_json(FORMAT)}))
 
@@ -69,13 +72,16 @@ class Checkpoint:
             path.open("rb").close()
         with refusing_damage(path), safetensors.safe_open(path, "pt") as file:
             fields = parse_versioned(file.metadata()[_METADATA_KEY], FORMAT, path)
-            names = file.keys()
-            unfinished = [name for name in names if name.startswith(_UNFINISHED)]
-            checkpoint = cls(
-                Card.from_fields(fields),
-                {name: file.get_tensor(name) for name in names if name not in unfinished},
-                {name.removeprefix(_UNFINISHED): file.get_tensor(name) for name in unfinished},
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            unfinished, carried = (
+                {n.removeprefix(prefix): tensors.pop(n) for n in [*tensors] if n.startswith(prefix)}
+                for prefix in (_UNFINISHED, _CARRIED)
             )
+            checkpoint = cls(Card.from_fields(fields), tensors, unfinished, carried)
+            if "pieces" in carried and not (
+                carried["pieces"].ndim == 2 and carried["pieces"].numel()
+            ):
+                raise ValueError("its pieces are no vectors")
             if len(checkpoint.network().embedding.matrix()) != len(checkpoint.card.vocabulary):
                 raise ValueError("its vectors do not fit its vocabulary")
         return checkpoint

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import torch
@@ -14,10 +15,12 @@ from lexicon._training.batches import padded, shuffled_batches
 from lexicon._training.calibration import balancing_weights
 from lexicon._training.examples import Examples, Indices
 from lexicon._training.network import Network
+from lexicon._training.scoped import ScopedCam2
 from lexicon._training.settings import Settings
 
 # Without it, Adagrad's first step moves every weight by the whole learning rate.
 _ADAGRAD_START = 1e-3
+_NEUTRAL_WEIGHT = 0.5  # A neutral document is taught a probability of one half.
 
 
 @contextmanager
@@ -48,8 +51,10 @@ class Descent:
         self.lengths = examples.lengths().clip(0, settings.max_words)
         repeats = (examples.lengths() // self.lengths.clip(1)).clip(1, max(settings.excerpts, 1))
         self.rows = np.repeat(np.arange(len(examples)), repeats)
-        self.targets = torch.tensor(examples.positive, dtype=torch.float32)
-        weights = balancing_weights(examples.positive) ** settings.class_weights
+        self.targets = torch.tensor(examples.positive + examples.neutral / 2, dtype=torch.float32)
+        self.has_neutral, polar = examples.neutral.any(), ~examples.neutral
+        weights = np.full(len(examples), _NEUTRAL_WEIGHT)
+        weights[polar] = balancing_weights(examples.positive[polar]) ** settings.class_weights
         self.weights = torch.tensor(weights, dtype=torch.float32)
         self.penalised = [p for name, p in network.named_parameters() if name.endswith("weight")]
         self.optimisers = _optimisers(network, settings)
@@ -82,12 +87,14 @@ class Descent:
         ids, lengths = padded([self._excerpt(i, rng) for i in batch])
         # Dropped words teach the model to do without the ones that it does not know.
         ids *= torch.rand(ids.shape) >= self.settings.word_dropout
-        loss = functional.binary_cross_entropy_with_logits(
-            self.network(ids.to(self.device), lengths.to(self.device)),
-            self.targets[batch].to(self.device),
-            self.weights[batch].to(self.device),
-            reduction="sum",
-        )
+        given = ids.to(self.device), lengths.to(self.device)
+        targets, weights = (each[batch].to(self.device) for each in (self.targets, self.weights))
+        error = partial(functional.binary_cross_entropy_with_logits, reduction="sum")
+        if isinstance(self.network, ScopedCam2) and self.has_neutral:
+            logits, opinions, _ = self.network.outputs(*given)
+            loss = error(logits, targets, weights) + error(opinions, (targets != 0.5).float())
+        else:
+            loss = error(self.network(*given), targets, weights)
         if self.settings.l2:
             loss = loss + self.settings.l2 / 2 * sum(p.square().sum() for p in self.penalised)
         (loss / self.settings.batch_size).backward()  # type: ignore[no-untyped-call]

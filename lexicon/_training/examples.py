@@ -12,9 +12,10 @@ from lexicon._corpus.chunk import Chunk
 from lexicon._corpus.columns import Column
 from lexicon._corpus.documents import Documents
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
-from lexicon._corpus.labels import LEFT_OUT, POSITIVE, LabelOptions, Labels
+from lexicon._corpus.labels import LEFT_OUT, NEGATIVE, NEUTRAL, POSITIVE, LabelOptions, Labels
 from lexicon._corpus.reading import RowCount, read_chunks
 from lexicon._model.card import PADDING
+from lexicon._model.scoped import FIRST_WORD, MARK_WORDS, with_marks
 from lexicon._model.segmenters import advice
 from lexicon._model.tokenizer import Batch, Tokenizer
 from lexicon._progress import Progress
@@ -26,14 +27,37 @@ Indices = NDArray[np.intp]
 class Examples:
     words: list[str]
     documents: list[NDArray[np.int32]]
-    positive: NDArray[np.bool_]
+    classes: NDArray[np.int8]
+
+    @property
+    def positive(self) -> NDArray[np.bool_]:
+        return np.equal(self.classes, POSITIVE)
+
+    @property
+    def neutral(self) -> NDArray[np.bool_]:
+        return np.equal(self.classes, NEUTRAL)
+
+    @property
+    def fewest_of_a_side(self) -> int:
+        return min(int(np.count_nonzero(self.classes == side)) for side in (POSITIVE, NEGATIVE))
+
+    @property
+    def marks(self) -> list[str]:
+        """The words that stand for marks, if the documents hold any."""
+        return [*MARK_WORDS] if tuple(self.words[1:FIRST_WORD]) == MARK_WORDS else []
+
+    def without_marks(self) -> Self:
+        if not self.marks:
+            return self
+        documents = [d[d >= FIRST_WORD] - np.int32(len(MARK_WORDS)) for d in self.documents]
+        return replace(self, words=[PADDING, *self.words[FIRST_WORD:]], documents=documents)
 
     def __len__(self) -> int:
         return len(self.documents)
 
     def subset(self, indices: Indices) -> Self:
         documents = [self.documents[i] for i in indices]
-        return replace(self, documents=documents, positive=self.positive[indices])
+        return replace(self, documents=documents, classes=self.classes[indices])
 
     def lengths(self) -> NDArray[np.int64]:
         return np.array([len(document) for document in self.documents], np.int64)
@@ -44,8 +68,10 @@ class Examples:
         )
 
     def commonest_words(self, min_count: int) -> list[str]:
-        counts = self.frequencies().tolist()
-        ranked = sorted(zip(counts[1:], self.words[1:], strict=True), key=lambda c: (-c[0], c[1]))
+        counted = [*zip(self.frequencies().tolist(), self.words, strict=True)][
+            1 + len(self.marks) :
+        ]
+        ranked = sorted(counted, key=lambda c: (-c[0], c[1]))
         return [word for count, word in ranked if count >= min_count]
 
     def with_vocabulary(self, vocabulary: Sequence[str]) -> Self:
@@ -58,23 +84,23 @@ class Examples:
     def shuffled_folds(self, count: int, seed: int) -> Iterator[tuple[Indices, Indices]]:
         """The rest and the fold, for each of `count` folds with the classes in proportion."""
         order = np.random.default_rng(seed).permutation(len(self))
-        order = order[np.argsort(self.positive[order], kind="stable")]
+        order = order[np.argsort(self.classes[order], kind="stable")]
         for fold in range(count):
             yield np.delete(order, np.s_[fold::count]), order[fold::count]
 
     def split(self, share: float, seed: int) -> tuple[Self, Self]:
         """The rest, and a random share of each class."""
         order = np.random.default_rng(seed).permutation(len(self))
-        classes = [order[self.positive[order] == side] for side in (False, True)]
+        classes = [order[self.classes[order] == side] for side in np.unique(self.classes)]
         sizes = [min(max(round(share * len(c)), share > 0), len(c) - 1) for c in classes]
         held = np.concatenate([c[:size] for c, size in zip(classes, sizes, strict=True)])
         return self.subset(np.setdiff1d(order, held)), self.subset(np.sort(held))
 
 
 class _Reader:
-    def __init__(self, tokenizer: Tokenizer, progress: Progress) -> None:
-        self._tokenizer, self._progress = tokenizer, progress
-        self.number_of = {PADDING: 0}
+    def __init__(self, tokenizer: Tokenizer, progress: Progress, marks: bool) -> None:
+        self._tokenizer, self._progress, self._marks = tokenizer, progress, marks
+        self.number_of = {word: i for i, word in enumerate((PADDING, *MARK_WORDS * marks))}
         self.documents: list[NDArray[np.int32]] = []
 
     def read(self, source: Documents, wanted: Sequence[Column]) -> Iterator[tuple[Chunk, Batch]]:
@@ -87,28 +113,38 @@ class _Reader:
             numbers = [
                 number_of.setdefault(word, len(number_of)) for word in batch.new_words.words()
             ]
-            self.documents += np.split(np.array(numbers, np.int32)[batch.ids], batch.offsets[1:])[
-                :-1
-            ]
+            ids, offsets = np.array(numbers, np.int32)[batch.ids], batch.offsets
+            if self._marks:
+                ids, offsets, _ = with_marks(ids, batch)
+            self.documents += np.split(ids, offsets[1:])[:-1]
             yield chunk, batch
         rows.finish(source)
 
 
 def read_examples(
-    source: Documents, tokenizer: Tokenizer, options: LabelOptions, progress: Progress
+    source: Documents,
+    tokenizer: Tokenizer,
+    options: LabelOptions,
+    progress: Progress,
+    marks: bool = False,
 ) -> tuple[Examples, Labels]:
-    reader, label_reader = _Reader(tokenizer, progress), LabelReader(source, options, progress)
+    reader, label_reader = (
+        _Reader(tokenizer, progress, marks),
+        LabelReader(source, options, progress),
+    )
     for chunk, batch in reader.read(source, label_reader.columns):
         label_reader.add(count_labels(chunk, batch.lengths), RowLabels.of(chunk))
     labels, classes = label_reader.finish()
-    everything = Examples(list(reader.number_of), reader.documents, classes == POSITIVE)
+    everything = Examples(list(reader.number_of), reader.documents, classes)
     is_used = (classes != LEFT_OUT) & (everything.lengths() > 0)
     return everything.subset(np.flatnonzero(is_used)), labels
 
 
-def read_unlabelled(source: Documents, tokenizer: Tokenizer, progress: Progress) -> Examples:
-    """The documents that have words. None is marked positive."""
-    reader = _Reader(tokenizer, progress)
+def read_unlabelled(
+    source: Documents, tokenizer: Tokenizer, progress: Progress, marks: bool = False
+) -> Examples:
+    """The documents that have words. None has a class."""
+    reader = _Reader(tokenizer, progress, marks)
     deque(reader.read(source, []), maxlen=0)
     documents = [document for document in reader.documents if len(document)]
-    return Examples(list(reader.number_of), documents, np.zeros(len(documents), bool))
+    return Examples(list(reader.number_of), documents, np.zeros(len(documents), np.int8))

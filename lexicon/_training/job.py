@@ -12,15 +12,17 @@ from lexicon._corpus.labels import LabelOptions, Labels
 from lexicon._errors import LexiconError
 from lexicon._evaluation.metrics import classification
 from lexicon._evaluation.results import Evaluation
-from lexicon._model.tokenizer import Tokenizer
+from lexicon._model.tokenizer import PACKAGED, Tokenizer
 from lexicon._progress import Progress
 from lexicon._running.runner import thread_count
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.examples import Examples, read_examples
+from lexicon._training.pieces import with_pieces
+from lexicon._training.pretrained import Pretrained, names_pretrained
 from lexicon._training.settings import Settings, tokenizer_for
 from lexicon._training.trainer import Trainer, torch_device
 
-_SHAPE = ("architecture", "variant", "heights", "filters", "top_k", "vector_size")
+_SHAPE = ("architecture", "variant", "heights", "filters", "top_k", "vector_size", "scoped")
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,10 @@ class Request:
 
 def _settings(request: Request, init: Checkpoint | None) -> tuple[Settings, Tokenizer]:
     if not init:
-        tokenizer = tokenizer_for(request.preset, request.tokenizer or "words")
-        return Settings.of(request.preset, **request.chosen), tokenizer
+        settings = Settings.of(request.preset, **request.chosen)
+        return settings, tokenizer_for(
+            request.preset, request.tokenizer or "words", settings.scoped
+        )
     shape = {name: getattr(init.settings, name) for name in _SHAPE}
     tokenizer = init.card.tokenizer
     if (
@@ -69,18 +73,41 @@ class TrainingJob:
         self._trainer = Trainer(
             self.settings, tokenizer, {}, progress, device, threads, request.vectors, init
         )
+        if names_pretrained(request.vectors):
+            if self.settings.variant not in ("static", "non-static"):
+                raise LexiconError("the multilingual vectors need `variant='static'` or non-static")
+            tokenizer = replace(PACKAGED, segmenter=request.tokenizer or PACKAGED.segmenter)
+            self._trainer = replace(
+                self._trainer, tokenizer=tokenizer, vector_files=(), pretrained=Pretrained()
+            )
 
     @cached_property
     def _labelled(self) -> tuple[Examples, Labels]:
         trainer = self._trainer
-        return read_examples(self._documents, trainer.tokenizer, self._options, trainer.progress)
+        return read_examples(
+            self._documents,
+            trainer.tokenizer,
+            self._options,
+            trainer.progress,
+            self.settings.scoped,
+        )
 
     def cross_validate(self, folds: int) -> Evaluation:
         examples, _ = self._labelled
         logits = self._trainer.cross_validate(examples, folds)
-        return Evaluation(folds=folds, **classification(logits, examples.positive))
+        polar = ~examples.neutral
+        return Evaluation(folds=folds, **classification(logits[polar], examples.positive[polar]))
 
     def train(self, checkpoint: Path | None, resume: bool) -> Checkpoint:
         examples, labels = self._labelled
         trainer = replace(self._trainer, label_names=labels.names, path=checkpoint)
-        return trainer.train(examples, resume)
+        trained = trainer.train(examples, resume)
+        if trainer.pretrained:
+            trained = replace(trained, carried=trainer.pretrained.carried())
+        elif trainer.init and "pieces.likelihoods" in trainer.init.carried:
+            trained = replace(trained, carried=trainer.init.carried)
+        elif self.settings.pieces:
+            trained = with_pieces(trained)
+        if checkpoint and trained.carried:
+            trained.save(checkpoint)
+        return trained

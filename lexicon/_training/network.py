@@ -3,9 +3,10 @@ from torch import Tensor
 from lexicon._training.cam2 import Cam2
 from lexicon._training.dcnn import Dcnn
 from lexicon._training.embedding import Embedding
+from lexicon._training.scoped import ScopedCam2
 from lexicon._training.settings import Settings
 
-Network = Cam2 | Dcnn
+Network = Cam2 | ScopedCam2 | Dcnn
 
 
 def make_network(channels: list[Tensor], settings: Settings) -> Network:
@@ -16,4 +17,6 @@ def make_network(channels: list[Tensor], settings: Settings) -> Network:
         embedding.requires_grad_(False)
     if settings.variant == "2ch":
         embedding.channels[0].requires_grad_(False)
+    if settings.scoped:
+        return ScopedCam2(embedding, settings.filters[0], settings.dropout)
     return (Dcnn if settings.architecture == "dcnn" else Cam2)(embedding, settings)

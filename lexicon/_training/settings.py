@@ -1,5 +1,5 @@
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self, get_args
 
 from lexicon import _native
@@ -26,6 +26,7 @@ _DCNN = {
     "vector_rate": 1.0,
     "word_dropout": 0.1,
 }
+_SCOPED = {"filters": (32,), "dropout": 0.1, "word_dropout": 0.1, "pieces": True}
 _PAPER = {"vector_rate": 1.0, "word_dropout": 0.0, "class_weights": False}
 _PAPER_DCNN = {"learning_rate": 0.1, "l2": 0.003, "epochs": 6}
 _PAPER_CAM2 = {
@@ -86,6 +87,9 @@ class Settings:
     class_weights: bool = True
     validation: float = 0.1
     seed: int = 0
+    # Out of the repr, which is part of the fingerprint that an interrupted run resumes by.
+    scoped: bool = field(default=False, repr=False)
+    pieces: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         check_choice("arch", self.architecture, get_args(Architecture))
@@ -97,6 +101,10 @@ class Settings:
         }
         if len(checked["filters"]) not in (1, len(checked["heights"])):
             raise ArgumentError("`filters` takes one number, or one for each of `heights`")
+        if self.scoped and self.architecture != "cam2":
+            raise ArgumentError("`scoped` goes with `arch='cam2'`")
+        if self.scoped:
+            check_count("filters", checked["filters"][0], most=_native.MOST_SCOPED_FILTERS)
         for name, value in vars(self).items():
             if name in _COUNTS and not (value is None and name in _OPTIONAL):
                 checked[name] = check_count(name, value, *_COUNTS[name])
@@ -112,7 +120,7 @@ class Settings:
             cure = suggestion(name, cls.__dataclass_fields__) or "see help(lexicon.train)"
             raise ArgumentError(f"there is no setting {name!r}; {cure}")
         is_dcnn = chosen.get("architecture") == "dcnn"
-        fields: dict[str, Any] = dict(_DCNN) if is_dcnn else {}
+        fields: dict[str, Any] = dict(_DCNN if is_dcnn else _SCOPED if chosen.get("scoped") else {})
         if preset == "paper":
             fields |= _PAPER | (_PAPER_DCNN if is_dcnn else _PAPER_CAM2)
         return cls(**fields | chosen)
@@ -128,10 +136,10 @@ class Settings:
         return list(self.filters * len(self.heights) if len(self.filters) == 1 else self.filters)
 
 
-def tokenizer_for(preset: str | None, segmenter: Segmenter) -> Tokenizer:
+def tokenizer_for(preset: str | None, segmenter: Segmenter, informal: bool) -> Tokenizer:
     check_choice("tokenizer", segmenter, get_args(Segmenter))
     if preset != "paper":
-        return Tokenizer(segmenter=segmenter)
+        return Tokenizer(segmenter=segmenter, informal=informal)
     return Tokenizer(
         fold_case=False,
         split_apostrophes=True,

@@ -14,13 +14,15 @@ from lexicon._arguments import check_choice
 from lexicon._arrays import Floats
 from lexicon._choices import Device
 from lexicon._errors import LexiconError, naming_file
-from lexicon._model.card import Card
+from lexicon._model.card import PADDING, Card
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Progress
 from lexicon._training.checkpoint import Checkpoint, refusing_damage
 from lexicon._training.descent import Descent
+from lexicon._training.embedding import Embedding
 from lexicon._training.examples import Examples
 from lexicon._training.network import Network, make_network
+from lexicon._training.pretrained import Pretrained
 from lexicon._training.settings import Settings
 from lexicon._training.validation import Validation, predict, validate
 from lexicon._training.vectors import starting_vectors
@@ -48,9 +50,10 @@ class Trainer:
     init: Checkpoint | None = None
     path: Path | None = None  # Where the checkpoint is kept up to date.
     fingerprint: str = ""
+    pretrained: Pretrained | None = None
 
     def train(self, examples: Examples, resume: bool = False) -> Checkpoint:
-        if min(examples.positive.sum(), (~examples.positive).sum()) < 2:
+        if examples.fewest_of_a_side < 2:
             raise LexiconError("training needs at least two documents of each class; add rows")
         trainer = replace(self, fingerprint=self._fingerprint(examples))
         earlier = trainer._earlier_run() if resume else None
@@ -59,6 +62,12 @@ class Trainer:
         if start := earlier or self.init:
             examples = examples.with_vocabulary(start.card.vocabulary)
             return trainer.fit(examples, start.network(self.settings), earlier)
+        if self.pretrained:
+            # Even a word that is met once has a good vector.
+            common = examples.commonest_words(1)[: self.settings.vocabulary_size]
+            vocabulary = [PADDING, *examples.marks, *common]
+            network = self.new_network([self.pretrained.vectors(vocabulary)])
+            return trainer.fit(examples.with_vocabulary(vocabulary), network)
         vocabulary, channels = starting_vectors(
             examples, self.vector_files, self.tokenizer, self.settings, self.threads, self.progress
         )
@@ -70,7 +79,7 @@ class Trainer:
 
     def cross_validate(self, examples: Examples, folds: int) -> Floats:
         """Each document's calibrated logit, from a model that never saw it."""
-        if min(examples.positive.sum(), (~examples.positive).sum()) < folds:
+        if examples.fewest_of_a_side < folds:
             raise LexiconError(f"`folds={folds}` needs as many documents of each class; lower it")
         logits = np.empty(len(examples), np.float32)
         for number, (rest, fold) in enumerate(
@@ -78,15 +87,20 @@ class Trainer:
         ):
             self.progress.note(f"Fold {number} of {folds}")
             trained = replace(self, path=None).train(examples.subset(rest))
-            unseen = examples.subset(fold).with_vocabulary(trained.card.vocabulary)
+            network, words = trained.network(), trained.card.vocabulary
+            if self.pretrained:
+                new = sorted(set(examples.words) - set(words))
+                vectors = network.embedding.matrix(), torch.from_numpy(self.pretrained.vectors(new))
+                network.embedding, words = Embedding([torch.cat(vectors)]), words + new
+            unseen = examples.subset(fold).with_vocabulary(words)
             calibration = trained.card.calibration
-            logits[fold] = (
-                predict(trained.network(), unseen) * calibration.scale + calibration.offset
-            )
+            logits[fold] = predict(network, unseen)[0] * calibration.scale + calibration.offset
         return logits
 
     def _fingerprint(self, examples: Examples) -> str:
         digest = hashlib.sha256(repr((self.settings, self.tokenizer, examples.words)).encode())
+        if self.settings.scoped or examples.neutral.any():
+            digest.update(bytes([self.settings.scoped]) + examples.neutral.tobytes())
         start = [w.numpy() for w in self.init.weights.values()] if self.init else []
         for array in (examples.positive, examples.lengths(), *examples.documents, *start):
             digest.update(array.tobytes())
@@ -116,7 +130,7 @@ class Trainer:
             f"Training on {self.device}: {len(training):,} documents, {len(held_out):,} held out, "
             f"{len(examples.words) - 1:,} words"
         )
-        share = float(training.positive.mean())
+        share = float(training.positive[~training.neutral].mean())
         prior = 0.0 if settings.class_weights else math.log(share / (1 - share))
         descent, epoch = Descent(network.to(self.device), training, settings), 0
         if best and self.path:
@@ -158,7 +172,7 @@ class Trainer:
             "validation_loss": result.loss,
             "best_epoch": epoch,
             "device": self.device,
-            "vectors": [file.name for file in self.vector_files],
+            "vectors": ["multilingual"] if self.pretrained else [f.name for f in self.vector_files],
             "fingerprint": self.fingerprint,
         }
         if self.init:
@@ -171,4 +185,5 @@ class Trainer:
             self.label_names,
             result.calibration,
             record,
+            neutrality=result.neutrality,
         )

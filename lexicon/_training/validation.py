@@ -8,27 +8,32 @@ import torch
 from lexicon._arrays import Floats
 from lexicon._errors import LexiconError
 from lexicon._model.card import Calibration
+from lexicon._model.neutrality import Neutrality
 from lexicon._training.batches import padded, sorted_batches
 from lexicon._training.calibration import calibrate
 from lexicon._training.examples import Examples
 from lexicon._training.network import Network
+from lexicon._training.scoped import ScopedCam2
 
 
 class Validation(NamedTuple):
     calibration: Calibration
     loss: float | None = None
     accuracy: float | None = None
+    neutrality: Neutrality | None = None
 
 
-def predict(network: Network, examples: Examples) -> Floats:
-    device = network.output.weight.device
-    logits = np.empty(len(examples), np.float32)
+def predict(network: Network, examples: Examples) -> tuple[Floats, Floats | None]:
+    """The logits, and a scoped network's opinions."""
+    device, is_scoped = network.output.weight.device, isinstance(network, ScopedCam2)
+    found = np.empty((1 + is_scoped, len(examples)), np.float32)
     network.eval()
     with torch.no_grad():
         for batch in sorted_batches(examples.lengths(), 256):
-            ids, lengths = padded([examples.documents[i] for i in batch])
-            logits[batch] = network(ids.to(device), lengths.to(device)).cpu().numpy()
-    return logits
+            given = [x.to(device) for x in padded([examples.documents[i] for i in batch])]
+            scoped = network.outputs(*given)[:2] if isinstance(network, ScopedCam2) else None
+            found[:, batch] = torch.stack(scoped or [network(*given)]).cpu().numpy()
+    return found[0], found[1] if is_scoped else None
 
 
 def validate(network: Network, held_out: Examples, prior: float) -> Validation:
@@ -37,7 +42,10 @@ def validate(network: Network, held_out: Examples, prior: float) -> Validation:
         raise LexiconError("training diverged; lower `learning_rate`")
     if not held_out:
         return Validation(Calibration(prior=prior))
-    logits = predict(network, held_out)
-    calibration, loss = calibrate(logits - np.float32(prior), held_out.positive, prior)
-    right = (logits * calibration.scale + calibration.offset > 0) == held_out.positive
-    return Validation(calibration, round(loss, 5), round(float(right.mean()), 4))
+    (logits, opinions), polar = predict(network, held_out), ~held_out.neutral
+    positive = held_out.positive[polar]
+    calibration, loss = calibrate(logits[polar] - np.float32(prior), positive, prior)
+    logits = logits * calibration.scale + calibration.offset
+    accuracy = float(np.mean((logits[polar] > 0) == positive))
+    neutrality = None if polar.all() else Neutrality().fitted(logits, opinions, ~polar)
+    return Validation(calibration, round(loss, 5), round(accuracy, 4), neutrality)

@@ -141,7 +141,7 @@ def starting_vectors(
         words = [
             *dict.fromkeys([*(w for w in words if spellings.get(w, w) in vectors), *spellings])
         ]
-    vocabulary = [PADDING, *words[: settings.vocabulary_size]]
+    vocabulary = [PADDING, *examples.marks, *words[: settings.vocabulary_size]]
     examples = examples.with_vocabulary(vocabulary)
 
     matrices = {

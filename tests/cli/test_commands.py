@@ -134,12 +134,14 @@ def test_shell_completion():
 
 
 def test_info_describes_the_model():
-    assert json.loads(run("info", "--json").stdout)["bytes"] < 15_000_000
+    assert json.loads(run("info", "--json").stdout)["bytes"] < 25_000_000
     assert "cam2" in run("info").stdout
 
 
 def test_explain_gives_offsets_into_the_original_text_and_marks_the_tenths():
-    text = "😀 The CAFE\u0301<br>was wonderful and we sat down there, but the soup was awful"
+    text = (
+        "😀 The CAFE\u0301<br>was wonderful and lovely when we sat down. Sadly the soup was awful"
+    )
     found = json.loads(run("explain", text, "--json", "--mark", "--html", "why.html").stdout)
     assert [text[w["start"] : w["end"]] for w in found["words"][:4]] == [
         "😀",
@@ -148,7 +150,7 @@ def test_explain_gives_offsets_into_the_original_text_and_marks_the_tenths():
         "was",
     ]
     ranked = sorted(found["words"], key=lambda word: word["score"])
-    assert [word["mark"] for word in ranked] == ["bottom"] * 2 + [None] * 11 + ["top"] * 2
+    assert [word["mark"] for word in ranked] == ["bottom"] * 2 + [None] * 12 + ["top"] * 2
     assert "awful" in [word["word"] for word in ranked[:2]]
     assert "wonderful" in [word["word"] for word in ranked[-3:]]
     assert found["probability"] == lexicon.score([text])[0].probability

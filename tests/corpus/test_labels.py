@@ -4,7 +4,7 @@ import pytest
 from support import refusal, run, write, write_csv
 
 from lexicon import LexiconError
-from lexicon._corpus.labels import LabelCounts, LabelOptions
+from lexicon._corpus.labels import NEUTRAL, LabelCounts, LabelOptions
 
 
 def classes(labels, **options):
@@ -16,14 +16,14 @@ def classes(labels, **options):
     ("labels", "options", "expected"),
     [
         ("POS|neg| Pos |", {}, [1, -1, 1, 0]),
-        ("Positive|NEGATIVE|neutral", {}, [1, -1, 0]),
+        ("Positive|NEGATIVE|neutral", {}, [1, -1, NEUTRAL]),
         ("1|0|1.0", {}, [1, -1, 1]),
-        ("+1|-1|0", {}, [1, -1, 0]),
+        ("+1|-1|0", {}, [1, -1, NEUTRAL]),
         ("TRUE|false", {}, [1, -1]),
-        ("5|4,5|3|2 stars|1", {}, [1, 1, 0, -1, -1]),
+        ("5|4,5|3|2 stars|1", {}, [1, 1, NEUTRAL, -1, -1]),
         ("5E+00|1.00E+00", {}, [1, -1]),
-        ("10|7|6|5|4", {}, [1, 1, 0, 0, -1]),
-        ("5|4|2", {"negative_max": 2, "positive_min": 5}, [1, 0, -1]),
+        ("10|7|6|5|4", {}, [1, 1, NEUTRAL, NEUTRAL, -1]),
+        ("5|4|2", {"negative_max": 2, "positive_min": 5}, [1, NEUTRAL, -1]),
         ("fresh|Rotten", {"positive": "Fresh"}, [1, -1]),
         ("0|4", {"positive": "4"}, [-1, 1]),
     ],

@@ -168,7 +168,8 @@ def test_top_k_counts_the_five_highest_words_of_each_class():
     expected = {"positive": Counter(), "negative": Counter()}
     for text in TEXTS[:25]:
         why = lexicon.explain(text)
-        ranked = sorted(why.words, key=lambda w: -round(w.score * 128) * np.sign(why.score))
+        unit = 128 * np.sqrt(len(why.words) + 1)
+        ranked = sorted(why.words, key=lambda w: -round(w.score * unit) * np.sign(why.score))
         expected[why.label].update({word.word for word in ranked[:5]})
     found = lexicon.build(TEXTS[:25], method="top-k", min_docs=1)
     assert {t: e.top_positive for t, e in found.items() if e.top_positive} == expected["positive"]
@@ -207,7 +208,7 @@ def test_a_rebuild_that_forgets_the_overrides_is_warned_of():
 
 def test_the_wrong_language_gets_a_warning():
     with pytest.warns(UserWarning, match="knows only"):
-        lexicon.build(["Dieser Wasserkocher läuft leider ständig aus"] * 5)
+        lexicon.build(["Dieser Wasserkocher läuft leider ständig aus"] * 5, language="en")
 
 
 def test_a_corpus_too_small_names_the_cure():

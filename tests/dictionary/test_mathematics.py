@@ -21,7 +21,7 @@ def rng():
 
 def labelled(positives, negatives, length=20):
     """The sums of terms, or of a corpus, that stand in so many documents of each class."""
-    each = document_evidence(np.zeros(2, np.float32), np.array([POSITIVE, NEGATIVE], np.int8))
+    each = document_evidence(*np.zeros((2, 2), np.float32), np.array([POSITIVE, NEGATIVE], np.int8))
     counts = np.column_stack([positives, negatives])
     matrix = np.zeros((len(counts), len(Column)), np.int64)
     matrix[:, Column.DOCUMENTS] = counts.sum(axis=1)

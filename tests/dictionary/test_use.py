@@ -25,7 +25,7 @@ def saved():
 def test_it_loads_as_it_was_saved(saved):
     loaded = lexicon.Dictionary.load("d.csv")
     assert list(loaded.values()) == list(saved.values())
-    assert loaded.record == {"format": 1, **saved.record}
+    assert loaded.record == {"format": 2, **saved.record}
     assert {"'=)", "'-_-"} <= {row["term"] for row in parse(Path("d.csv").read_text("utf-8"))}
 
 
@@ -99,6 +99,7 @@ def test_the_longest_match_wins_and_length_does_not_matter():
         "score": "-0.250000",
         "matches": "2",
         "terms": "not good, good",
+        "polarity": "negative",
     }
     assert (found[3]["label"], found[3]["matches"]) == ("", "0")
 

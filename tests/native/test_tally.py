@@ -27,7 +27,9 @@ def arrays(documents):
 
 
 def scored(documents):
-    return _native.ScoredTokens(*arrays(documents), np.array([[1, len(d), 7] for d in documents]))
+    return _native.ScoredTokens(
+        *arrays(documents), np.array([[1, len(d), 7, 9] for d in documents])
+    )
 
 
 def runs_in(document, length):
@@ -52,14 +54,14 @@ def longest_matches(document, terms):
 
 
 def sums_twin(documents, find):
-    sums = defaultdict(lambda: np.zeros(7, int))
+    sums = defaultdict(lambda: np.zeros(8, int))
     for document in documents:
         uses = defaultdict(list)
         for key, score in find(document):
             uses[key].append(score)
         for key, scores in uses.items():
             mean = int(sum(scores) / len(scores))
-            sums[key] += [1, len(scores), mean, mean**2, 1, len(document), 7]
+            sums[key] += [1, len(scores), mean, mean**2, 1, len(document), 7, 9]
     return {key: row.tolist() for key, row in sums.items()}
 
 
@@ -72,7 +74,8 @@ def test_the_longest_match_counts_and_its_words_do_not(documents, terms):
     assert found == sums_twin(documents, lambda document: longest_matches(document, terms))
 
     words, clauses, _, offsets = arrays(documents)
-    totals, counts = matcher.totals(words, clauses, offsets, np.arange(len(terms)))
+    roles = np.zeros(len(terms), np.uint8)
+    totals, _, counts = matcher.totals(words, clauses, offsets, np.arange(len(terms)), roles)
     matched = [[terms.index(term) for term, _ in longest_matches(d, terms)] for d in documents]
     assert (totals.tolist(), counts.tolist()) == (list(map(sum, matched)), list(map(len, matched)))
 

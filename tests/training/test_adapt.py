@@ -1,5 +1,3 @@
-import codecs
-
 import numpy as np
 import pytest
 from support import refusal, run, texts, write
@@ -36,13 +34,12 @@ def test_seed_words_overrule_the_model():
 
 def test_seed_words_start_a_new_language():
     def foreign(text):
-        return codecs.encode(text, "rot13").replace(" ", "qq ")
+        """In Ethiopic letters, which no packaged model reads."""
+        return text.lower().translate({ord("a") + i: 0x1200 + i for i in range(26)})
 
     documents = [foreign(text) for text in texts(800)]
     assert "--seed-words" in refusal("adapt", write("a.txt", "\n".join(documents)), "-o", "m.onnx")
-    seeds = (
-        "terng,positive\nrkpryyrag,positive\nnjshy,negative\ngreevoyr,negative\nabsent,negative\n"
-    )
+    seeds = foreign("great,1\nexcellent,1\nawful,-1\nterrible,-1\n") + "absent,negative\n"
     assert (
         "too rare in the corpus to count: absent"
         in adapt(documents, "--seed-words", write("s.csv", seeds)).stderr

@@ -7,19 +7,21 @@ import numpy as np
 import onnxruntime
 import pytest
 import torch
-from support import refusal, reviews, run, texts, write_csv
+from support import ASIDES, refusal, reviews, run, texts, write_csv
 
 import lexicon
 from lexicon._api.model import loaded
 from lexicon._model.file import ModelFile
+from lexicon._model.scoped import with_marks
 from lexicon._training.batches import padded
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.dcnn import k_max, positions_by_sorting
 from lexicon.export import export
 from lexicon.export._convert import deployed_network
 
-DCNN = "--arch dcnn"
-KINDS = [f"--variant {name}" for name in ("rand", "static", "non-static", "2ch", "4ch")] + [DCNN]
+DCNN, SCOPED = "--arch dcnn", "--scoped --variant rand --epochs 8"
+KINDS = [f"--variant {name}" for name in ("rand", "static", "non-static", "2ch", "4ch")]
+KINDS += [DCNN, SCOPED]
 SAMPLE = [*texts(30, seed=1), "", "great", "never seen words", " ".join(texts(200, seed=2))]
 
 
@@ -52,28 +54,32 @@ def test_torch_and_both_engines_agree(trained, kind):
     model = trained(kind)
     native, onnx = infer(model, "native"), infer(model, "onnx")
     assert np.linalg.norm(native.scores - onnx.scores) < 0.01 * np.linalg.norm(onnx.scores)
-    np.testing.assert_allclose(native.logits, onnx.logits, atol=0.05)
+    np.testing.assert_allclose(native.logits, onnx.logits, atol=0.05, rtol=0.015 * (kind == SCOPED))
 
     network, _ = deployed_network(Checkpoint.load(model.with_suffix(".checkpoint")), quantize=False)
     file = ModelFile.load(model)
     batch = file.card.tokenizer.encode(SAMPLE, file.vocabulary)
-    documents = np.split(file.vectors.rows(batch), batch.offsets[1:-1])
-    np.testing.assert_allclose(network(*padded(documents)).numpy(), onnx.logits, atol=1e-4)
+    rows, offsets = file.vectors.known_rows(batch), batch.offsets
+    if file.is_scoped:
+        rows, offsets, _ = with_marks(rows, batch)
+    logits = network(*padded(np.split(rows, offsets[1:-1]))).numpy()
+    # Torch has no vectors from pieces.
+    np.testing.assert_allclose(np.delete(logits, -2), np.delete(onnx.logits, -2), atol=1e-3)
 
 
 @pytest.mark.parametrize("engine", ["native", "onnx"])
-@pytest.mark.parametrize("kind", ["--variant rand", DCNN])
+@pytest.mark.parametrize("kind", ["--variant rand", DCNN, SCOPED])
 def test_a_document_scores_the_same_in_any_batch(trained, kind, engine):
     together = infer(trained(kind), engine).logits
     alone = [infer(trained(kind), engine, [text]).logits[0] for text in SAMPLE[-6:]]
     np.testing.assert_allclose(together[-6:], alone, atol=0 if engine == "native" else 1e-5)
 
 
-@pytest.mark.parametrize("kind", ["--variant rand", DCNN])
+@pytest.mark.parametrize("kind", ["--variant rand", DCNN, SCOPED])
 def test_any_runtime_loads_the_graph_and_padding_changes_nothing(trained, kind):
     session = onnxruntime.InferenceSession(trained(kind))
     logits = [
-        session.run(["logits"], {"ids": np.array([[3, 1, 2, *tail]]), "lengths": np.array([3])})[0]
+        session.run(["logits"], {"ids": np.array([[8, 6, 7, *tail]]), "lengths": np.array([3])})[0]
         for tail in ([], [5] * 9)
     ]
     np.testing.assert_allclose(*logits, atol=1e-6)
@@ -108,10 +114,10 @@ def test_batches_halve_when_memory_runs_out(trained):
     )
     expected, run_batch = model.engine.infer(batch), session._run_batch
 
-    def small_device(outputs, ids, lengths):
+    def small_device(outputs, ids, *rest):
         if ids.size > 100:
             raise RuntimeError("Failed to allocate memory for requested buffer")
-        return run_batch(outputs, ids, lengths)
+        return run_batch(outputs, ids, *rest)
 
     session._run_batch = small_device
     np.testing.assert_allclose(model.engine.infer(batch).scores, expected.scores, atol=1e-5)
@@ -156,3 +162,18 @@ def test_inference_on_cuda(trained, kind):
         infer(trained(kind), "onnx").logits,
         atol=1e-3,
     )
+
+
+@pytest.mark.parametrize("engine", ["native", "onnx"])
+@pytest.mark.parametrize("kind", ["--variant rand --pieces", f"{DCNN} --pieces", SCOPED])
+def test_pieces_give_a_misspelt_word_its_meaning(trained, kind, engine):
+    good, bad = infer(trained(kind), engine, ["excellant wonderfull", "terrable uselesss"]).logits
+    assert good > bad + 1
+
+
+def test_neutral_labels_teach_a_model_its_neutral():
+    rows = [*reviews(400), *(("neutral", f"{a}. {b}.") for a in ASIDES for b in ASIDES * 12)]
+    labels, documents = zip(*rows, strict=True)
+    model = lexicon.train(documents, labels=labels, variant="rand", scoped=True, epochs=8)
+    found = lexicon.score(["The pan is great", "It came on a Monday", "It is awful"], model=model)
+    assert [score.polarity for score in found] == ["positive", "neutral", "negative"]

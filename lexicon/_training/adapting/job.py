@@ -6,18 +6,24 @@ from typing import get_args
 import numpy as np
 
 from lexicon._arguments import check_choice
+from lexicon._arrays import offsets_of
 from lexicon._choices import Device, Segmenter
 from lexicon._corpus.documents import Documents
+from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.packaged import PackagedModels
 from lexicon._errors import LexiconError
 from lexicon._model.file import ModelFile
+from lexicon._model.tokenizer import Batch, ids_of
 from lexicon._progress import Progress
 from lexicon._running.runner import thread_count
 from lexicon._running.survey import LOW_COVERAGE
 from lexicon._training.adapting.base import (
+    carried_by,
     corpus_vectors,
     extended_vectors,
     network_of,
     shaped_like,
+    spelled_vectors,
 )
 from lexicon._training.adapting.seeds import Seeds, seed_votes
 from lexicon._training.adapting.self_training import seeded, self_trained
@@ -36,7 +42,7 @@ _LABELS = {"positive": "positive", "negative": "negative"}
 
 @dataclass(frozen=True)
 class Adaptation:
-    model: ModelFile
+    model: LoadedModel
     seeds: Seeds | None = None
     tokenizer: Segmenter | None = None
     seed: int = 0
@@ -45,8 +51,20 @@ class Adaptation:
 
 
 def _coverage(model: ModelFile, examples: Examples) -> float:
-    counts = examples.with_vocabulary(model.card.vocabulary).frequencies()
-    return float(counts[1:].sum() / counts.sum())
+    examples = examples.without_marks()
+    ids, new_words = ids_of(examples.words, model.vocabulary)
+    batch = Batch.of_terms(ids, np.array([0, len(ids)]), new_words, len(model.vocabulary))
+    return float(np.average(model.vectors.knows(batch), weights=examples.frequencies()))
+
+
+def _base(model: LoadedModel, examples: Examples) -> ModelFile:
+    """Of the packaged models, the one that reads most of the documents."""
+    if not isinstance(model, PackagedModels):
+        return model.file
+    ids, new_words = ids_of(examples.words, model.file.vocabulary)
+    stream, offsets = ids[np.concatenate(examples.documents)], offsets_of(examples.lengths())
+    batch = Batch.of_terms(stream, offsets, new_words, len(model.file.vocabulary))
+    return model.parts(float(model.is_foreign(batch).mean()))[0].file
 
 
 def _with_origin(
@@ -61,24 +79,28 @@ def _with_origin(
     }
     # The user's seeds overrule the base's.
     leanings = base.card.leanings if base and not seeds else []
-    return replace(
-        checkpoint,
-        card=replace(
-            checkpoint.card, frequencies=frequencies, training=training, leanings=leanings
-        ),
-    )
+    card = replace(checkpoint.card, frequencies=frequencies, training=training, leanings=leanings)
+    if not base:
+        return replace(checkpoint, card=card)
+    training |= {k: v for k, v in base.card.training.items() if k == "words_of_a_language"}
+    card = replace(card, neutrality=base.card.neutrality)
+    carried = carried_by(base)
+    if seeds and "pieces.meanings" in carried:
+        carried["pieces.meanings"][:, 0] = 0  # The pieces' leanings.
+    return replace(checkpoint, card=card, carried=carried)
 
 
 def adapted(documents: Documents, request: Adaptation, progress: Progress) -> Checkpoint:
-    model, seeds, device = request.model, request.seeds, torch_device(request.device)
+    model, seeds, device = request.model.file, request.seeds, torch_device(request.device)
     settings = replace(_SEEDED if seeds else _GENTLE, seed=request.seed)
     check_choice("tokenizer", request.tokenizer, (None, *get_args(Segmenter)))
     tokenizer = replace(
         model.card.tokenizer, segmenter=request.tokenizer or model.card.tokenizer.segmenter
     )
-    examples = read_unlabelled(documents, tokenizer, progress)
+    examples = read_unlabelled(documents, tokenizer, progress, model.is_scoped)
     if len(examples.commonest_words(2)) < 2:
         raise LexiconError(f"there are too few words in {documents.name}; give more documents")
+    model = _base(request.model, examples)
     coverage = _coverage(model, examples)
     is_known = coverage >= LOW_COVERAGE
     if not (is_known or seeds):
@@ -86,17 +108,21 @@ def adapted(documents: Documents, request: Adaptation, progress: Progress) -> Ch
             f"{model.name} knows only {coverage:.0%} of the words, too few to label them; give a "
             "few words of each side with `seed_words`"
         )
-    words, vectors = corpus_vectors(examples, progress)
+    if is_known and model.vectors.splits_words:
+        words, vectors = spelled_vectors(model, examples.commonest_words(1))
+    else:
+        words, vectors = corpus_vectors(examples, progress)
     trainer = Trainer(settings, tokenizer, _LABELS, progress, device, thread_count(request.threads))
     if is_known:
         with model.checking():
             trainer = replace(trainer, settings=shaped_like(model, settings))
-            words, vectors = extended_vectors(model, words, vectors)
+            if not model.vectors.splits_words:
+                words, vectors = extended_vectors(model, words, vectors)
             network = network_of(model, vectors, trainer.settings)
         progress.note(f"Added {len(words) - len(model.vocabulary):,} words to {model.name}")
     else:
         progress.note(f"Starting a new model: {model.name} knows only {coverage:.0%} of the words")
-        network = trainer.new_network([vectors])
+        network, examples = trainer.new_network([vectors]), examples.without_marks()
     examples = examples.with_vocabulary(words)
     if seeds:
         checkpoint = seeded(

@@ -18,7 +18,7 @@ _CONFIDENT_SHARE = 0.6
 
 def _confident(network: Network, examples: Examples) -> Numbers:
     """The surest share of each predicted class as 1 or -1, and the rest as 0."""
-    logits = predict(network, examples)
+    logits, _ = predict(network, examples)
     sides = np.zeros(len(logits))
     for side in (1, -1):
         rows = np.flatnonzero(logits * side > 0)
@@ -32,7 +32,7 @@ def _labelled(examples: Examples, sides: Numbers) -> Examples:
         raise LexiconError(
             "the model finds almost no documents of one side; give more documents, or `seed_words`"
         )
-    return replace(examples, positive=sides > 0).subset(np.flatnonzero(sides))
+    return replace(examples, classes=np.sign(sides).astype(np.int8)).subset(np.flatnonzero(sides))
 
 
 def self_trained(trainer: Trainer, network: Network, examples: Examples) -> Checkpoint:

@@ -1,0 +1,174 @@
+#include "kernels/scoped_cam2.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "parallel.h"
+#include "simd/isa.h"
+#include "text/marks.h"
+
+namespace lexicon {
+namespace {
+
+constexpr size_t kGuestBytes = 128 << 20;
+constexpr size_t kSide = kScopedWindow / 2;
+
+UntouchedTable new_rows(size_t bytes) {
+  return {static_cast<int8_t*>(allocate_table(bytes)), &std::free};
+}
+
+}  // namespace
+
+size_t ScopedCam2::width() const { return kScopedCells * filters_; }
+
+ScopedCam2::ScopedCam2(Embedding embedding, const PieceVectors* pieces, size_t filters,
+                       const float* weights, const float* biases)
+    : embedding_(embedding),
+      pieces_(pieces),
+      filters_((filters + kFilterBlock - 1) / kFilterBlock * kFilterBlock),
+      weights_(width() * embedding.vector_size),
+      biases_(width()),
+      space_(width()),
+      rows_(new_rows(embedding.words * width())),
+      is_folded_(embedding.words) {
+  const size_t size = embedding.vector_size;
+  for (size_t cell = 0; cell < kScopedCells; ++cell) {
+    // A fade's square must be on the scale of the signal, which is 128 times its cell.
+    const bool is_fade = cell == kOnwardFade || cell == kBackwardFade;
+    const float scale = is_fade ? std::sqrt(128.0f * kCellScale) : kCellScale;
+    if (is_fade) std::fill_n(&space_[cell * filters_], filters_, kCellScale);
+    for (size_t f = 0; f < filters; ++f) {
+      const size_t column = cell * filters_ + f, within = column % kFilterBlock;
+      biases_[column] = *biases++ * scale;
+      for (size_t i = 0; i < size; ++i) {
+        weights_[(column - within) * size + i * kFilterBlock + within] = *weights++ * scale;
+      }
+    }
+  }
+  std::vector<Unfolded> first;
+  for (int32_t id = 0; id < int32_t{kFirstWord}; ++id)
+    first.push_back({id, {}, &rows_[id * width()]});
+  fold(first);
+  for (const Unfolded& word : first) {
+    std::fill_n(word.row + kPolarity * filters_, 2 * filters_, 0);
+    is_folded_[word.id] = true;
+  }
+}
+
+void ScopedCam2::fold(std::span<const Unfolded> words) const {
+  const Loops& simd = loops();
+  const size_t size = embedding_.vector_size;
+  std::vector<float> vectors(kFoldGroup * size), cells(kFoldGroup * width());
+  for (size_t first = 0; first < words.size(); first += kFoldGroup) {
+    const auto group = words.subspan(first, std::min(kFoldGroup, words.size() - first));
+    for (size_t i = 0; i < group.size(); ++i) {
+      if (group[i].id >= 0) {
+        embedding_.copy_vector(group[i].id, &vectors[i * size]);
+      } else {
+        pieces_->write_vector(group[i].word, &vectors[i * size]);
+      }
+    }
+    simd.project(vectors.data(), weights_.data(), size, width(), cells.data());
+    for (size_t i = 0; i < group.size(); ++i) {
+      float* row = &cells[i * width()];
+      std::transform(biases_.begin(), biases_.end(), row, row, std::plus());
+      simd.quantise(row, width(), 1, group[i].row);
+      // As for word 0: without a vector, a word has no score of its own.
+      const auto vector = std::span(vectors).subspan(i * size, size);
+      if (std::ranges::all_of(vector, [](float x) { return x == 0; })) {
+        std::fill_n(group[i].row + kPolarity * filters_, 2 * filters_, 0);
+      }
+    }
+  }
+}
+
+std::vector<const int8_t*> ScopedCam2::rows_of_new_words(const WordTable& words,
+                                                         std::vector<Unfolded>& unfolded) {
+  std::vector<const int8_t*> rows(words.size(), rows_.get());
+  if (!pieces_ || words.size() == 0) return rows;
+  if (!guests_ || guests_->words.size() + words.size() > guests_->capacity ||
+      guests_->words.bytes() > kGuestBytes) {
+    const size_t capacity = std::max(kGuestBytes / width(), words.size());
+    guests_ = std::make_shared<Guests>(Guests{{}, capacity, new_rows(capacity * width())});
+  }
+  for (size_t i = 0; i < words.size(); ++i) {
+    const size_t known = guests_->words.size(), number = guests_->words.add(words[i]);
+    int8_t* row = &guests_->rows[number * width()];
+    if (number == known) unfolded.push_back({-1, words[i].view(), row});
+    rows[i] = row;
+  }
+  return rows;
+}
+
+void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
+  const Documents documents = tokens.documents;
+  const size_t vocabulary = embedding_.words, row_size = width();
+  std::vector<const int8_t*> of_new_words;
+  std::shared_ptr<Guests> guests;  // Keeps those rows, though another thread may replace the table.
+  {
+    const std::lock_guard lock(folding_);
+    std::vector<Unfolded> unfolded;
+    try {
+      of_new_words = rows_of_new_words(tokens.new_words, unfolded);
+      for (const int32_t id : std::span(tokens.ids, documents.tokens())) {
+        if (static_cast<size_t>(id) >= vocabulary || is_folded_[id]) continue;
+        unfolded.push_back({id, {}, &rows_[id * row_size]});
+        is_folded_[id] = true;
+      }
+      fold(unfolded);
+    } catch (const std::bad_alloc&) {
+      for (const Unfolded& word : unfolded) {
+        if (word.id >= 0) is_folded_[word.id] = false;
+      }
+      guests_.reset();
+      throw;
+    }
+    guests = guests_;
+  }
+
+  // One stream of the words and the marks between them. A place is written even where no mark
+  // stands, and then written over, because a branch there could not be predicted.
+  const size_t most = 2 * documents.tokens() + (kSide + 1) * documents.size() + 2 * kScopeReach;
+  const auto stream = std::make_unique_for_overwrite<const int8_t*[]>(most);
+  const int8_t** next = std::fill_n(stream.get(), kScopeReach, space_.data());
+  const auto add_mark = [&](uint8_t mark, uint8_t least) {
+    *next = &rows_[(std::max<uint8_t>(mark, kGap) - kGap) * row_size];
+    next += mark >= least;
+  };
+  for (size_t i = 0; i < documents.size(); ++i) {
+    const size_t begin = documents.begin(i), end = documents.begin(i + 1);
+    for (size_t p = begin; p < end; ++p) {
+      if (p > begin) add_mark(tokens.marks[p], kPause);
+      const size_t id = tokens.ids[p];
+      *next++ = id < vocabulary ? &rows_[id * row_size] : of_new_words[id - vocabulary];
+    }
+    if (end > begin) add_mark(tokens.endings[i], kExclamation);
+    next = std::fill_n(next, kSide, space_.data());
+  }
+  const size_t size = next - stream.get() - kScopeReach;
+  std::fill_n(next, kScopeReach, space_.data());
+
+  const auto sums = std::make_unique_for_overwrite<float[]>(2 * size);
+  float *polarities = sums.get(), *opinions = polarities + size;
+  parallel_for(size, 4096, threads, [&](size_t first, size_t last) {
+    loops().scope(&stream[kScopeReach + first], filters_, last - first, polarities + first,
+                  opinions + first);
+  });
+
+  constexpr float kUnit = 1.0f / (kCellScale * kCellScale * kFeatureSteps);
+  for (size_t i = 0, place = 0; i < documents.size(); ++i) {
+    const size_t begin = documents.begin(i), end = documents.begin(i + 1);
+    int64_t polarity = 0, opinion = 0;
+    for (size_t p = begin; p < end; ++p, ++place) {
+      place += (p > begin) & (tokens.marks[p] >= kPause);
+      scores.of_tokens[p] = polarities[place] * kUnit;
+      polarity += static_cast<int64_t>(polarities[place]);
+      opinion += static_cast<int64_t>(opinions[place]);
+    }
+    place += kSide + (end > begin && tokens.endings[i] >= kExclamation);
+    scores.polarity_sums[i] = static_cast<double>(polarity) * kUnit;
+    scores.opinion_sums[i] = static_cast<double>(opinion) * kUnit;
+  }
+}
+
+}  // namespace lexicon

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "huge_pages.h"
+#include "kernels/documents.h"
+#include "kernels/piece_vectors.h"
+
+namespace lexicon {
+
+// The scoped CAM²; docs/method.md has the formulas. All that the network needs of a word is a
+// linear function of its vector, so that is computed when the word is first met, in eight bits.
+class ScopedCam2 {
+ public:
+  // Word 0 has no meaning, and words 1 to 4 stand for the marks from kPause on.
+  static constexpr size_t kFirstWord = 5;
+  static constexpr size_t kMostFilters = 1024;  // Their sums must fit 32 bits.
+
+  struct Tokens {
+    Documents documents;
+    const int32_t* ids;
+    const uint8_t *marks, *endings;
+    const WordTable& new_words;
+  };
+  // Before the output's scale and bias, and before the division by a document's size.
+  struct Scores {
+    float* of_tokens;
+    double *polarity_sums, *opinion_sums;
+  };
+
+  // `weights` is [cell][filter][vector size] and `biases` [cell][filter]. The embedding's arrays
+  // and `pieces`, which may be null, must outlive this object.
+  ScopedCam2(Embedding embedding, const PieceVectors* pieces, size_t filters, const float* weights,
+             const float* biases);
+
+  // Thread-safe.
+  void score(const Tokens& tokens, int threads, Scores scores);
+
+ private:
+  // The rows of words that the vocabulary lacks. A full one is replaced, which bounds memory.
+  struct Guests {
+    WordTable words;
+    size_t capacity;
+    UntouchedTable rows;
+  };
+  struct Unfolded {
+    int32_t id;  // Of a word of the vocabulary, or else negative.
+    std::string_view word;
+    int8_t* row;
+  };
+
+  size_t width() const;
+  std::vector<const int8_t*> rows_of_new_words(const WordTable& words,
+                                               std::vector<Unfolded>& unfolded);
+  void fold(std::span<const Unfolded> words) const;
+
+  Embedding embedding_;
+  const PieceVectors* pieces_;
+  size_t filters_;
+  std::vector<float> weights_, biases_;
+  std::vector<int8_t> space_;  // The row between documents, which no signal crosses.
+
+  std::mutex folding_;
+  UntouchedTable rows_;
+  std::vector<uint8_t> is_folded_;
+  std::shared_ptr<Guests> guests_;
+};
+
+}  // namespace lexicon

@@ -1,0 +1,86 @@
+#include "text/respeller.h"
+
+#include <algorithm>
+#include <string>
+
+#include "text/unicode.h"
+
+namespace lexicon {
+namespace {
+
+// A short word is a slip away from too many others, and so is any word from some rare one.
+constexpr size_t kShortest = 5, kShortestWithWrongLetter = 7, kLongest = 20, kCommonWords = 12000;
+
+bool is_plain(std::string_view word) {
+  return word.size() >= kShortest && word.size() <= kLongest &&
+         std::ranges::all_of(word, [](char c) { return is_ascii_letter(c); });
+}
+
+// People seldom get the first letter wrong.
+template <class Take>
+void for_each_shortening(std::string_view word, Take take) {
+  for (size_t gap = 1; gap < word.size(); ++gap) {
+    char rest[kLongest + kWordPadding] = {};
+    word.copy(rest, gap);
+    word.substr(gap + 1).copy(rest + gap, kLongest);
+    take(PaddedWord{rest, word.size() - 1});
+  }
+}
+
+}  // namespace
+
+// Each drawn-out letter may have been single or double: "looove", "gooood". The commonest wins.
+int32_t Respeller::undrawn(std::string_view word) const {
+  constexpr size_t kMostDrawnOut = 4;
+  uint32_t best = WordTable::kMissing;
+  std::string plain;
+  for (size_t doubles = 0, choices = 1; doubles < choices; ++doubles) {
+    plain.clear();
+    size_t drawn_out = 0;
+    for (size_t at = 0, end; at < word.size(); at = end) {
+      end = std::min(word.find_first_not_of(word[at], at), word.size());
+      const bool is_drawn_out = end - at > 2 && is_ascii_letter(word[at]);
+      if (is_drawn_out && drawn_out == kMostDrawnOut) return WordTable::kMissing;
+      plain.append(is_drawn_out ? 1 + (doubles >> drawn_out++ & 1) : end - at, word[at]);
+    }
+    if (drawn_out == 0) break;
+    choices = size_t{1} << drawn_out;
+    best = std::min<uint32_t>(best, vocabulary_.find(pad(plain)));
+  }
+  return static_cast<int32_t>(best);
+}
+
+void Respeller::index_common_words() const {
+  for (size_t id = 0; id < std::min(vocabulary_.size(), kCommonWords); ++id) {
+    if (!is_plain(vocabulary_[id].view())) continue;
+    for_each_shortening(vocabulary_[id].view(), [&](PaddedWord rest) {
+      shortened_.add(rest);
+      sources_.resize(shortened_.size(), static_cast<int32_t>(id));
+    });
+  }
+}
+
+// A letter too few or too many; failing that, a wrong one or two that are swapped.
+int32_t Respeller::corrected(std::string_view word) const {
+  if (!is_plain(word)) return WordTable::kMissing;
+  std::call_once(indexed_, &Respeller::index_common_words, this);
+  const auto source = [&](PaddedWord rest) {
+    const int32_t found = shortened_.find(rest);
+    return static_cast<uint32_t>(found == WordTable::kMissing ? found : sources_[found]);
+  };
+  std::string whole(word);
+  uint32_t near = source(pad(whole)), far = WordTable::kMissing;
+  for_each_shortening(word, [&](PaddedWord rest) {
+    const auto id = static_cast<uint32_t>(vocabulary_.find(rest));
+    if (id < kCommonWords && rest.size >= kShortest) near = std::min(near, id);
+    if (word.size() >= kShortestWithWrongLetter) far = std::min(far, source(rest));
+  });
+  return static_cast<int32_t>(near < kCommonWords ? near : far);
+}
+
+int32_t Respeller::meant(std::string_view word) const {
+  const int32_t plain = undrawn(word);
+  return plain != WordTable::kMissing ? plain : corrected(word);
+}
+
+}  // namespace lexicon

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <string_view>
+
+#include "text/word_table.h"
+
+namespace lexicon {
+
+constexpr size_t kShortestRun = 3, kLongestRun = 5;
+
+// Calls take(run) for each run of three to five characters of "<word>", in which no character
+// stands more than twice in a row. Only the start of a very long word is read.
+template <class Take>
+void for_each_run(std::string_view word, Take take) {
+  constexpr size_t kMostCharacters = 48, kLongestCharacter = 4;
+  std::array<char, kMostCharacters * kLongestCharacter + 2> text{'<'};
+  std::array<size_t, kMostCharacters + 3> starts{0, 1};
+  size_t count = 1, repeats = 0;
+  std::string_view last;
+  while (!word.empty() && count <= kMostCharacters) {
+    size_t size = 1;
+    while (size < word.size() && size < kLongestCharacter && (word[size] & 0xC0) == 0x80) ++size;
+    const std::string_view character = word.substr(0, size);
+    word.remove_prefix(size);
+    repeats = character == last ? repeats + 1 : 0;
+    last = character;
+    if (repeats > 1) continue;
+    std::memcpy(&text[starts[count]], character.data(), size);
+    starts[count + 1] = starts[count] + size;
+    ++count;
+  }
+  text[starts[count]] = '>';
+  starts[count + 1] = starts[count] + 1;
+  ++count;
+  for (size_t first = 0; first < count; ++first) {
+    for (size_t end = first + kShortestRun; end <= std::min(first + kLongestRun, count); ++end) {
+      std::array<char, kLongestRun * kLongestCharacter + kWordPadding> run = {};
+      const size_t size = starts[end] - starts[first];
+      std::memcpy(run.data(), &text[starts[first]], size);
+      take(PaddedWord{run.data(), size});
+    }
+  }
+}
+
+}  // namespace lexicon

@@ -1,0 +1,84 @@
+"""The two packaged models, and the choice between them for each document."""
+
+import threading
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon import _native
+from lexicon._choices import Device, EngineName
+from lexicon._engines.loaded import LoadedModel, Verdicts
+from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
+from lexicon._model.languages import ENGLISH, language_code
+from lexicon._model.tokenizer import Batch
+
+_FOREIGN_PAST = 10  # In the units of csrc/text/foreignness.h.
+# The multilingual model reads English fairly, and the English one reads nothing else.
+_SHARE_THAT_LEADS = 0.3
+_LOADING = threading.Lock()
+
+
+def _merged(ours: NDArray[Any], theirs: NDArray[Any], is_theirs: NDArray[np.bool_]) -> NDArray[Any]:
+    both = np.empty(len(is_theirs), ours.dtype)
+    both[~is_theirs], both[is_theirs] = ours, theirs
+    return both
+
+
+class PackagedModels(LoadedModel):
+    """The English model, which hands on each document whose own words are not English."""
+
+    @property
+    def paths(self) -> list[Path]:
+        return [DEFAULT_MODEL, MULTILINGUAL_MODEL]
+
+    @cached_property
+    def _loaded_multilingual(self) -> LoadedModel:
+        return LoadedModel(_multilingual_file(), *self.choice)
+
+    @property
+    def multilingual(self) -> LoadedModel:
+        with _LOADING:
+            return self._loaded_multilingual
+
+    def parts(self, foreign_share: float) -> list[LoadedModel]:
+        if not foreign_share:
+            english = LoadedModel(self.file, *self.choice)
+            english._engine = self.engine
+            return [english]
+        both = [self.multilingual, self] if foreign_share < 1 else [self.multilingual]
+        return both if foreign_share > _SHARE_THAT_LEADS else both[::-1]
+
+    def is_foreign(self, batch: Batch) -> NDArray[np.bool_]:
+        tensors = self.file.tensors
+        of_new = _native.foreignness(batch.new_words, tensors["foreign.hashes"].view(np.uint32))
+        weights = np.concatenate([tensors["foreign.weights"], of_new])
+        return _native.document_sums(batch.ids, batch.offsets, weights) > _FOREIGN_PAST
+
+    def judge(self, batch: Batch, threads: int = 1) -> Verdicts:
+        is_foreign = self.is_foreign(batch)
+        if not is_foreign.any():
+            return super().judge(batch, threads)
+        other = self.multilingual
+        foreign = batch.where(is_foreign).translated(self.file.vocabulary, other.file.vocabulary)
+        theirs = other.judge(foreign, threads)
+        if not is_foreign.all():
+            ours = super().judge(batch.where(~is_foreign), threads)
+            of_tokens = np.repeat(is_foreign, batch.lengths)
+            masks = [of_tokens] * 2 + [is_foreign] * (len(ours) - 2)
+            theirs = Verdicts._make(map(_merged, ours, theirs, masks))
+        return theirs._replace(is_foreign=is_foreign)
+
+
+def _multilingual_file() -> ModelFile:
+    return ModelFile.load(MULTILINGUAL_MODEL, "the multilingual model")
+
+
+def packaged(language: str | None, engine: EngineName, device: Device) -> LoadedModel:
+    if language is None:
+        return PackagedModels(ModelFile.load(None), engine, device)
+    code = language_code(language)
+    file = ModelFile.load(None) if code == ENGLISH else _multilingual_file()
+    return LoadedModel(file, engine, device, code)

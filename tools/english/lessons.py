@@ -1,0 +1,123 @@
+"""The texts that the default model learns from: public data, and model-written text."""
+
+import math
+import random
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from english.grammar import Grammar
+from lexicon._corpus.columns import label_column
+from lexicon._corpus.corpus import Corpus
+from lexicon._corpus.documents import documents_of
+from lexicon._progress import Progress
+
+
+class Lesson(NamedTuple):
+    text: str
+    positive: float  # The probability to learn. A half is neutral.
+    weight: float
+    opinion_weight: float  # How far its being neutral, or not, is to be trusted.
+
+    @classmethod
+    def written(cls, text: str, value: float) -> Self:
+        return cls(text, 1 / (1 + math.exp(-1.3 * value)), _WRITTEN_WEIGHT, _WRITTEN_WEIGHT)
+
+
+class Source(NamedTuple):
+    share: float  # Of its texts in an epoch.
+    weight: float
+    opinion_weight: float
+
+
+SOURCES = {
+    "imdb/train": Source(0.3, 2.5, 0.2),
+    "general/books": Source(0.5, 2.5, 0.2),
+    "general/dvd": Source(0.3, 2.5, 0.2),
+    "general/mr": Source(1, 1, 0.2),
+    "general/pros_cons": Source(0.6, 0.7, 0.15),
+    # Its "neutral" only says that no emotion was marked.
+    "short/train/goemotions": Source(1, 0.7, 0.5),
+    "short/train/sentfin": Source(1, 1, 0.7),
+    "short/train/newsmtsc": Source(1, 0.7, 0.5),
+    "short/train/senti4sd": Source(1.5, 1, 1),
+}
+# Texts of each section of the grammar in an epoch.
+WRITTEN = {
+    "word": 8000,
+    "graded": 10000,
+    "statement": 12000,
+    "negation": 12000,
+    "scope": 6000,
+    "absence": 4000,
+    "contrast": 12000,
+    "wish": 8000,
+    "polite": 4000,
+    "fact": 8000,
+    "headline": 4000,
+    "symbols": 4000,
+    "rated": 2500,
+    "casual": 6000,
+    "written": 9000,
+    "together": 5000,
+}
+_WRITTEN_WEIGHT = 0.5
+_SIDES = {"pos": 1.0, "neu": 0.5, "neg": 0.0}
+_HELD_OUT = 20  # One text in this many.
+_PAIRS = 6000
+_CONTRASTS = (", but ", " but ", ". However, ", ". But ")
+# Under "Cons", people also write "none" or "no problems so far", which is no complaint.
+_EMPTY_ANSWER = re.compile(
+    r"^\W*(none|nothing|n/a)\b|\b(no|none|nothing|not|n't|havent)\b.*\b(problems?|complaints?|cons|"
+    r"issues|far|yet|any|think of)\b",
+    re.IGNORECASE,
+)
+
+
+def _rows(path: Path) -> Iterator[tuple[str, str]]:
+    documents = documents_of(Corpus(path, quoting="none"), Progress())
+    for chunk in documents.chunks([label_column("label")]):
+        yield from zip(chunk.texts, chunk.cells[0], strict=True)
+
+
+def read(path: Path, weight: float = 1, opinion_weight: float = 1) -> list[Lesson]:
+    return [
+        Lesson(text.replace("[NAME]", "@name"), _SIDES[label], weight, opinion_weight)
+        for text, label in _rows(path)
+        if not ("pros_cons" in path.name and label == "neg" and _EMPTY_ANSWER.search(text))
+    ]
+
+
+class Syllabus:
+    def __init__(self, data: Path, seed: int) -> None:
+        self._random, self.grammar = random.Random(seed), Grammar(seed)
+        self.real, self.held_out = {}, {}
+        for name, source in SOURCES.items():
+            lessons = read(data / f"{name}.tsv.gz", source.weight, source.opinion_weight)
+            self.held_out[name] = lessons[::_HELD_OUT]
+            self.real[name] = [each for i, each in enumerate(lessons) if i % _HELD_OUT]
+
+    def written(self) -> Iterator[Lesson]:
+        for section, count in WRITTEN.items():
+            for _ in range(count):
+                yield Lesson.written(*self.grammar.draw(section))
+
+    def _pairs(self, lessons: Sequence[Lesson]) -> Iterator[Lesson]:
+        """ "A but B" takes B's side."""
+        short = [each for each in lessons if len(each.text) < 60 and " but " not in each.text]
+        sides = [[each for each in short if each.positive == side] for side in (0, 1)]
+        for _ in range(_PAIRS // 2):
+            for before, after in (sides, sides[::-1]):
+                first, last = self._random.choice(before), self._random.choice(after)
+                text = first.text.rstrip(" .!,") + self._random.choice(_CONTRASTS) + last.text
+                yield Lesson(text, 0.1 + 0.8 * last.positive, _WRITTEN_WEIGHT, 0.1)
+
+    def epoch(self) -> list[Lesson]:
+        lessons = [*self.written(), *self._pairs(self.real["general/pros_cons"])]
+        for name, source in SOURCES.items():
+            whole, part = divmod(source.share, 1)
+            real = self.real[name]
+            lessons += real * int(whole) + self._random.sample(real, round(part * len(real)))
+        self._random.shuffle(lessons)
+        return lessons
