@@ -15,6 +15,7 @@ if _typing.TYPE_CHECKING:
     from lexicon._api.evaluating import evaluate
     from lexicon._api.exchanging import compare, convert
     from lexicon._api.explaining import explain
+    from lexicon._api.finding import themes
     from lexicon._api.model import Model
     from lexicon._api.reporting import report
     from lexicon._api.scoring import iter_scores, score
@@ -23,11 +24,12 @@ if _typing.TYPE_CHECKING:
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
     from lexicon._errors import LexiconError
-    from lexicon._evaluation.results import Agreement, Evaluation, ThreeWay
+    from lexicon._evaluation.results import Agreement, Evaluation, PairedTest, Stability, ThreeWay
     from lexicon._exchange.comparison import Comparison
     from lexicon._exchange.conversion import Conversion
     from lexicon._exchange.differences import Change
     from lexicon._explaining.explanation import Explanation, WordScore
+    from lexicon._findings.results import GroupTerm, Theme, Themes
     from lexicon._report.result import Report
     from lexicon._scoring.results import Score, Scores
 else:
@@ -45,11 +47,13 @@ else:
         "_dictionary.dictionary": "Dictionary",
         "_dictionary.entry": "Entry",
         "_errors": "LexiconError",
-        "_evaluation.results": "Agreement Evaluation ThreeWay",
+        "_evaluation.results": "PairedTest Stability Agreement Evaluation ThreeWay",
         "_exchange.comparison": "Comparison",
         "_exchange.conversion": "Conversion",
         "_exchange.differences": "Change",
         "_explaining.explanation": "Explanation WordScore",
+        "_api.finding": "themes",
+        "_findings.results": "GroupTerm Theme Themes",
         "_report.result": "Report",
         "_scoring.results": "Score Scores",
     }
@@ -74,11 +78,16 @@ __all__ = [
     "Entry",
     "Evaluation",
     "Explanation",
+    "GroupTerm",
     "LexiconError",
     "Model",
+    "PairedTest",
     "Report",
     "Score",
     "Scores",
+    "Stability",
+    "Theme",
+    "Themes",
     "ThreeWay",
     "WordScore",
     "adapt",
@@ -91,5 +100,6 @@ __all__ = [
     "iter_scores",
     "report",
     "score",
+    "themes",
     "train",
 ]

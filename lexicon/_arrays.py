@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Numbers = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Truths = NDArray[np.bool_]
 Ids = NDArray[np.int32]  # Of words or of terms: places in some list of them.
 Offsets = NDArray[np.int64]  # Row i of a flat array is array[offsets[i] : offsets[i + 1]].
 
@@ -19,3 +20,19 @@ def offsets_of(lengths: Sequence[int] | NDArray[Any]) -> Offsets:
 
 def sigmoid(logits: NDArray[Any]) -> Numbers:
     return np.asarray((1 + np.tanh(logits.astype(np.float64) / 2)) / 2)
+
+
+def places_in(starts: NDArray[Any], lengths: NDArray[Any]) -> Integers:
+    """The places of some stretches, one stretch after another."""
+    ends = offsets_of(lengths)
+    return np.asarray(np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1]))
+
+
+def rows_of(offsets: Offsets) -> Integers:
+    """The row that each item of a flat array stands in."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def firsts_of(ordered: NDArray[Any]) -> Integers:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])

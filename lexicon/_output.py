@@ -64,6 +64,11 @@ def text_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
+def text_cells(texts: Sequence[str]) -> Sequence[str]:
+    cells = {text: text_cell(text) for text in set(texts) if not text.isalnum()}
+    return [cells.get(text, text) for text in texts] if cells else texts
+
+
 def unescape_formula(cell: str) -> str:
     is_escaped = cell.startswith("'") and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell[1:])
     return cell[1:] if is_escaped else cell

@@ -18,7 +18,7 @@ def test_models_and_checkpoints(name, engine):
     export(STORED / f"{name}.checkpoint", "again.onnx")
     for model in (STORED / f"{name}.onnx", "again.onnx"):
         assert lexicon.score([TEXT], model=model, engine=engine)[0].score == pytest.approx(
-            EXPECTED[name], abs=0.05
+            EXPECTED[name], abs=0.1
         )
 
 

@@ -73,6 +73,23 @@ inline Documents checked_words(const Array<int32_t>& words, const Array<int64_t>
   return documents;
 }
 
+inline std::string_view utf8(py::handle text) {
+  Py_ssize_t size;
+  const char* data = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (!data) throw py::error_already_set();
+  return {data, static_cast<size_t>(size)};
+}
+
+struct HeldTexts {
+  explicit HeldTexts(const py::iterable& texts) : strings(texts) {
+    views.reserve(strings.size());
+    for (const py::handle text : strings) views.push_back(utf8(text));
+  }
+
+  py::tuple strings;  // Another thread could change a list.
+  std::vector<std::string_view> views;
+};
+
 template <class Work>
 auto without_gil(Work work) {
   py::gil_scoped_release released;
@@ -86,6 +103,7 @@ void bind_pieces(py::module_& module);
 void bind_scoped(py::module_& module);
 void bind_k_max(py::module_& module);
 void bind_dcnn(py::module_& module);
+void bind_fingerprints(py::module_& module);
 void bind_glove(py::module_& module);
 void bind_matcher(py::module_& module);
 void bind_tally(py::module_& module);

@@ -23,6 +23,7 @@ PYBIND11_MODULE(_native, module) {
   bind_scoped(module);
   bind_k_max(module);
   bind_dcnn(module);
+  bind_fingerprints(module);
   bind_glove(module);
   bind_matcher(module);
   bind_tally(module);

@@ -4,13 +4,6 @@
 namespace lexicon {
 namespace {
 
-std::string_view utf8(py::handle text) {
-  Py_ssize_t size;
-  const char* data = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
-  if (!data) throw py::error_already_set();
-  return {data, static_cast<size_t>(size)};
-}
-
 WordTable make_table(const py::iterable& words) {
   WordTable table;
   std::string spelling;
@@ -55,10 +48,8 @@ Array<int32_t> numbers_of(const WordTable& table, const WordTable& words) {
 
 Batch encode_texts(const py::iterable& texts, TokenizerSettings settings,
                    const WordTable& vocabulary) {
-  const py::tuple held(texts);  // Another thread could change a list.
-  std::vector<std::string_view> views;
-  for (const py::handle text : held) views.push_back(utf8(text));
-  return without_gil([&] { return encode(views, settings, vocabulary); });
+  const HeldTexts held(texts);
+  return without_gil([&] { return encode(held.views, settings, vocabulary); });
 }
 
 // Each token with its start and end, counted in characters as Python does, and its clause flag.

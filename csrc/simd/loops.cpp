@@ -4,6 +4,7 @@
 
 #include "simd/cam2_loops.h"
 #include "simd/dcnn_loops.h"
+#include "simd/hash_loop.h"
 #include "simd/k_max_loop.h"
 #include "simd/scoped_loop.h"
 #include "simd/training_loops.h"
@@ -12,6 +13,7 @@ namespace lexicon::LEXICON_ISA {
 
 const Loops kLoops = {project,          quantise,  convolve,        scope,
                       add_window_means, sum,       to_fixed,        k_max,
-                      add_rectified,    add_where, convolve_groups, tanh_with_slopes};
+                      add_rectified,    add_where, convolve_groups, tanh_with_slopes,
+                      least_pair_hashes};
 
 }  // namespace lexicon::LEXICON_ISA

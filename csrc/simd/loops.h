@@ -81,6 +81,10 @@ struct Loops {
                           float* output);
   // Replaces each value x by tanh(x), and writes tanh(x) / x. Touches kMostLanes past its arrays.
   void (*tanh_with_slopes)(float* values, size_t count, float* slopes);
+
+  // For each of sixteen hash functions, its least value over the pairs of neighbouring words.
+  void (*least_pair_hashes)(const int32_t* ids, size_t count, const uint32_t* word_hashes,
+                            uint32_t* least);
 };
 
 namespace portable {

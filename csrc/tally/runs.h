@@ -49,7 +49,7 @@ class RunReader {
   size_t at_ = 0;
 };
 
-// Adds up runs into one, of the keys that stand in at least `min_documents`. SpillingTally those.
+// Adds up runs into one, of the keys that stand in at least `min_documents`. Counts those.
 size_t merge_runs(std::span<const std::filesystem::path> runs, const std::filesystem::path& merged,
                   int64_t min_documents);
 

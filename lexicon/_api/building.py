@@ -1,21 +1,23 @@
 from collections.abc import Iterable
-from dataclasses import replace
-from pathlib import Path
 
+from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
-from lexicon._arguments import byte_size, optional_path
+from lexicon._arguments import ArgumentError, optional_path
+from lexicon._build.cleaning import clean_spool
 from lexicon._build.curation import Curation, Overrides, StopWords
 from lexicon._build.job import Build
 from lexicon._build.settings import DEFAULT_MEMORY, BuildSettings
-from lexicon._choices import Device, EngineName, Method, Order, PathLike
+from lexicon._build.spool import Reading
+from lexicon._choices import Device, EngineName, Method, Order, PathLike, Period
 from lexicon._corpus.documents import CorpusLike, documents_of
+from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.record import had_overrides, record_path
+from lexicon._findings.job import find
 from lexicon._output import check_outputs
 from lexicon._progress import current_progress
-from lexicon._running.cluster import open_runner
-from lexicon._running.workspace import open_workspace
+from lexicon._tables import format_of_output, write_table
 
 
 def build(
@@ -44,6 +46,12 @@ def build(
     resume: bool = False,
     scheduler: str | None = None,
     language: str | None = None,
+    by: Iterable[object] | None = None,
+    period: Period | None = None,
+    day_first: bool | None = None,
+    groups: PathLike | None = None,
+    themes: int | None = None,
+    keep_duplicates: bool = False,
 ) -> Dictionary:
     """Build the polarity dictionary of a corpus: a path, a `Corpus`, or an iterable of texts.
 
@@ -53,43 +61,48 @@ def build(
     significance: the chance that a neutral term is called polar; 0.05 gives 95% intervals.
     stop_words: a path, or the words. overrides: a path, or scores by term; None removes a term.
     language: a code such as "de", for all documents. By default each is read in its own.
-    output, report: also write the CSV file and the HTML report, checking both before the work.
+    output, report: also write the dictionary and the report, checking both before the work.
+    by, period, day_first, themes, keep_duplicates: as for `themes`. The groups appear in the
+        report, and the terms that set them apart in the file `groups`.
     memory, work_dir, resume, scheduler: for large corpora; see docs/large-jobs.md.
 
     >>> dictionary = lexicon.build("examples/reviews.csv", min_docs=3)
     >>> dictionary["leaks"].polarity
     'negative'
     """
-    progress = current_progress()
+    progress, groups = current_progress(), optional_path("groups", groups)
     output, report = optional_path("output", output), optional_path("report", report)
-    work_dir = optional_path("work_dir", work_dir)
-    job = Build(
-        settings=BuildSettings(method, min_docs, phrase_words, significance, max_terms, sort),
-        labels=LabelOptions(positive, negative_max, positive_min),
-        memory=byte_size("memory", memory),
-        documents=documents_of(corpus, progress, labels),
-        model=loaded(model, engine, device, language),
-        curation=Curation.read(stop_words, overrides),
+    if groups and by is None:
+        raise ArgumentError("`groups` needs a column to group by; name it with `by`")
+    settings = BuildSettings(method, min_docs, phrase_words, significance, max_terms, sort, themes)
+    options = LabelOptions(positive, negative_max, positive_min)
+    grouping, documents = (
+        grouping_of(by, period, day_first),
+        documents_of(corpus, progress, labels, by),
     )
-    check_outputs([output, output and record_path(output), report], job.inputs)
+    reading = Reading(documents, options, grouping, keep_duplicates, bool(report or grouping))
+    reader = loaded(model, engine, device, language)
+    job = Build(reading, settings, Curation.read(stop_words, overrides))
+    inputs = [*documents.paths, *reader.paths, *job.curation.paths]
+    check_outputs([output, output and record_path(output), report, groups], inputs)
+    for table in (output, groups):
+        format_of_output(table)
     if output and overrides is None and had_overrides(output):
         progress.warn(f"{output} was built with overrides; pass `overrides` again to keep them")
-    if not work_dir and (resume or scheduler not in (None, "local")):
-        # The temporary folder is one machine's own, and may not outlast a restart.
-        work_dir = output.parent if output else Path()
-    kept_as = f".{output.name[:100] if output else 'lexicon'}.resume" if resume else None
-    with (
-        open_workspace(work_dir, kept_as) as workspace,
-        open_runner(scheduler, threads, progress) as runner,
-    ):
-        if report:
-            job = replace(job, documents=job.documents.rereadable(workspace.folder))
-        dictionary = job.run(runner, workspace, progress)
+    with open_bench(reader, threads, memory, work_dir, output, resume, scheduler) as bench:
+        spool = clean_spool(reading, bench)
+        dictionary = job.run(spool, bench)
+        dictionary._inputs = inputs
         if output:
             dictionary.save(output)
             progress.note(f"Wrote {output}")
+        if report or grouping:
+            dictionary._findings = findings = find(dictionary, spool, bench)
+        if groups:
+            write_table(groups, findings.group_table())
+            progress.note(f"Wrote {groups}")
         if report:
             from lexicon._api.reporting import report_of
 
-            report_of(dictionary, job.documents, job.model, threads, job.inputs, report)
+            report_of(dictionary, documents, reader, threads, inputs, report)
     return dictionary

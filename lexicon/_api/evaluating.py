@@ -1,15 +1,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from lexicon._api.model import ModelLike
+from lexicon._api.bench import open_bench
+from lexicon._api.model import ModelLike, loaded
 from lexicon._api.scoring import scorer_of
 from lexicon._arguments import ArgumentError
+from lexicon._build.curation import Curation
+from lexicon._build.job import Build
+from lexicon._build.settings import BuildSettings
+from lexicon._build.spool import Reading
 from lexicon._choices import Device, EngineName
 from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._evaluation.judging import on_documents, on_gold
 from lexicon._evaluation.results import Evaluation
+from lexicon._evaluation.stability import stability_of
 from lexicon._progress import current_progress
 from lexicon._running.runner import Threads
 
@@ -29,10 +35,16 @@ def evaluate(
     threads: int | None = None,
     negate: bool | None = None,
     language: str | None = None,
+    against: DictionaryLike | None = None,
+    stability: bool = False,
 ) -> Evaluation:
     """Judge a model or a dictionary on labelled documents, on `gold` lists of terms, or on both.
 
     Texts need `labels`; a file's label column is found by its name.
+
+    against: another dictionary, for a paired test on the same documents.
+    stability: build a dictionary from each half of the corpus, and tell how they agree. It takes
+        the settings of `dictionary`, if there is one, and uses labels only where you point to them.
 
     >>> lexicon.evaluate("examples/reviews.csv").accuracy > 0.8
     True
@@ -41,6 +53,12 @@ def evaluate(
     lists = gold if isinstance(gold, list | tuple) else [gold]
     if corpus is None and not lists:
         raise ArgumentError("give labelled documents, or a list of terms with `gold`")
+    if corpus is None and (stability or against is not None):
+        raise ArgumentError(
+            f"`{'stability' if stability else 'against'}` needs documents; give some"
+        )
+    if stability and against is not None:
+        raise ArgumentError("give either `stability` or `against`")
     scorer = scorer_of(model, dictionary, engine, device, threads, negate=negate, language=language)
     agreements = {}
     for number, each in enumerate(lists, 1):
@@ -50,5 +68,24 @@ def evaluate(
     if corpus is None:
         return Evaluation(gold=agreements)
     documents = documents_of(corpus, progress, labels)
-    figures = on_documents(scorer, documents, options, Threads(threads), progress)
+    if stability:
+        built = (
+            {}
+            if dictionary is None
+            else dictionary_of("dictionary", dictionary, progress).dictionary.record
+        )
+        recorded = built.get("settings", {})
+        settings = BuildSettings(
+            **{k: v for k, v in recorded.items() if k in vars(BuildSettings())}
+        )
+        reading = Reading(documents, options, keep_duplicates=bool(recorded.get("keep_duplicates")))
+        with open_bench(loaded(model, engine, device, language), threads) as bench:
+            found = stability_of(Build(reading, settings, Curation([], {})), bench)
+        return Evaluation(gold=agreements, stability=found)
+    rival = (
+        None
+        if against is None
+        else scorer_of(None, against, "auto", "auto", threads, negate=negate)
+    )
+    figures = on_documents(scorer, documents, options, Threads(threads), progress, rival)
     return replace(figures, gold=agreements)

@@ -13,8 +13,13 @@ from lexicon._output import atomic_write, check_outputs
 from lexicon._progress import current_progress
 
 
-def compare(a: DictionaryLike, b: DictionaryLike, output: PathLike | None = None) -> Comparison:
-    """Find the terms on which two dictionaries differ. `output` is CSV, or a page if .html.
+def compare(
+    a: DictionaryLike, b: DictionaryLike, output: PathLike | None = None, *, all: bool = False
+) -> Comparison:
+    """Find the terms on which two dictionaries really differ, in score or in usage.
+
+    output: a table, or a page if the name ends in .html.
+    all: also list the differences that chance could explain.
 
     >>> lexicon.compare({"sharp": 2}, {"sharp": -1}).to_frame()["change"].tolist()
     ['sign']
@@ -25,8 +30,12 @@ def compare(a: DictionaryLike, b: DictionaryLike, output: PathLike | None = None
     names = one.path.name if one.path else "a", other.path.name if other.path else "b"
     if names[0] == names[1]:
         names = str(one.path or "a"), str(other.path or "b")
-    found = Differences.of(one.dictionary, other.dictionary, names)
-    progress.note(f"They share {len(found.shared):,} terms. {found.caveat or ''}".strip())
+    found = Differences.of(one.dictionary, other.dictionary, names, all)
+    doubtful = sum(bool(change.kind) and not change.significant for change in found.terms)
+    notes = [f"They share {len(found.shared):,} terms.", found.caveat]
+    if doubtful and not all:
+        notes.append(f"Chance could explain {doubtful:,} differences, which `all=True` lists.")
+    progress.note(" ".join(filter(None, notes)))
     comparison = Comparison(found, one.paths + other.paths)
     if output:
         comparison.save(output)
@@ -49,9 +58,7 @@ def convert(
         "afinn": word_lists.to_afinn,
         "liwc": word_lists.to_liwc,
         "tidytext": word_lists.to_tidytext,
-        "json": tables.to_json,
-        "parquet": tables.to_parquet,
-        "xlsx": tables.to_xlsx,
+        **{kind: partial(tables.to_table, kind) for kind in ("json", "parquet", "xlsx")},
     }
     check_choice("to", to, converters)
     if merge and to != "vader":

@@ -79,13 +79,16 @@ class Curation:
     def pins(self) -> dict[str, float]:
         return {term: score for term, score in self.overrides.items() if score is not None}
 
+    def removed(self, terms: list[str]) -> set[str]:
+        stop = set(self.stop_words)
+        stopped = {term for term in terms if stop.issuperset(term.split(" "))} if stop else set()
+        return (stopped | self.overrides.keys()) - self.pins.keys()
+
     def kept(
         self, terms: list[str], scores: Numbers, is_polar: NDArray[np.bool_], limit: int | None
     ) -> list[int]:
         """Under a limit: pinned terms, then polar ones, the strongest first."""
-        stop, pins = set(self.stop_words), self.pins
-        stopped = {term for term in terms if stop.issuperset(term.split(" "))} if stop else set()
-        removed = (stopped | self.overrides.keys()) - pins.keys()
+        pins, removed = self.pins, self.removed(terms)
         rows = [row for row, term in enumerate(terms) if term not in removed]
         if limit is not None:
             rows.sort(

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._arrays import Floats, Integers, Numbers, sigmoid
+from lexicon._arrays import Floats, Ids, Integers, Numbers, sigmoid
 from lexicon._build.sums import TermSums, Votes
 
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
 _PRIOR_VARIANCE = 0.6
 _IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.6, 0.3, 0.5, 0.45
+_RELATIVES, _OWN_SHARE = 0.3, 0.25
 _LASTING_SHARE = 0.2  # Of the model's view, which no number of documents wears away.
 _MODEL_ERROR = 0.2
 _RIDGE = 50.0
@@ -73,13 +74,13 @@ class _Likelihood(NamedTuple):
     weight: float
 
 
-def _likelihoods(sums: TermSums, lengths: TermSums, labels_only: bool = False) -> list[_Likelihood]:
+def _likelihoods(sums: TermSums, lengths: TermSums, trust: float = 1) -> list[_Likelihood]:
     kinds = [(sums.labelled, lengths.labelled, 1.0)]
-    if not labels_only:
+    if trust:
         # The more one-sided the corpus, the more of the other side's votes are the model's errors.
         documents, positive = (column.sum() for column in lengths.predicted)
         balance = 4 * (positive + 1) * (documents - positive + 1) / (documents + 2) ** 2
-        kinds.append((sums.predicted, lengths.predicted, balance**2))
+        kinds.append((sums.predicted, lengths.predicted, trust * balance**2))
     return [
         _Likelihood(votes, _chance_log_odds(sums.documents, lengths, by_length), weight)
         for votes, by_length, weight in kinds
@@ -116,7 +117,7 @@ def _posterior(likelihoods: Sequence[_Likelihood], prior: Numbers) -> Estimate:
 
 def association(sums: TermSums, lengths: TermSums) -> Estimate:
     """Where there are labels, they alone speak."""
-    likelihoods = _likelihoods(sums, lengths, labels_only=bool(lengths.labelled.documents.any()))
+    likelihoods = _likelihoods(sums, lengths, trust=not lengths.labelled.documents.any())
     return _posterior(likelihoods, np.zeros(len(sums)))
 
 
@@ -146,6 +147,17 @@ def _from_neighbours(vectors: Floats, own: Estimate) -> Numbers:
     return without_itself
 
 
+def together(parts: Numbers, own: Numbers) -> Numbers:
+    """The score that, once damped, is about the sum of the damped parts."""
+    total = (parts * np.abs(parts) / (np.abs(parts) + _FAINT)).sum(axis=0)
+    return np.asarray((1 - _OWN_SHARE) * undamped(total) + _OWN_SHARE * own)
+
+
+def undamped(scores: Numbers, documents: Numbers | None = None) -> Numbers:
+    sizes = np.abs(scores) * (1 if documents is None else 1 + _FEW_DOCUMENTS / documents.clip(1))
+    return np.asarray(np.sign(scores) * (sizes + np.sqrt(sizes * (sizes + 4 * _FAINT))) / 2)
+
+
 def damped(scores: Numbers, documents: Integers) -> Numbers:
     """Faint and rare terms are many, and in a document's sum their noise would add up."""
     counted = documents.clip(1)
@@ -153,16 +165,35 @@ def damped(scores: Numbers, documents: Integers) -> Numbers:
     return np.asarray(faded * counted / (counted + _FEW_DOCUMENTS))
 
 
-def combined(
-    sums: TermSums, lengths: TermSums, alone: Numbers, scale: float, vectors: WordVectors | None
-) -> Estimate:
-    """`scale` is the usual size of the model's scores."""
-    likelihoods = _likelihoods(sums, lengths)
-    prior = (_IN_CONTEXT * mean_score(sums) + _ALONE * alone) / scale
+def _from_relatives(families: Ids, own: Estimate) -> Numbers:
+    """What its other forms say of each word, as far as they are surer than it is."""
+    size = len(families)
+    information = own.error[:size] ** -2 - 1 / _PRIOR_VARIANCE
+    pull = own.score[:size] / own.error[:size] ** 2
+    others, their_pull = (np.bincount(families, x, size)[families] - x for x in (information, pull))
+    return np.asarray(their_pull / (others + information + 1 / _PRIOR_VARIANCE))
+
+
+class Prior(NamedTuple):
+    """What the model knows."""
+
+    alone: Numbers
+    scale: float  # The usual size of its scores.
+    trust: float = 1
+    vectors: WordVectors | None = None
+    families: Ids | None = None
+
+
+def combined(sums: TermSums, lengths: TermSums, known: Prior) -> Estimate:
+    alone, scale, trust, vectors, families = known
+    likelihoods = _likelihoods(sums, lengths, trust)
+    prior = trust * (_IN_CONTEXT * mean_score(sums) + _ALONE * alone) / scale
     if vectors:
         own = _posterior(likelihoods, np.zeros(len(sums)))
         prior[: len(vectors.rows)] += _NEIGHBOURS * _from_neighbours(vectors.rows, own)
-        prior[: len(vectors.leanings)] += _LEANING * vectors.leanings
+        prior[: len(vectors.leanings)] += trust * _LEANING * vectors.leanings
+        if families is not None:
+            prior[: len(families)] += _RELATIVES * _from_relatives(families, own)
     score = _posterior(likelihoods, prior).score
     # Votes are discounted for their bias, which the model error stands for, not for their noise.
     _, curvature = _derivatives([each._replace(weight=1) for each in likelihoods], prior, score)

@@ -1,11 +1,14 @@
 """What the model knows of terms without the corpus."""
 
+from functools import cached_property
+
 import numpy as np
 
 from lexicon._arrays import Ids, Numbers, Offsets
 from lexicon._build.estimates import WordVectors
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.tokenizer import Batch, ids_of
+from lexicon._model.vectors import Senses
 
 _WORDS_FOR_SCALE = 2000
 _WORDS_WITH_VECTORS = 30_000
@@ -15,7 +18,7 @@ class GeneralKnowledge:
     """A term's own words choose its model, where `model` chooses; all else is the one file's."""
 
     def __init__(self, model: LoadedModel, words: list[str], threads: int) -> None:
-        self._model, self._file, self._threads, self._words = model, model.file, threads, words
+        self.model, self._file, self._threads, self.words = model, model.file, threads, words
         self._ids, self._new_words = ids_of(words, self._file.vocabulary)
         self._rows = self._file.vectors.known_rows(self._batch(self._ids))
         self._blank = float(self._logits(self._batch(np.zeros(1, np.int32)))[0])
@@ -29,18 +32,33 @@ class GeneralKnowledge:
         return Batch.of_terms(ids, offsets, self._new_words, len(self._file.vocabulary))
 
     def _logits(self, batch: Batch) -> Numbers:
-        return self._model.judge(batch, self._threads).logits.astype(np.float64)
+        return self.model.judge(batch, self._threads).logits.astype(np.float64)
 
     def alone(self, places: Ids, offsets: Offsets) -> Numbers:
         """Each term's logit as a document of its own, less that of a word without meaning."""
         return self._logits(self._batch(self._ids[places], offsets)) - self._blank
 
+    def of_words(self) -> Numbers:
+        """Each word alone, in units of the usual size."""
+        return (self._logits(self._batch(self._ids)) - self._blank) / self.scale
+
+    @cached_property
+    def senses(self) -> Senses:
+        """The classes of all words, and the rest of the commonest."""
+        parts = []
+        for first in range(0, len(self.words), _WORDS_WITH_VECTORS):
+            at = slice(first, first + _WORDS_WITH_VECTORS)
+            found = self._file.vectors.senses(self.words[at], self._rows[at])
+            parts.append(found.classes)
+            if not first:
+                commonest = found
+        return commonest._replace(classes=np.concatenate(parts))
+
     def word_vectors(self) -> WordVectors:
         stored = np.zeros(len(self._file.vocabulary))
         stored[: len(self._file.card.leanings)] = self._file.card.leanings
-        leanings, rows = stored[self._rows] / 100, self._rows[:_WORDS_WITH_VECTORS]
-        meanings, of_pieces, _ = self._file.vectors.senses(self._words[: len(rows)], rows)
-        leanings[: len(rows)] += of_pieces * (rows == 0)
+        leanings, (meanings, of_pieces, _) = stored[self._rows] / 100, self.senses
+        leanings[: len(meanings)] += of_pieces * (self._rows[: len(meanings)] == 0)
         return WordVectors(meanings, leanings)
 
     def rates(self) -> Numbers:

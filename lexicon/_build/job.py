@@ -1,31 +1,36 @@
-"""Building a dictionary: spool the corpus, count, estimate, rank."""
+"""Building a dictionary from a spool: count, estimate, describe, rank."""
 
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lexicon._build.calibrating import calibrated, sample_of
+from lexicon._arrays import Ids, Truths
+from lexicon._build import measuring, ranking
+from lexicon._build.calibrating import calibrated, trust_in_model
 from lexicon._build.curation import Curation
+from lexicon._build.describing import themes_of
+from lexicon._build.families import term_families, word_families
 from lexicon._build.general import GeneralKnowledge
 from lexicon._build.joint import refitted
-from lexicon._build.measuring import Measuring
+from lexicon._build.kinds import term_kinds
+from lexicon._build.measuring import Measured, Measuring
 from lexicon._build.passes import Passes, term_list
-from lexicon._build.ranking import ranked_entries
+from lexicon._build.sample import sample_of
 from lexicon._build.settings import BuildSettings
+from lexicon._build.shapes import Negating
 from lexicon._build.spellings import misread_terms, shown_terms, usual_spellings
-from lexicon._build.spool import Spool, fill_spool
+from lexicon._build.spool import Bench, Reading, Spool
 from lexicon._build.terms import Phrases, Terms, with_pinned_words
-from lexicon._corpus.documents import Documents, Files, has_labels, label_name
+from lexicon._build.word_facts import WordFacts
+from lexicon._corpus.documents import Files, has_labels, label_name
 from lexicon._corpus.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
-from lexicon._engines.loaded import LoadedModel
+from lexicon._dictionary.record import Negators
 from lexicon._errors import LexiconError
-from lexicon._progress import Progress
-from lexicon._running.runner import Runner
-from lexicon._running.workspace import Workspace
+from lexicon._model.languages import ENGLISH
+from lexicon._release import release
 from lexicon._scoring.negators import negators_of
 
 _FILES_RECORDED = 100
@@ -33,92 +38,151 @@ _FILES_RECORDED = 100
 
 @dataclass(frozen=True)
 class Build:
-    documents: Documents
-    model: LoadedModel
+    reading: Reading
     settings: BuildSettings
     curation: Curation
-    labels: LabelOptions
-    memory: int
 
     def __post_init__(self) -> None:
-        if not has_labels(self.documents) and self.labels != LabelOptions():
-            keyword = "label_column" if isinstance(self.documents, Files) else "labels"
+        documents = self.reading.documents
+        if not has_labels(documents) and self.reading.labels != LabelOptions():
+            keyword = "label_column" if isinstance(documents, Files) else "labels"
             raise LexiconError(f"build reads only the labels that you point to; add `{keyword}`")
-        if has_labels(self.documents) and self.settings.method in ("cam", "top-k"):
+        if has_labels(documents) and self.settings.method in ("cam", "top-k"):
             raise LexiconError(
                 f"`method={self.settings.method!r}` uses no labels; leave them out, or change it"
             )
 
-    @property
-    def inputs(self) -> list[Path]:
-        return [*self.documents.paths, *self.model.paths, *self.curation.paths]
-
-    def run(self, runner: Runner, workspace: Workspace, progress: Progress) -> Dictionary:
-        """Every reading of the corpus and of its spool stands here, in order."""
-        model, settings, is_unified = self.model, self.settings, self.model.tokenizer.unified
-        spool = fill_spool(self.documents, self.labels, model, runner, workspace, progress)
-        passes = Passes(spool, model.file, runner, self.memory, progress)
+    def run(self, spool: Spool, bench: Bench) -> Dictionary:
+        """Every pass over the clean spool stands here, or in `_measured`, in order."""
+        model, runner, _, memory, progress = bench
+        settings, passes = self.settings, Passes(spool, model.file, runner, memory, progress)
+        sample = sample_of(spool, model.file.vocabulary)
+        trust = trust_in_model(sample)
+        if trust < 1:
+            progress.note(
+                f"The labels are not plain praise and complaint: sentiment counts {trust:.0%}."
+            )
 
         length_sums = passes.length_sums()
         common, word_sums = passes.word_sums(settings.min_docs)
         if not common:
-            raise LexiconError(
-                f"no term stands in {settings.min_docs} of the {spool.survey.rows.read:,} "
-                "documents; lower `min_docs`, or give more (a text file holds one on each line)"
-            )
+            raise _too_few(spool, settings.min_docs)
         curation = self.curation.respelled(model.tokenizer, set(common).__contains__, progress)
         words = with_pinned_words(common, curation.pins)
         general = GeneralKnowledge(spool.survey.models[0], words, runner.threads)
-        measuring = Measuring(settings, general, length_sums, word_sums)
+        uses = np.pad(word_sums.occurrences, (0, len(words) - len(common)))
+        facts = WordFacts.of(general, uses, int(length_sums.occurrences.sum()))
+        negators = negators_of(spool.survey.models, common)
+        families = word_families(words, _language(spool, facts), facts, general.of_words())
+        measurer = Measuring(settings, general, length_sums, word_sums, trust)
 
-        phrases = Phrases([], word_sums[:0], np.zeros(0, np.int32))
+        phrases = Phrases.none(word_sums)
         if settings.phrase_words > 1 and settings.method != "top-k":
             sketch = passes.phrase_sketch(common, settings.phrase_words, settings.min_docs)
-            phrases = measuring.telling_phrases(*passes.phrase_sums(sketch))
+            candidates = passes.phrase_sums(sketch)
+            phrases = measurer.telling_phrases(*candidates, facts, _negating(words, negators))
         terms = Terms.of(words, phrases.places, curation.pins)
+        measured = self._measured(passes, measurer, terms, phrases, families, spool)
 
-        fits_labels = settings.method == "combined" and spool.labels is not None
-        listed = term_list(words, terms.places, terms.offsets)
+        bounded = ranking.Bounded.of(measured, terms, curation.pins, settings)
+        alone, documents = measured.general_scores, measured.sums.documents
+        is_fixed = _of_terms(phrases.is_fixed, terms)
+        kinds = term_kinds(terms, facts, alone, bounded.scores, bounded.is_polar, is_fixed)
+        families, removed = term_families(terms, families, documents), curation.removed(words)
+        may_name = [word not in removed for word in words]
+        known = model.file.vocabulary, facts, kinds, families, documents, may_name
+        themed = themes_of(terms, sample, *known, settings.themes)
+        specificity = ranking.specificity(measured, bounded, terms, facts, kinds, trust)
+        described = ranking.Described(specificity, kinds, families, themed)
+
+        shown = {}
+        if model.tokenizer.unified:
+            usual = usual_spellings(spool, common, word_sums.occurrences.tolist())
+            shown = shown_terms([*terms.names, *curation.overrides], usual)
+        entries = ranking.ranked_entries(
+            terms.names, measured, bounded, described, curation, settings, shown
+        )
+        dictionary = Dictionary(entries, self._record(spool, bench, curation, shown, trust))
+        record = dictionary.record
+        record["negators"] = negators
+        if model.tokenizer.unified:
+            record["words"] = misread_terms(terms.names, shown, model.tokenizer)
+        index = TermIndex(dictionary, None, None)
+        reader = model if spool.survey.foreign else spool.survey.models[0]
+        record["neutrality"] = asdict(calibrated(index, sample, reader, trust))
+        return dictionary
+
+    def _measured(
+        self,
+        passes: Passes,
+        measurer: Measuring,
+        terms: Terms,
+        phrases: Phrases,
+        families: Ids,
+        spool: Spool,
+    ) -> Measured:
+        method = self.settings.method
+        fits_labels = method == "combined" and spool.labels is not None
+        listed = term_list(terms, measuring.is_matched(terms, phrases))
         term_sums, matches = passes.term_sums(listed, keep=fits_labels)
-        top_counts = passes.top_word_counts(words) if settings.method == "top-k" else None
-        measured = measuring.measured(terms, phrases, term_sums, top_counts)
+        top_counts = passes.top_word_counts(terms.words) if method == "top-k" else None
+        measured = measurer.measured(terms, phrases, term_sums, families, top_counts)
         if fits_labels:
             scores = measured.estimate.score
             scores = refitted(scores, matches.moments(scores), matches.residuals)
             measured = replace(measured, estimate=measured.estimate._replace(score=scores))
+        if method == "combined":
+            measuring.settle_transparent(measured, terms, phrases)
+        return measured
 
-        usual = usual_spellings(spool, common, word_sums.occurrences.tolist())
-        shown = shown_terms([*terms.names, *curation.overrides], usual) if is_unified else {}
-        entries = ranked_entries(measured, curation, settings, shown)
-        dictionary = Dictionary(entries, self._record(spool, curation, shown))
-        record = dictionary.record
-        record["negators"] = negators_of(spool.survey.models, common)
-        if is_unified:
-            record["words"] = misread_terms(terms.names, shown, model.tokenizer)
-        index = TermIndex(dictionary, None, None)
-        reader = model if spool.survey.foreign else spool.survey.models[0]
-        record["neutrality"] = asdict(calibrated(index, sample_of(spool, model), reader))
-        dictionary._inputs = self.inputs
-        return dictionary
-
-    def _record(self, spool: Spool, curation: Curation, shown: dict[str, str]) -> dict[str, Any]:
-        survey, paths = spool.survey, self.documents.paths
+    def _record(
+        self, spool: Spool, bench: Bench, curation: Curation, shown: dict[str, str], trust: float
+    ) -> dict[str, Any]:
+        survey, documents = spool.survey, self.reading.documents
         models = [{"name": m.file.file_name, "sha256": m.file.sha256} for m in survey.models]
         overrides = {shown.get(term, term): score for term, score in curation.overrides.items()}
         return {
-            "model": models[0] | {"engine": self.model.engine.description, "others": models[1:]},
-            "tokenizer": asdict(self.model.tokenizer),
+            "model": models[0] | {"engine": bench.model.engine.description, "others": models[1:]},
+            "tokenizer": asdict(bench.model.tokenizer),
             "corpus": {
-                "files": [path.name for path in paths[:_FILES_RECORDED]],
-                "file_count": len(paths),
+                "files": [path.name for path in documents.paths[:_FILES_RECORDED]],
+                "file_count": len(documents.paths),
                 "documents": survey.rows.read,
                 "skipped_rows": survey.rows.skipped,
                 "words": survey.tokens,
                 "known_words": survey.known_tokens,
-                "label_column": label_name(self.documents),
+                "label_column": label_name(documents),
                 "labels": spool.labels.report() if spool.labels else None,
                 "languages": survey.languages.shares,
+                "sha256": spool.sha256,
+                "set_aside": spool.set_aside,
+                "sides": spool.labels.own_names if spool.labels else None,
+                "trust_in_model": trust,
             },
             "settings": asdict(self.settings)
-            | {"stop_words": curation.stop_words, "overrides": overrides},
+            | {"stop_words": curation.stop_words, "overrides": overrides}
+            | {"keep_duplicates": self.reading.keep_duplicates},
+            "release": release(),
         }
+
+
+def _too_few(spool: Spool, min_docs: int) -> LexiconError:
+    cure = ", pass `keep_duplicates=True`" * bool(spool.set_aside)
+    return LexiconError(
+        f"no term stands in {min_docs} of the {spool.survey.rows.read:,} documents; lower "
+        f"`min_docs`{cure}, or give more (a text file holds one on each line)"
+    )
+
+
+def _language(spool: Spool, facts: WordFacts) -> str:
+    return next(iter(spool.survey.languages.shares), ENGLISH if facts.is_english else "")
+
+
+def _negating(words: list[str], negators: Negators) -> Negating:
+    sides = (set(negators[side]) for side in Negating._fields)
+    return Negating(*(np.fromiter(map(side.__contains__, words), bool) for side in sides))
+
+
+def _of_terms(of_phrases: Truths, terms: Terms) -> Truths:
+    before = len(terms.words)
+    return np.pad(of_phrases, (before, len(terms.names) - before - len(of_phrases)))

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _limits, _native
-from lexicon._arrays import Ids, Integers, Numbers, Offsets
+from lexicon._arrays import Ids, Integers, Numbers, Truths
 from lexicon._build import residuals, tallies
 from lexicon._build.residuals import KeptMatches
 from lexicon._build.spool import Spool
 from lexicon._build.sums import Column, TermSums
+from lexicon._build.terms import Terms
 from lexicon._errors import LexiconError
 from lexicon._model.file import ModelFile
 from lexicon._progress import Progress
@@ -52,8 +53,8 @@ def _lines(words: list[str]) -> bytes:
     return "".join(word + "\n" for word in words).encode()
 
 
-def term_list(words: list[str], places: Ids, offsets: Offsets) -> tallies.TermList:
-    return tallies.TermList(_lines(words), places, offsets)
+def term_list(terms: Terms, is_matched: Truths) -> tallies.TermList:
+    return tallies.TermList(_lines(terms.words), terms.places, terms.offsets, is_matched)
 
 
 class PhraseSketch(NamedTuple):

@@ -52,7 +52,9 @@ def _rows_of_pairs(phrases: Ids, pairs: Ids) -> NDArray[np.intp]:
     return rows[np.searchsorted(keys(phrases[rows, 1:]), keys(pairs))]
 
 
-def telling(phrases: Ids, scores: Numbers, alone: Numbers, documents: Integers) -> Telling:
+def telling(
+    phrases: Ids, scores: Numbers, alone: Numbers, documents: Integers, is_whole: NDArray[np.bool_]
+) -> Telling:
     """The scores in the corpus and alone, and the documents, are the words', then the phrases'."""
     word_count = len(scores) - len(phrases)
     own, counts = scores[word_count:], documents[word_count:]
@@ -65,7 +67,7 @@ def telling(phrases: Ids, scores: Numbers, alone: Numbers, documents: Integers) 
         surprise[triples] = np.minimum(surprise[triples], _surprise(own[triples], *parts))
 
     commonest_word = np.where(phrases >= 0, documents[phrases], 0).max(axis=1, initial=0)
-    is_fixed = counts >= _FIXED_SHARE * commonest_word
+    is_fixed = is_whole & (counts >= _FIXED_SHARE * commonest_word)
     # Words that are in most documents meet there by chance.
     is_fixed &= commonest_word < 0.25 * documents.max()
     is_filler = (documents > _FILLER_SHARE * documents[:word_count].sum()) & (
@@ -79,7 +81,7 @@ def telling(phrases: Ids, scores: Numbers, alone: Numbers, documents: Integers) 
     # "Is beautiful" only echoes a word that is polar already.
     echoed = np.max(np.sign(own) * [first, second, third], axis=0)
     echoed[triples] = np.max([echoed[triples], *np.sign(own[triples]) * [heads, tails]], axis=0)
-    is_surprising = (surprise > margin) & ~(leans_on_filler & (echoed > _POLAR))
+    is_surprising = is_whole & (surprise > margin) & ~(leans_on_filler & (echoed > _POLAR))
 
     # Where "not good" blurs "good", "is good" would seem to surprise, and rob the word of its uses.
     agreement = np.sign(own)[:, None] * np.where(phrases >= 0, alone[phrases], 0)

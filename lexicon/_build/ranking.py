@@ -1,70 +1,117 @@
 """From estimates to ranked entries."""
 
 from collections.abc import Mapping
+from itertools import repeat
 from statistics import NormalDist
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Numbers
+from lexicon._arrays import Ids, Numbers, Truths
 from lexicon._build.curation import Curation
+from lexicon._build.describing import Themed
 from lexicon._build.estimates import damped
+from lexicon._build.kinds import Kind
 from lexicon._build.measuring import Measured
 from lexicon._build.settings import BuildSettings
+from lexicon._build.terms import Terms
+from lexicon._build.word_facts import WordFacts
 from lexicon._dictionary.entry import Entry, polarity_of
 
 _WEAK_IN_GENERAL = 0.5
+_WEIGHT_OF_KIND = np.array([1, 0.1, 0.03, 0.1])
+_RARITY_OF_A_PAIR = 0.6
 
 
-def _specificity(measured: Measured, scores: Numbers, is_polar: NDArray[np.bool_]) -> Numbers:
-    """Polar, common here, and either rare in general text or read otherwise there."""
+class Bounded(NamedTuple):
+    """The scores as they are written."""
+
+    scores: Numbers
+    lows: Numbers
+    highs: Numbers
+
+    @classmethod
+    def of(
+        cls, measured: Measured, terms: Terms, pins: Mapping[str, float], settings: BuildSettings
+    ) -> Self:
+        scores, errors = measured.estimate
+        margins = -NormalDist().inv_cdf(settings.significance / 2) * errors
+        rows = np.stack([scores, scores - margins, scores + margins])
+        rows = damped(rows, measured.support) if settings.method == "combined" else rows
+        for term, score in pins.items():
+            rows[:, terms.names.index(term)] = score
+        # Adding zero turns -0.0 into 0.0.
+        return cls(*np.round(rows, 4) + 0.0)
+
+    @property
+    def is_polar(self) -> Truths:
+        return (self.lows > 0) | (self.highs < 0)
+
+
+def specificity(
+    measured: Measured,
+    bounded: Bounded,
+    terms: Terms,
+    facts: WordFacts,
+    kinds: NDArray[np.int8],
+    trust: float,
+) -> Numbers:
+    """An opinion that is common here, and either rare in general text or read otherwise there."""
+    scores, is_polar = bounded.scores, bounded.is_polar
     if not is_polar.any():
         return np.zeros(len(scores))
     # Past the usual strength, being stronger is nothing special.
     strength = is_polar * (np.abs(scores) / np.median(np.abs(scores[is_polar]))).clip(0, 1)
+    # On another axis than praise and complaint, any kind of term may tell the sides apart.
+    strength *= 1 - trust * (1 - _WEIGHT_OF_KIND[kinds])
     otherwise = (_WEAK_IN_GENERAL - measured.general_scores * np.sign(scores)).clip(0, 1)
-    product: Numbers = (
-        strength * np.log10(measured.sums.documents + 1) * (measured.rarity.clip(0) + otherwise)
-    )
-    return product
+    rarities = np.where(facts.is_small, np.inf, facts.rarity)[terms.places]
+    rarity = np.nan_to_num(np.minimum.reduceat(rarities, terms.offsets[:-1]), posinf=0).clip(0)
+    rarity[len(terms.words) :] *= _RARITY_OF_A_PAIR
+    product = strength * np.log10(measured.sums.documents + 1) * (rarity + otherwise / 2)
+    return np.asarray(np.round(product, 4) + 0.0)
 
 
-def _scores_and_bounds(measured: Measured, settings: BuildSettings) -> Numbers:
-    scores, errors = measured.estimate
-    margins = -NormalDist().inv_cdf(settings.significance / 2) * errors
-    rows = np.stack([scores, scores - margins, scores + margins])
-    return damped(rows, measured.sums.documents) if settings.method == "combined" else rows
+class Described(NamedTuple):
+    specificity: Numbers
+    kinds: NDArray[np.int8]
+    families: Ids
+    themed: Themed
 
 
 def ranked_entries(
-    measured: Measured, curation: Curation, settings: BuildSettings, shown: Mapping[str, str]
+    terms: list[str],
+    measured: Measured,
+    bounded: Bounded,
+    described: Described,
+    curation: Curation,
+    settings: BuildSettings,
+    shown: Mapping[str, str],
 ) -> list[Entry]:
-    terms, numbers = measured.terms, _scores_and_bounds(measured, settings)
-    for term, score in curation.pins.items():
-        numbers[:, terms.index(term)] = score
-    # Adding zero turns -0.0 into 0.0.
-    scores, lows, highs = np.round(numbers, 4) + 0.0
-    is_polar = (lows > 0) | (highs < 0)
-    specific = np.round(_specificity(measured, scores, is_polar), 4) + 0.0
-
-    rows = np.array(
-        sorted(curation.kept(terms, scores, is_polar, settings.max_terms), key=terms.__getitem__),
-        np.intp,
-    )
-    rows = rows[np.argsort(-scores[rows], kind="stable")]
+    kept = curation.kept(terms, bounded.scores, bounded.is_polar, settings.max_terms)
+    rows = np.array(sorted(kept, key=terms.__getitem__), np.intp)
+    rows = rows[np.argsort(-bounded.scores[rows], kind="stable")]
     if settings.sort == "specificity":
-        rows = rows[np.argsort(-specific[rows], kind="stable")]
+        rows = rows[np.argsort(-described.specificity[rows], kind="stable")]
+    names = np.array([shown.get(term, term) for term in terms], object)
+    kinds = np.array([kind.name.lower() for kind in Kind], object)
+    themes = np.array([*(", ".join(names[by]) or None for by in described.themed.named_by), None])
     sums = measured.sums
-    columns = (
-        scores,
-        lows,
-        highs,
-        sums.documents,
-        sums.occurrences,
-        specific,
-        *measured.columns.values(),
+    named, own, low, high, *counts, kind, family, theme = (
+        column[rows].tolist()
+        for column in (
+            names,
+            *bounded,
+            sums.documents,
+            sums.occurrences,
+            described.specificity,
+            *measured.columns.values(),
+            kinds[described.kinds],
+            names[described.families],
+            themes[described.themed.of_terms],
+        )
     )
-    named = [shown.get(terms[row], terms[row]) for row in rows.tolist()]
-    own, low, high, *rest = (column[rows].tolist() for column in columns)
     ranks, polarities = range(1, len(rows) + 1), map(polarity_of, low, high)
-    return list(map(Entry, ranks, named, own, polarities, low, high, *rest))
+    counts += [] if measured.columns else [repeat(None)] * 2
+    return list(map(Entry, ranks, named, own, polarities, low, high, *counts, kind, family, theme))

@@ -20,6 +20,7 @@ class BuildSettings:
     significance: float = 0.05
     max_terms: int | None = None
     sort: Order = "score"
+    themes: int | None = None
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, get_args(Method))
@@ -30,4 +31,5 @@ class BuildSettings:
             phrase_words=check_count("phrase_words", self.phrase_words, most=3),
             significance=check_number("significance", self.significance, _SIGNIFICANCE, 1e-15, 0.5),
             max_terms=None if self.max_terms is None else check_count("max_terms", self.max_terms),
+            themes=None if self.themes is None else check_count("themes", self.themes, 2, 200),
         )

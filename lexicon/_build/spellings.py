@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from lexicon._build.spool import Spool, SpooledChunk
+from lexicon._build.spool import Spool
 from lexicon._model.segmenters import is_unspaced
 from lexicon._model.tokenizer import Tokenizer
 
@@ -13,8 +13,7 @@ def usual_spellings(spool: Spool, words: Sequence[str], uses: Iterable[int]) -> 
     """Of the words that are most often written otherwise than in their one form."""
     totals = {word.encode(): count for word, count in zip(words, uses, strict=True)}
     met: dict[bytes, Counter[bytes]] = defaultdict(Counter)
-    for name in spool.names:
-        chunk = SpooledChunk.read(spool.workspace.folder / name)
+    for chunk in spool.chunks():
         lines = chunk.variant_lines.tobytes().split(b"\n")
         for line, count in zip(lines, chunk.variant_counts.tolist(), strict=False):
             word, _, written = line.partition(b"\t")

@@ -1,95 +1,70 @@
 """The first pass: each chunk is tokenized and inferred once, and kept on disk as numbers."""
 
+import hashlib
 import json
 import marshal
-import mmap
-from collections.abc import Sequence
-from dataclasses import dataclass
-from importlib import metadata
-from itertools import pairwise
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from operator import is_not
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._arrays import Ids, Integers, Offsets
+from lexicon._build.quoted_replies import without_quoted_replies
+from lexicon._build.spooled import DTYPES, SpooledChunk, Written, as_json, judged
 from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.documents import Documents, has_labels
+from lexicon._corpus.columns import Column
+from lexicon._corpus.documents import Documents, has_labels, id_name
+from lexicon._corpus.groups import Grouping, Groups, Sightings
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
 from lexicon._corpus.labels import LabelCounts, LabelOptions, Labels
 from lexicon._engines.loaded import LoadedModel
 from lexicon._errors import LexiconError
+from lexicon._model.tokenizer import refusing_surrogates
 from lexicon._progress import Progress
+from lexicon._release import release
 from lexicon._running.runner import Runner
 from lexicon._running.survey import ChunkSurvey, Survey
 from lexicon._running.workspace import Workspace, digest, random_name
 
-_DTYPES = {
-    # The widest come first, so that each is aligned in the file.
-    "offsets": np.int64,
-    "variant_counts": np.int64,
-    "ids": np.int32,
-    "label_places": np.int32,
-    "logits": np.float32,
-    "opinions": np.float32,
-    "scores": np.int16,
-    "marks": np.uint8,
-    "new_word_lines": np.uint8,
-    "variant_lines": np.uint8,
-    "labels_json": np.uint8,
-    "survey_json": np.uint8,
-}
+_NO_CELLS = RowLabels([], np.zeros(0, np.int32))
 
 
-class SpooledChunk(NamedTuple):
-    offsets: Offsets
-    variant_counts: Integers
-    ids: Ids
-    label_places: Ids
-    logits: NDArray[np.float32]
-    opinions: NDArray[np.float32]  # The chance that each document has one.
-    scores: NDArray[np.int16]
-    marks: NDArray[np.uint8]
-    new_word_lines: NDArray[np.uint8]
-    variant_lines: NDArray[np.uint8]
-    labels_json: NDArray[np.uint8]
-    survey_json: NDArray[np.uint8]
+@dataclass(frozen=True)
+class Reading:
+    """What to read, and what to keep of it."""
 
-    def new_words(self) -> _native.WordTable:
-        return _native.WordTable.from_lines(self.new_word_lines.tobytes())
-
-    def labels(self) -> RowLabels:
-        return RowLabels(json.loads(self.labels_json.tobytes()), self.label_places)
-
-    def write(self, path: Path) -> None:
-        columns = [getattr(self, name) for name in _DTYPES]
-        ends = np.cumsum([8 * len(columns), *(column.nbytes for column in columns)])[1:]
-        with path.open("wb") as file:
-            file.writelines(array.data for array in (ends, *columns))
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            with path.open("rb") as file:
-                content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            bounds = [8 * len(_DTYPES), *np.frombuffer(content, np.int64, len(_DTYPES)).tolist()]
-            if bounds[-1] != len(content):
-                raise ValueError("cut short")
-            parts = (memoryview(content)[start:stop] for start, stop in pairwise(bounds))
-            arrays: list[Any] = list(map(np.frombuffer, parts, _DTYPES.values()))
-        except (OSError, ValueError) as error:
-            raise LexiconError(
-                f"{path} is lost or damaged; delete its folder and run again"
-            ) from error
-        return cls(**dict(zip(_DTYPES, arrays, strict=True)))
+    documents: Documents
+    labels: LabelOptions = field(default_factory=LabelOptions)
+    grouping: Grouping | None = None
+    keep_duplicates: bool = False
+    keeps_text: bool = False
 
 
-def _json(value: object) -> NDArray[np.uint8]:
-    return np.frombuffer(
-        json.dumps(value, ensure_ascii=False).encode(errors="surrogatepass"), np.uint8
-    )
+class Bench(NamedTuple):
+    """What a job works with."""
+
+    model: LoadedModel
+    runner: Runner
+    workspace: Workspace
+    memory: int
+    progress: Progress
+
+
+class Spool(NamedTuple):
+    workspace: Workspace
+    names: Sequence[str]  # Of the chunks. Copies are empty rows in these,
+    names_with_copies: Sequence[str]  # and still have their words in these.
+    rows: Sequence[int]  # Of each chunk.
+    survey: Survey
+    labels: Labels | None
+    groups: Groups | None
+    sha256: str  # Of the hashes of all texts, in order.
+    set_aside: dict[str, int | str]
+
+    def chunks(self) -> Iterator[SpooledChunk]:
+        return (SpooledChunk.read(self.workspace.folder / name) for name in self.names)
 
 
 class _Receipt(NamedTuple):
@@ -97,6 +72,9 @@ class _Receipt(NamedTuple):
     was_there: bool
     survey: ChunkSurvey
     labels: LabelCounts
+    sightings: Sightings
+    hashes: bytes
+    replies: int
 
 
 @dataclass(frozen=True)
@@ -105,76 +83,86 @@ class _Spooling:
     threads: int
     workspace: Workspace
     identity: str  # Of all but the text that decides the scores.
+    roles: list[str]  # Of the chunks' cells.
+    grouping: Grouping | None
+    keeps_replies: bool
+    keeps_text: bool
 
     def __call__(self, chunk: Chunk) -> _Receipt:
-        name = random_name()
+        with refusing_surrogates():
+            hashes, name = _native.text_hashes(chunk.texts), random_name()
+        cells = dict(zip(self.roles, chunk.cells, strict=True))
         if self.workspace.is_kept:
             # Version 2 of marshal writes equal strings alike, whatever else refers to them.
-            name = digest(self.identity, marshal.dumps([chunk.texts, chunk.cells], 2))
-        was_there = (self.workspace.folder / name).exists()
-        spooled = (
-            SpooledChunk.read(self.workspace.folder / name)
-            if was_there
-            else self._spool(chunk, name)
-        )
-        survey = ChunkSurvey(*json.loads(spooled.survey_json.tobytes()))
-        labels = count_labels(chunk, np.diff(spooled.offsets)) if chunk.cells else LabelCounts()
-        return _Receipt(name, was_there, survey._replace(skipped=chunk.skipped), labels)
+            places = [chunk.files, chunk.lines] * self.keeps_text
+            name = digest(self.identity, hashes.tobytes(), marshal.dumps([chunk.cells, places], 2))
+        keys, sightings = _NO_CELLS, Sightings()
+        if self.grouping:
+            keys, sightings = self.grouping.keys(chunk, cells["group"])
+        if was_there := (self.workspace.folder / name).exists():
+            spooled = SpooledChunk.read(self.workspace.folder / name)
+        else:
+            spooled = self._spooled(chunk, cells, keys)._replace(hashes=hashes)
+            with self.workspace.writing(name) as draft:
+                spooled.write(draft)
+        replies, met = json.loads(spooled.survey_json.tobytes())
+        survey = ChunkSurvey(*met)._replace(skipped=chunk.skipped)
+        labels = count_labels(chunk, spooled.lengths) if "label" in cells else LabelCounts()
+        return _Receipt(name, was_there, survey, labels, sightings, hashes.tobytes(), replies)
 
-    def _spool(self, chunk: Chunk, name: str) -> SpooledChunk:
+    def _spooled(self, chunk: Chunk, cells: dict[str, list[str]], keys: RowLabels) -> SpooledChunk:
+        replies = 0
+        if not self.keeps_replies:
+            own = without_quoted_replies(chunk.texts)
+            replies, chunk = sum(map(is_not, own, chunk.texts)), replace(chunk, texts=own)
         batch, verdicts = self.model.read(chunk, self.threads)
-        labels = RowLabels.of(chunk) if chunk.cells else RowLabels([], np.zeros(0, np.int32))
-        spooled = SpooledChunk(
+        labels = RowLabels.of(cells["label"]) if "label" in cells else _NO_CELLS
+        written = Written(chunk.texts, chunk.files, chunk.lines, cells.get("id"))
+        return SpooledChunk(
+            **judged(verdicts),
             offsets=batch.offsets,
+            hashes=np.zeros(0, np.uint64),
             ids=batch.ids,
+            origins=np.zeros(0, np.int32),
             label_places=labels.places,
-            logits=verdicts.logits,
-            opinions=verdicts.opinions.astype(np.float32),
-            scores=_native.to_fixed(verdicts.scores),
+            group_places=keys.places,
             marks=batch.marks,
+            endings=batch.endings,
             new_word_lines=np.frombuffer(batch.new_words.to_lines(), np.uint8),
             variant_lines=np.frombuffer(batch.variants[0], np.uint8),
             variant_counts=batch.variants[1],
-            labels_json=_json(labels.distinct),
-            survey_json=_json(ChunkSurvey.judged(chunk, batch, verdicts)),
+            cells_json=as_json([labels.distinct, keys.distinct]),
+            survey_json=as_json([replies, ChunkSurvey.judged(chunk, batch, verdicts)]),
+            written_json=as_json(written if self.keeps_text else None),
         )
-        with self.workspace.writing(name) as draft:
-            spooled.write(draft)
-        return spooled
 
 
-class Spool(NamedTuple):
-    workspace: Workspace
-    names: Sequence[str]
-    rows: Sequence[int]  # Of each chunk.
-    survey: Survey
-    labels: Labels | None
-
-
-def fill_spool(
-    documents: Documents,
-    options: LabelOptions,
-    model: LoadedModel,
-    runner: Runner,
-    workspace: Workspace,
-    progress: Progress,
-) -> Spool:
-    reader = LabelReader(documents, options, progress)
-    wanted = reader.columns if has_labels(documents) else []
+def fill_spool(reading: Reading, bench: Bench) -> Spool:
+    model, runner, workspace, _, progress = bench
+    documents, grouping = reading.documents, reading.grouping
+    reader = LabelReader(documents, reading.labels, progress)
+    wanted = reader.columns * has_labels(documents)
+    wanted += [Column("group", grouping.column)] if grouping else []
+    wanted += [Column("id", id_name(documents))] if id_name(documents) else []
+    how = [c.role for c in wanted], grouping, reading.keep_duplicates, reading.keeps_text
     identity = ""
     if workspace.is_kept:
-        version = metadata.version("lexicon-toolkit")
         reader_of = type(model).__name__, model.file.sha256, model.engine.description
-        identity = digest(version, _DTYPES, *reader_of)
-    survey, names, rows, reused = Survey(documents, progress), [], [], 0
-    for receipt in runner.read(
-        _Spooling(model, runner.threads, workspace, identity), documents, wanted, progress
-    ):
+        identity = digest(release(), DTYPES, *reader_of, *how)
+    spooling = _Spooling(model, runner.threads, workspace, identity, *how)
+
+    survey, sightings, hashed = Survey(documents, progress), Sightings(), hashlib.sha256()
+    names, rows, reused, replies = [], [], 0, 0
+    for receipt in runner.read(spooling, documents, wanted, progress):
         names.append(receipt.name)
         rows.append(receipt.survey.rows)
         survey.add(receipt.survey)
         reader.add(receipt.labels)
+        hashed.update(receipt.hashes)
         reused += receipt.was_there * receipt.survey.rows
+        replies += receipt.replies
+        if grouping:
+            grouping.add(sightings, receipt.sightings)
     if reused:
         progress.note(f"Resumed: {reused:,} documents were already scored in {workspace.folder}")
     survey.finish(model)
@@ -182,4 +170,8 @@ def fill_spool(
         raise LexiconError(
             f"there are no words in {documents.name}; check the input and `text_column`"
         )
-    return Spool(workspace, names, rows, survey, reader.finish()[0] if wanted else None)
+    labels = reader.finish()[0] if has_labels(documents) else None
+    groups = grouping.resolve(sightings, progress) if grouping else None
+    set_aside: dict[str, int | str] = {"quoted_replies": replies} if replies else {}
+    sha256 = hashed.hexdigest()
+    return Spool(workspace, names, names, rows, survey, labels, groups, sha256, set_aside)

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._arrays import Ids, Integers, Offsets
+from lexicon._arrays import Ids, Integers, Offsets, Truths
 from lexicon._build.residuals import Matches
-from lexicon._build.spool import SpooledChunk
+from lexicon._build.spooled import SpooledChunk
 from lexicon._build.sums import Column, document_evidence
-from lexicon._corpus.labels import LEFT_OUT, Labels
+from lexicon._corpus.labels import Labels
 from lexicon._running.workspace import random_name
 
 LENGTH_BINS = 128  # Four to each doubling.
@@ -34,14 +34,9 @@ class Part:
     def chunks(self) -> Iterator[SpooledChunk]:
         return (SpooledChunk.read(self.folder / name) for name in self.names)
 
-    def classes(self, chunk: SpooledChunk) -> NDArray[np.int8]:
-        if self.labels:
-            return chunk.labels().classes(self.labels)
-        return np.full(len(chunk.logits), LEFT_OUT, np.int8)
-
     def evidence(self, chunk: SpooledChunk) -> NDArray[np.int32]:
         logits = chunk.logits - np.float32(self.prior)
-        return document_evidence(logits, chunk.opinions, self.classes(chunk))
+        return document_evidence(logits, chunk.opinions, chunk.classes(self.labels))
 
     def tokens(self, chunk: SpooledChunk, words: Ids) -> _native.ScoredTokens:
         return _native.ScoredTokens(
@@ -63,9 +58,13 @@ class TermList(NamedTuple):
     words: bytes
     places: Ids
     offsets: Offsets
+    is_matched: Truths
 
     def matcher(self) -> _native.Matcher:
-        return _native.Matcher(self.words.count(b"\n"), self.places, self.offsets)
+        """A term that is not to be matched starts with a word that no text has."""
+        words, places = self.words.count(b"\n"), self.places.copy()
+        places[self.offsets[:-1][~self.is_matched]] = words
+        return _native.Matcher(words + 1, places, self.offsets)
 
 
 def merge(runs: Sequence[Path], merged: Path, min_documents: int = 0) -> int:
@@ -152,7 +151,7 @@ def tally_terms(part: Part, result: Path, terms: TermList, keeps_matches: bool) 
             found = np.full(len(words), -1, np.int32) if keeps_matches else None
             tally.add(part.tokens(chunk, words), matcher, found)
             if found is not None:
-                Matches.of(found, chunk.offsets, part.classes(chunk)).write(file)
+                Matches.of(found, chunk.offsets, chunk.classes(part.labels)).write(file)
         file.seek(0)
         file.write(tally.sums().data)
 

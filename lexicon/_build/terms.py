@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexicon._arrays import Ids, Offsets, offsets_of
+from lexicon._arrays import Ids, Offsets, Truths, offsets_of
 from lexicon._build.sums import TermSums
 
 
@@ -16,6 +16,12 @@ class Phrases(NamedTuple):
     places: list[list[int]]  # Of their words.
     sums: TermSums
     turned: Ids  # The words that some of them take to the other side.
+    is_fixed: Truths  # Its words seldom stand apart.
+    is_transparent: Truths  # It means what its words do, so its uses count for them too.
+
+    @classmethod
+    def none(cls, sums: TermSums) -> Self:
+        return cls([], sums[:0], np.zeros(0, np.int32), np.zeros(0, bool), np.zeros(0, bool))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from lexicon._cli.options import example
 from lexicon._errors import LexiconError
 from lexicon._visible import visible
 
-_COMMANDS = "build report score explain evaluate compare convert adapt train export info"
+_COMMANDS = "build themes report score explain evaluate compare convert adapt train export info"
 _INTERRUPTED = 130
 
 

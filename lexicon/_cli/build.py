@@ -4,11 +4,11 @@ import click
 
 import lexicon
 from lexicon import _choices
-from lexicon._build.settings import DEFAULT_MEMORY, BuildSettings
+from lexicon._build.settings import BuildSettings
 from lexicon._cli import options
 from lexicon._cli.options import PATH, choice
-from lexicon._cli.summary import top_terms
-from lexicon._cli.terminal import destination, goes_to_terminal, say
+from lexicon._cli.summary import group_differences, top_terms
+from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 from lexicon._progress import current_progress
 
 
@@ -32,13 +32,14 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @_setting("sort", choice(_choices.Order), "What ranks the terms.")
 @click.option("--stop-words", type=PATH, help="A file of words to leave out.")
 @click.option("--overrides", type=PATH, help="A CSV file of terms to pin or remove.")
+@options.themes
+@options.grouping
+@options.groups
+@options.keep_duplicates
 @options.model_choice
 @options.labels
 @options.corpus("label_column")
-@click.option(
-    "--memory", default=DEFAULT_MEMORY, metavar="SIZE", show_default=True, help="Cap on the tally."
-)
-@click.option("--work-dir", type=PATH, help="For temporary files; a cluster must share it.")
+@options.workspace
 @click.option("--resume", is_flag=True, help="Keep progress, and go on from any that was kept.")
 @options.scheduler
 @options.threads
@@ -46,11 +47,11 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 def build(output: str | None, **arguments: Any) -> None:
     """Build a ranked polarity dictionary from a corpus."""
     dictionary = lexicon.build(output=output, **arguments)
+    summary = top_terms(dictionary) + group_differences(dictionary._findings)
     if goes_to_terminal(output):
-        say(top_terms(dictionary) + "\nPass -o dictionary.csv to keep them all.")
+        say(summary + "\nPass -o dictionary.csv to keep all terms.")
         return
     if output is None:
-        with destination(None) as file:
-            dictionary._write_csv(file)
+        print_csv(dictionary._table())
     if not current_progress().quiet:
-        say(top_terms(dictionary), error=True)
+        say(summary, error=True)

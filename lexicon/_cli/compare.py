@@ -6,7 +6,7 @@ import click
 
 import lexicon
 from lexicon._cli import options
-from lexicon._cli.terminal import coloured, destination, goes_to_terminal, say, table
+from lexicon._cli.terminal import coloured, goes_to_terminal, print_csv, say, table
 from lexicon._visible import visible
 
 if TYPE_CHECKING:
@@ -23,7 +23,9 @@ def _tables(comparison: Differences) -> str:
             scores = (
                 coloured(f"{e.score:+.2f}", e.score) if e else "" for e in (change.a, change.b)
             )
-            rows.append([f"  {visible(change.term[:40])}", *scores])
+            shares = (f"{share or 0:.1%}" for share in (change.share_a, change.share_b))
+            cells = shares if change.kind == "usage" else scores
+            rows.append([f"  {visible(change.term[:40])}", *cells])
     return table(rows, "<>>") + "\n\nPass -o changes.csv or -o changes.html to see more."
 
 
@@ -31,12 +33,12 @@ def _tables(comparison: Differences) -> str:
 @click.argument("a", type=options.PATH)
 @click.argument("b", type=options.PATH)
 @options.output("CSV, or HTML if it ends in .html. [default: standard output]")
+@click.option("--all", "lists_all", is_flag=True, help="Also list what chance could explain.")
 @options.quiet
-def compare(a: str, b: str, output: str | None) -> None:
-    """List the terms on which two dictionaries differ."""
-    differences = lexicon.compare(a, b, output)._differences
+def compare(a: str, b: str, output: str | None, lists_all: bool) -> None:
+    """List the terms on which two dictionaries really differ."""
+    differences = lexicon.compare(a, b, output, all=lists_all)._differences
     if goes_to_terminal(output):
         say(_tables(differences))
     elif output is None:
-        with destination(None) as file:
-            differences.write_csv(file)
+        print_csv(differences.table())

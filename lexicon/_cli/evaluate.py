@@ -57,12 +57,48 @@ def _gold_table(golds: dict[str, dict[str, Any]]) -> str:
     return table(rows, "<>>>>>")
 
 
+def _paired_table(test: dict[str, Any]) -> str:
+    low, high = test["auc_difference_interval"]
+    rows = [
+        ["Against the other", "Its figure", "Our lead", "p", ""],
+        [
+            "AUC",
+            _number(test["auc"]),
+            f"{test['auc_difference']:+.3f}",
+            f"{test['auc_p']:.2g}",
+            f"(95% interval: {low:+.3f} to {high:+.3f})",
+        ],
+        [
+            "Accuracy",
+            f"{test['accuracy']:.1%}",
+            f"{test['accuracy_difference']:+.1%}",
+            f"{test['accuracy_p']:.2g}",
+            "",
+        ],
+    ]
+    return table(rows, "<>>><")
+
+
+def _stability_table(found: dict[str, Any]) -> str:
+    rows = [
+        ["Terms that are polar in either half", f"{found['polar_terms']:,}"],
+        ["In the other half too", _number(found["recurring"], ".1%")],
+        ["Polar there, on the same side", _number(found["same_polarity"], ".1%")],
+        ["Of those in both: the same sign", _number(found["same_sign"], ".1%")],
+        ["Of those in both: correlation", _number(found["correlation"])],
+    ]
+    return table(rows, "<>")
+
+
 def show_figures(figures: dict[str, Any], as_json: bool) -> None:
     tables = _document_tables(figures) if "accuracy" in figures else []
-    if "three_way" in figures:
-        tables.append(_three_way_table(figures["three_way"]))
-    if "gold" in figures:
-        tables.append(_gold_table(figures["gold"]))
+    others = {
+        "three_way": _three_way_table,
+        "against": _paired_table,
+        "stability": _stability_table,
+        "gold": _gold_table,
+    }
+    tables += [show(figures[name]) for name, show in others.items() if name in figures]
     say(json.dumps(figures, indent=2) if as_json else "\n\n".join(tables))
 
 
@@ -76,6 +112,8 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
 @click.option(
     "--gold", type=options.PATH, multiple=True, help="A list of terms and scores to agree with."
 )
+@click.option("--against", type=options.PATH, help="Another dictionary, for a paired test.")
+@click.option("--stability", is_flag=True, help="How the dictionaries of two halves agree.")
 @options.negate
 @options.as_json
 @options.model_choice

@@ -22,6 +22,8 @@ class Flags:
 
     def _flag(self, found: re.Match[str]) -> str:
         keyword, value = found.groups()
+        if (keyword, value) == ("day_first", "False"):
+            return "--month-first"
         if keyword not in self._names:
             return found[0]
         return self._names[keyword] + ("" if value in (None, "True", "False") else f" {value}")

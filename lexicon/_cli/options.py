@@ -7,6 +7,7 @@ from typing import Any, get_args
 import click
 
 from lexicon import _choices
+from lexicon._build.settings import DEFAULT_MEMORY
 from lexicon._cli.flags import Flags
 from lexicon._cli.terminal import TerminalProgress
 from lexicon._progress import reporting_to
@@ -122,6 +123,30 @@ model_choice = group(
         help="auto: CUDA if it starts, else native.",
     ),
     device,
+)
+grouping = group(
+    click.option(
+        "--by", metavar="COLUMN", help="Compare the groups, or the dates, in this column."
+    ),
+    click.option(
+        "--period", type=choice(_choices.Period), help="What --by's dates are joined into."
+    ),
+    click.option("--day-first/--month-first", default=None, help="How to read 03/04/2015."),
+)
+groups = click.option("--groups", type=PATH, help="Write the terms that set each group apart.")
+themes = click.option("--themes", type=int, help="How many themes. [default: as the corpus has]")
+keep_duplicates = click.option(
+    "--keep-duplicates", is_flag=True, help="Also count copies, boilerplate and quoted replies."
+)
+workspace = group(
+    click.option(
+        "--memory",
+        default=DEFAULT_MEMORY,
+        metavar="SIZE",
+        show_default=True,
+        help="Cap on the tally.",
+    ),
+    click.option("--work-dir", type=PATH, help="For temporary files; a cluster must share it."),
 )
 negate = click.option(
     "--negate/--no-negate",

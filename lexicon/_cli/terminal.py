@@ -88,5 +88,12 @@ def destination(output: Path | None) -> Iterator[BinaryIO]:
             sys.stdout.buffer.flush()
 
 
+def print_csv(rows: Any) -> None:
+    from lexicon._tables import write_csv
+
+    with destination(None) as file:
+        write_csv(file, rows)
+
+
 def goes_to_terminal(output: object) -> bool:
     return output is None and sys.stdout.isatty()

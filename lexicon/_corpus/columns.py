@@ -32,16 +32,17 @@ class Column:
         if len(found) == 1:
             return found[0]
         columns = ", ".join(repr(cell[:40]) for cell in header[:30])
+        keyword = "by" if self.role == "group" else f"{self.role}_column"
         if not self.name:
             problem = f"{'several columns' if found else 'no column'} that could be the {self.role}"
-            cure = f"choose with `{self.role}_column`"
+            cure = f"choose with `{keyword}`"
             if not found and self.role == "text":
                 cure += ", and pass `header=False` if the first row is a document"
         elif found:
             problem, cure = f"several columns named {self.name!r}", "rename all but one"
         else:
             problem = f"no column {self.name!r}"
-            cure = suggestion(self.name, header) or f"correct `{self.role}_column`"
+            cure = suggestion(self.name, header) or f"correct `{keyword}`"
         raise LexiconError(f"{file_name} has {problem} (its columns: {columns}); {cure}")
 
 

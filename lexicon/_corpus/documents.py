@@ -108,6 +108,7 @@ def _is_missing(value: object) -> bool:
 class Texts:
     texts: Iterable[object]
     labels: Iterable[object] | None = None
+    groups: Iterable[object] | None = None
     name = _IN_MEMORY
 
     @property
@@ -121,31 +122,38 @@ class Texts:
         return replace(self, texts=list(self.texts))
 
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
-        if wanted and self.labels is None:
+        given = {"label": self.labels, "group": self.groups}
+        columns = [values for c in wanted if (values := given.get(c.role)) is not None]
+        if len(columns) < len(wanted):
             raise LexiconError("these documents need labels; pass `labels`, one for each text")
-        return chunks_of_records(self._records(bool(wanted)), len(wanted), _IN_MEMORY)
+        return chunks_of_records(self._records(wanted, columns), len(wanted), _IN_MEMORY)
 
-    def _records(self, labelled: bool) -> Iterator[Record]:
-        labels = self.labels if labelled and self.labels is not None else ()
-        for number, (text, label) in enumerate(
-            zip_longest(self.texts, labels, fillvalue=_ABSENT), 1
+    def _records(
+        self, wanted: Sequence[Column], columns: list[Iterable[object]]
+    ) -> Iterator[Record]:
+        for number, (text, *cells) in enumerate(
+            zip_longest(self.texts, *columns, fillvalue=_ABSENT), 1
         ):
-            if labelled and (text is _ABSENT or label is _ABSENT):
-                raise LexiconError("there must be as many labels as texts")
+            for column, cell in zip(wanted, cells, strict=True):
+                if (text is _ABSENT) != (cell is _ABSENT):
+                    raise LexiconError(f"there must be as many {column.role}s as texts")
             if not isinstance(text, str):
                 if not _is_missing(text):
                     raise LexiconError(f"document {number} is {type(text).__name__}; pass strings")
                 text = ""
             if len(text) > _limits.DOCUMENT_CHARACTERS:
                 raise too_long(f"document {number}")
-            yield number, [text, "" if _is_missing(label) else str(label)] if labelled else [text]
+            yield number, [text, *["" if _is_missing(cell) else str(cell) for cell in cells]]
 
 
 Documents = Files | Texts
 
 
 def documents_of(
-    corpus: CorpusLike, progress: Progress, labels: Iterable[object] | None = None
+    corpus: CorpusLike,
+    progress: Progress,
+    labels: Iterable[object] | None = None,
+    by: Iterable[object] | None = None,
 ) -> Documents:
     """A lone string is a path; strings in a collection are documents."""
     if isinstance(corpus, str | os.PathLike):
@@ -157,12 +165,16 @@ def documents_of(
     if isinstance(corpus, Corpus):
         if labels is not None:
             raise LexiconError("`labels` goes with texts; for files, give Corpus a `label_column`")
+        if not isinstance(by, str | None):
+            raise LexiconError("for files, `by` is the name of a column")
         return Files.of(corpus, progress)
+    if isinstance(by, str) or not isinstance(by, Iterable | None):
+        raise LexiconError('for texts, `by` takes a group for each, such as frame["product"]')
     if isinstance(labels, str) or not isinstance(labels, Iterable | None):
         raise LexiconError('`labels` takes a label for each text, such as frame["stars"]')
     if hasattr(corpus, "columns") or not isinstance(corpus, Iterable):
         raise LexiconError('pass a path or the texts themselves, such as frame["text"]')
-    return Texts(corpus, labels)
+    return Texts(corpus, labels, by)
 
 
 def label_name(documents: Documents) -> str | None:
@@ -176,3 +188,7 @@ def has_labels(documents: Documents) -> bool:
         if isinstance(documents, Texts)
         else bool(label_name(documents))
     )
+
+
+def id_name(documents: Documents) -> str | None:
+    return documents.corpus.id_column if isinstance(documents, Files) else None

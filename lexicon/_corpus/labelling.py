@@ -1,5 +1,6 @@
 """Reading the labels of a corpus beside its texts, for building, training and judging alike."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,10 +21,9 @@ class RowLabels(NamedTuple):
     places: Ids
 
     @classmethod
-    def of(cls, chunk: Chunk) -> Self:
-        met: dict[str, int] = {}
-        places = [met.setdefault(label, len(met)) for label in chunk.cells[0]]
-        return cls(list(met), np.array(places, np.int32))
+    def of(cls, cells: Sequence[str]) -> Self:
+        met = {label: place for place, label in enumerate(dict.fromkeys(cells))}
+        return cls(list(met), np.fromiter(map(met.__getitem__, cells), np.int32, len(cells)))
 
     def classes(self, labels: Labels) -> NDArray[np.int8]:
         return labels.classes(self.distinct)[self.places]

@@ -65,6 +65,7 @@ class Labels:
     negatives: int
     neutrals: int
     left_out: dict[str, int]
+    own_names: dict[str, str] | None = None  # Where the sides are not called by a usual name.
 
     def classes(self, labels: Iterable[str]) -> NDArray[np.int8]:
         return np.array([self.meanings.get(label, LEFT_OUT) for label in labels], np.int8)
@@ -132,7 +133,10 @@ class LabelCounts:
                 left_out[f"{_UNKNOWN} ({unknown})"] += count
         by_label = {label: meanings.get(value, LEFT_OUT) for label, value in values.items()}
         used = totals[POSITIVE], totals[NEGATIVE], totals[NEUTRAL]
-        labels = Labels(by_label, names, *used, dict(+left_out))
+        is_named = options.positive is not None and not any(
+            isinstance(value, float) or value in _NAMES for value in map(_value, names.values())
+        )
+        labels = Labels(by_label, names, *used, dict(+left_out), names if is_named else None)
         if not (labels.positives and labels.negatives):
             raise LexiconError(
                 f"both classes are needed, but there are {labels.report()}; add rows of the "

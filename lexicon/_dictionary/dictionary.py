@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Self
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from lexicon._arguments import path_of
 from lexicon._choices import PathLike
@@ -19,31 +16,15 @@ from lexicon._dictionary.record import read_record, record_path, write_record
 from lexicon._dictionary.term_lists import entry_of, read_rows
 from lexicon._display.frames import frame_of
 from lexicon._errors import LexiconError
-from lexicon._output import atomic_write, check_output, text_cell
+from lexicon._output import check_output
 from lexicon._progress import Progress, current_progress
+from lexicon._tables import Table, format_of_output, packed_write, table_of, writer_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
 _ALWAYS_WRITTEN = 8
-
-
-def number_cell(value: object) -> str:
-    if isinstance(value, float):
-        rounded = f"{value:.4f}"
-        return rounded if float(rounded) == value else repr(value)
-    return "" if value is None else str(value)
-
-
-def _cells(column: str, values: list[Any]) -> tuple[str, Iterable[object]]:
-    """A column's printf format and values: as number_cell gives them, but quicker."""
-    kinds = set(map(type, values))
-    if column == "term":
-        return "%s", map(text_cell, values)
-    if kinds == {float} and np.array_equal(np.round(array := np.array(values), 4), array):
-        return "%.4f", values
-    return "%s", values if kinds <= {int, str} else map(number_cell, values)
 
 
 class Dictionary(Mapping[str, Entry]):
@@ -60,6 +41,7 @@ class Dictionary(Mapping[str, Entry]):
     def __init__(self, entries: Iterable[Entry], record: Mapping[str, Any] | None = None) -> None:
         self._entries = {entry.term: entry for entry in entries}
         self._inputs: list[Path] = []
+        self._findings: Any = None  # Those of the build, if it had groups.
         self.record = dict(record or {})
 
     def __getitem__(self, term: str) -> Entry:
@@ -75,7 +57,9 @@ class Dictionary(Mapping[str, Entry]):
         return f"<Dictionary of {len(self):,} terms>"
 
     def _repr_html_(self) -> str:
-        return dictionary_html(len(self), self.most_positive(), self.most_negative())
+        return dictionary_html(
+            len(self), *(self._leading(side) for side in ("positive", "negative"))
+        )
 
     def most_positive(self, count: int = 10) -> list[Entry]:
         """The positive terms, the strongest first."""
@@ -92,13 +76,33 @@ class Dictionary(Mapping[str, Entry]):
         found = (entry for entry in self._entries.values() if entry.specificity)
         return sorted(found, key=lambda entry: -(entry.specificity or 0))[:count]
 
+    def _leading(
+        self, of: Literal["positive", "negative", "specific"], count: int = 10
+    ) -> list[Entry]:
+        """What the views show: a row for each family, and no name or function word."""
+        is_sentiment = self.record.get("corpus", {}).get("trust_in_model", 1) == 1
+        families: dict[str, Entry] = {}
+        for entry in getattr(self, f"most_{of}")(len(self)):
+            if len(families) < count and not (is_sentiment and entry.kind in ("name", "other")):
+                families.setdefault(entry.family or entry.term, entry)
+        return list(families.values())
+
+    @property
+    def _sides(self) -> dict[str, str]:
+        """What the labels call each side."""
+        named = self.record.get("corpus", {}).get("sides")
+        own = named if isinstance(named, dict) else {}
+        return {side: str(own.get(side, side)) for side in ("positive", "negative")}
+
     def to_frame(self) -> DataFrame:
         """A pandas frame with the columns of the CSV file."""
         return frame_of(self._entries.values(), self._columns())
 
     def plot(self, path: PathLike | None = None, *, count: int = 15) -> Figure:
         """Draw the top terms of each side; save them if given a .png or .svg path."""
-        return plot_terms(self.most_positive(count) + self.most_negative(count)[::-1], path)
+        return plot_terms(
+            self._leading("positive", count) + self._leading("negative", count)[::-1], path
+        )
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -129,27 +133,38 @@ class Dictionary(Mapping[str, Entry]):
         return cls((e if e.rank == rank else replace(e, rank=rank) for rank, e in ranked), record)
 
     def save(self, path: PathLike) -> None:
-        """Write the CSV file, and its record beside it with ".json" added to the name."""
+        """Write CSV, or the format that the name ends in; and the record, with ".json" added."""
         path = path_of("path", path)
         for output in (path, record_path(path)):
             check_output(output, self._inputs)
-        with atomic_write(path) as file:
-            self._write_csv(file)
+        kind, table = format_of_output(path), self._table()
+        with packed_write(path) as file:
+            with writer_of(kind, file, table.names) as write:
+                write(table.columns)
             file.flush()
             if path.is_file() or not path.exists():
                 write_record(path, self.record)
+
+    def _with_themes_of(self, other: Dictionary) -> Dictionary:
+        """Its own scores, and the other's terms that have themes, as neutral where it lacks them."""
+        entries = {
+            term: replace(entry, score=0.0, polarity="neutral")
+            for term, entry in other.items()
+            if entry.theme
+        }
+        for term, entry in self.items():
+            known = other.get(term)
+            entries[term] = (
+                replace(entry, theme=known.theme, family=known.family) if known else entry
+            )
+        return Dictionary(entries.values(), {"negators": other.record["negators"]} | self.record)
 
     def _columns(self) -> list[str]:
         entries = self._entries.values()
         optional = COLUMNS[_ALWAYS_WRITTEN:]
         filled = (name for name in optional if any(getattr(e, name) is not None for e in entries))
-        return [*COLUMNS[:_ALWAYS_WRITTEN], *filled]
+        columns = [*COLUMNS[:_ALWAYS_WRITTEN], *filled]
+        return columns + ["theme"] * (columns[-1] == "family")
 
-    def _write_csv(self, file: BinaryIO) -> None:
-        columns = self._columns()
-        entries = self._entries.values()
-        styles, cells = zip(
-            *(_cells(name, list(map(attrgetter(name), entries))) for name in columns), strict=True
-        )
-        lines = map(",".join(styles).__mod__, zip(*cells, strict=True))
-        file.write("\n".join([",".join(columns), *lines, ""]).encode())
+    def _table(self) -> Table:
+        return table_of(self._entries.values(), self._columns())

@@ -1,6 +1,6 @@
 from dataclasses import dataclass, fields
 
-from lexicon._choices import Polarity
+from lexicon._choices import Kind, Polarity
 
 
 @dataclass(frozen=True, slots=True)
@@ -8,7 +8,8 @@ class Entry:
     """A term with its evidence. What a list from elsewhere does not say is None.
 
     `score` is above zero for a positive term, and `ci_low` and `ci_high` bound it. `polarity` is
-    neutral where they enclose zero. `specificity` is high for a domain's own polar terms.
+    neutral where they enclose zero. `specificity` is high for a domain's own opinions. `kind` is
+    opinion, topic, name or other, and `family` is the commonest of the term's inflections.
 
     >>> entry = lexicon.build("examples/reviews.csv")["leaks"]
     >>> entry.ci_low < entry.score < entry.ci_high < 0
@@ -26,6 +27,9 @@ class Entry:
     specificity: float | None = None
     top_positive: int | None = None
     top_negative: int | None = None
+    kind: Kind | None = None
+    family: str | None = None
+    theme: str | None = None
 
 
 COLUMNS = tuple(field.name for field in fields(Entry))

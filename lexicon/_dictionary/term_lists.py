@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from lexicon import _limits
-from lexicon._choices import Polarity
+from lexicon._choices import Kind, Polarity
 from lexicon._corpus.columns import Column
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.files import format_of
@@ -27,6 +27,7 @@ _POLARITIES: dict[str, Polarity] = {
     "negative": "negative",
     "neutral": "neutral",
 }
+_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 _TERM = Column("term", None, ["term", "word terms words token phrase"])
 _SCORE = Column("score", None, ["score", "value valence weight", "polarity sentiment"])
 _EVIDENCE = COLUMNS[3:]
@@ -135,12 +136,14 @@ def entry_of(row: Row, rank: int) -> Entry:
         low = high = None
     elif not low - 0.01 <= score <= high + 0.01:
         low = high = polarity = None
-    documents, occurrences, *tops = (
-        _count(cell(name, "")) for name in ("documents", "occurrences", *COLUMNS[-2:])
+    documents, occurrences, top_positive, top_negative = (
+        _count(cell(name, ""))
+        for name in ("documents", "occurrences", "top_positive", "top_negative")
     )
     polarity = polarity or polarity_of(
         score if low is None else low, score if high is None else high
     )
-    return Entry(
-        rank, row.term, score, polarity, low, high, documents, occurrences, specificity, *tops
-    )
+    kind = _KINDS.get(cell("kind", "").strip().lower())
+    family, theme = (unescape_formula(cell(name, "")).strip() or None for name in COLUMNS[-2:])
+    evidence = low, high, documents, occurrences, specificity, top_positive, top_negative
+    return Entry(rank, row.term, score, polarity, *evidence, kind, family, theme)

@@ -9,37 +9,49 @@ from lexicon._corpus.documents import Documents, Texts
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
 from lexicon._corpus.labels import LEFT_OUT, NEUTRAL, POSITIVE, LabelCounts, LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
-from lexicon._evaluation.metrics import auc, classification, kendall_tau, three_way
-from lexicon._evaluation.results import Agreement, Evaluation, ThreeWay
+from lexicon._evaluation.metrics import classification, kendall_tau, paired_test, three_way
+from lexicon._evaluation.results import Agreement, Evaluation, PairedTest, ThreeWay
 from lexicon._progress import Progress
 from lexicon._running.runner import Runner
 from lexicon._running.survey import Survey
 from lexicon._scoring.scorers import DictionaryScorer, Scored, Scorer
+from lexicon._significance import auc
 
 
 @dataclass(frozen=True)
 class _WithLabels:
     scorer: Scorer
+    rival: Scorer | None
 
-    def __call__(self, chunk: Chunk) -> tuple[Scored, LabelCounts, RowLabels]:
+    def __call__(self, chunk: Chunk) -> tuple[Scored, Scored, LabelCounts, RowLabels]:
         scored = self.scorer(chunk)
-        return scored, count_labels(chunk, scored.lengths), RowLabels.of(chunk)
+        return (
+            scored,
+            self.rival(chunk) if self.rival else scored,
+            count_labels(chunk, scored.lengths),
+            RowLabels.of(chunk.cells[0]),
+        )
 
 
 def on_documents(
-    scorer: Scorer, documents: Documents, options: LabelOptions, runner: Runner, progress: Progress
+    scorer: Scorer,
+    documents: Documents,
+    options: LabelOptions,
+    runner: Runner,
+    progress: Progress,
+    rival: Scorer | None = None,
 ) -> Evaluation:
     survey, reader = Survey(documents, progress), LabelReader(documents, options, progress)
     parts = []
-    for scored, counts, rows in runner.read(
-        _WithLabels(scorer), documents, reader.columns, progress
+    for scored, theirs, counts, rows in runner.read(
+        _WithLabels(scorer, rival), documents, reader.columns, progress
     ):
         survey.add(scored.survey)
         reader.add(counts, rows)
-        parts.append((scored.scores, scored.is_scored, scored.lengths, scored.sides))
+        parts.append((scored.scores, scored.is_scored, scored.lengths, scored.sides, theirs.scores))
     survey.finish(scorer.model)
     labels, classes = reader.finish()
-    scores, is_scored, lengths, sides = map(np.concatenate, zip(*parts, strict=True))
+    scores, is_scored, lengths, sides, rivals = map(np.concatenate, zip(*parts, strict=True))
     labelled = (classes != LEFT_OUT) & (lengths > 0)
     used, truth = labelled & (classes != NEUTRAL), np.where(classes == NEUTRAL, np.int8(0), classes)
     return Evaluation(
@@ -50,6 +62,8 @@ def on_documents(
         three_way=ThreeWay(**three_way(sides[labelled], truth[labelled]))
         if labels.neutrals
         else None,
+        against=rival
+        and PairedTest(**paired_test(scores[used], rivals[used], classes[used] == POSITIVE)),
     )
 
 

@@ -7,20 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon._significance import auc, normal_p, shares_beaten
+
 Figures = dict[str, Any]
 
 _Z = NormalDist().inv_cdf(0.975)
-
-
-def auc(scores: NDArray[Any], positive: NDArray[np.bool_]) -> float | None:
-    """The chance that a positive outscores a negative; a tie counts half."""
-    if positive.all() or not positive.any():
-        return None
-    negatives = np.sort(scores[~positive])
-    beaten = sum(
-        np.searchsorted(negatives, scores[positive], side).sum() for side in ("left", "right")
-    )
-    return float(beaten / 2 / len(negatives) / positive.sum())
 
 
 def kendall_tau(ours: NDArray[Any], theirs: NDArray[Any]) -> float | None:
@@ -77,4 +68,26 @@ def three_way(said: NDArray[np.int8], truth: NDArray[np.int8]) -> Figures:
         "accuracy": float(np.mean(said == truth)),
         "macro_f1": float(f1s.mean()),
         "confusion": dict(zip(sides, rows, strict=True)),
+    }
+
+
+def paired_test(ours: NDArray[Any], theirs: NDArray[Any], positive: NDArray[np.bool_]) -> Figures:
+    gains = [
+        sign * np.subtract(*(shares_beaten(s[side], s[~side]) for s in (ours, theirs)))
+        for sign, side in ((1, positive), (-1, ~positive))
+    ]
+    difference = float(gains[0].mean())
+    error = math.sqrt(sum(gain.var() / max(len(gain) - 1, 1) for gain in gains))
+    is_right, is_theirs_right = (np.sign(s) == 2 * positive - 1 for s in (ours, theirs))
+    won, lost = int((is_right > is_theirs_right).sum()), int((is_right < is_theirs_right).sum())
+    z = difference / max(error, 1e-12), max(abs(won - lost) - 1, 0) / math.sqrt(max(won + lost, 1))
+    auc_p, accuracy_p = normal_p(np.array(z)).tolist()
+    return {
+        "auc": auc(theirs, positive),
+        "auc_difference": difference,
+        "auc_difference_interval": [difference - _Z * error, difference + _Z * error],
+        "auc_p": auc_p,
+        "accuracy": float(is_theirs_right.mean()),
+        "accuracy_difference": (won - lost) / len(ours),
+        "accuracy_p": accuracy_p,
     }

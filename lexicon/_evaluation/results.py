@@ -46,10 +46,51 @@ class ThreeWay:
     confusion: dict[str, dict[str, int]]
 
 
+@dataclass(frozen=True)
+class PairedTest:
+    """Another dictionary on the same documents. A `difference` above zero favours the first.
+
+    `auc_p` is DeLong's test, and `accuracy_p` McNemar's: the chance of such a difference by luck.
+
+    >>> texts, labels = ["Great pan", "Awful pan"] * 9, ["pos", "neg"] * 9
+    >>> ours, theirs = {"great": 1, "awful": -1}, {"pan": 1}
+    >>> lexicon.evaluate(texts, labels=labels, dictionary=ours, against=theirs).against.auc
+    0.5
+    """
+
+    auc: float
+    auc_difference: float
+    auc_difference_interval: list[float]
+    auc_p: float
+    accuracy: float
+    accuracy_difference: float
+    accuracy_p: float
+
+
+@dataclass(frozen=True)
+class Stability:
+    """How the dictionaries of two random halves of a corpus agree.
+
+    Of the `polar_terms` of either half: the share that the other half holds at all (`recurring`),
+    and that it calls polar on the same side (`same_polarity`). Of those that recur: the share
+    with the `same_sign`, and the `correlation` of their scores.
+
+    >>> lexicon.evaluate("examples/reviews.csv", stability=True).stability.same_sign > 0.9
+    True
+    """
+
+    polar_terms: int
+    recurring: float | None
+    same_polarity: float | None
+    same_sign: float | None
+    correlation: float | None
+
+
 def _flattened(figures: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in figures.items():
-        if name == "accuracy_interval":
-            yield from zip((f"{prefix}accuracy_low", f"{prefix}accuracy_high"), value, strict=True)
+        if name.endswith("_interval"):
+            stem = prefix + name.removesuffix("interval")
+            yield from zip((f"{stem}low", f"{stem}high"), value, strict=True)
         elif isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{name}.")
         else:
@@ -82,6 +123,8 @@ class Evaluation:
     left_out: dict[str, int] | None = None
     gold: dict[str, Agreement] = field(default_factory=dict)
     three_way: ThreeWay | None = None
+    against: PairedTest | None = None
+    stability: Stability | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The measured figures, as the command prints them in JSON."""

@@ -10,6 +10,7 @@ from lexicon._display.markup import framed
 from lexicon._exchange.comparison_page import comparison_page
 from lexicon._exchange.differences import COLUMNS, Change, Differences
 from lexicon._output import atomic_write, check_output
+from lexicon._tables import write_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -42,11 +43,11 @@ class Comparison:
         return frame_of_cells(self._differences.rows(), COLUMNS)
 
     def save(self, path: PathLike) -> None:
-        """Write CSV, or a page if the name ends in .html."""
+        """Write CSV, or the format that the name ends in; .html gives a page."""
         path = path_of("path", path)
         check_output(path, self._inputs)
-        with atomic_write(path) as file:
-            if path.suffix.lower() in (".html", ".htm"):
+        if path.suffix.lower() in (".html", ".htm"):
+            with atomic_write(path) as file:
                 file.write(comparison_page(self._differences).encode())
-            else:
-                self._differences.write_csv(file)
+        else:
+            write_table(path, self._differences.table())

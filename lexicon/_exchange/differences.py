@@ -1,22 +1,34 @@
-"""How two dictionaries differ."""
+"""How two dictionaries differ, and which of the differences are more than chance."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import NormalDist
+from typing import Any
 
-from lexicon._dictionary.dictionary import Dictionary, number_cell
+import numpy as np
+
+from lexicon._arrays import Numbers
+from lexicon._build.estimates import undamped
+from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._dictionary.spelling import words_of
+from lexicon._model.segmenters import is_unspaced
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._output import text_cell
+from lexicon._significance import FALSE_DISCOVERY_RATE, discoveries, normal_p, shares_p
+from lexicon._tables import Table
 
 _EVIDENCE = ("score", "polarity", "ci_low", "ci_high", "documents")
-COLUMNS = ("term", "change", "difference", *(f"{n}_{side}" for side in "ab" for n in _EVIDENCE))
+_OF_SIDES = (f"{name}_{side}" for side in "ab" for name in _EVIDENCE)
+COLUMNS = ("term", "change", "difference", *_OF_SIDES, "share_a", "share_b", "usage", "significant")
+_RATE = FALSE_DISCOVERY_RATE / 2  # Scores and usage share it.
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
     """A term's entries in two dictionaries, `a` and `b`. Where one lacks it, that is None.
+
+    `share_a` and `share_b` are the shares of documents that use it. `usage` says if it is really
+    used "more" or "less" in `b`, and `significant` if the change is more than chance.
 
     >>> lexicon.compare({"sharp": 2}, {"sharp": -1}).changes[0].difference
     -3.0
@@ -25,6 +37,11 @@ class Change:
     term: str
     a: Entry | None
     b: Entry | None
+    share_a: float | None = None
+    share_b: float | None = None
+    usage: str | None = None
+    significant: bool = True
+    _score_differs: bool | None = field(default=None, repr=False, compare=False)
 
     @property
     def difference(self) -> float:
@@ -33,15 +50,18 @@ class Change:
 
     @property
     def kind(self) -> str | None:
-        """One of "sign", "strength", "only_a" and "only_b"; None where the two agree."""
+        """One of "sign", "strength", "usage", "only_a" and "only_b"; None where the two agree."""
         a, b = self.a, self.b
         if not (a and b):
             return "only_a" if a else "only_b"
+        if self.usage and not self._score_differs:
+            return "usage"
         if {a.polarity, b.polarity} == {"positive", "negative"}:
             return "sign"
         if a.ci_low is None or a.ci_high is None or b.ci_low is None or b.ci_high is None:
             return None
-        return "strength" if a.ci_low > b.ci_high or b.ci_low > a.ci_high else None
+        are_apart = a.ci_low > b.ci_high or b.ci_low > a.ci_high
+        return "strength" if self._score_differs or are_apart else None
 
 
 def _by_spelling(dictionary: Dictionary, other: Dictionary) -> dict[str, Entry]:
@@ -54,50 +74,147 @@ def _by_spelling(dictionary: Dictionary, other: Dictionary) -> dict[str, Entry]:
     return entries
 
 
+def _number(section: dict[str, Any], name: str, default: float) -> float:
+    value = section.get(name)
+    return value if isinstance(value, int | float) and 0 < value < 1e18 else default
+
+
+class _Side:
+    """One dictionary's evidence on all terms. What it lacks is NaN."""
+
+    def __init__(
+        self, dictionary: Dictionary, entries: Sequence[Entry | None], terms: Sequence[str]
+    ) -> None:
+        corpus, settings = (dictionary.record.get(name, {}) for name in ("corpus", "settings"))
+        self.method = settings.get("method")
+        rows = [(e.score, e.ci_low, e.ci_high, e.documents) if e else [None] * 4 for e in entries]
+        *numbers, self.documents = np.array(rows, float).reshape(-1, 4).T
+        if self.method in ("combined", None):
+            numbers = [
+                undamped(column, np.nan_to_num(self.documents, nan=1e9)) for column in numbers
+            ]
+        self.scores, lows, highs = numbers
+        level = min(max(_number(settings, "significance", 0.05), 1e-15), 0.5)
+        self.errors = (highs - lows) / (-2 * NormalDist().inv_cdf(level / 2))
+        self.has_intervals = not np.isnan(self.errors).all()
+
+        aside = corpus.get("set_aside")
+        copies = _number(aside, "copies", 0) if isinstance(aside, dict) else 0
+        self.size = _number(corpus, "documents", np.nan) - copies
+        self.size = np.maximum(self.size, np.nanmax(self.documents, initial=1))
+        self.shares = self.documents / self.size
+        # A word that is missing was too rare; a phrase may only have said nothing new.
+        is_uncut = not (
+            settings.get("max_terms") or settings.get("stop_words") or settings.get("overrides")
+        )
+        is_word = (" " not in t and not (len(t) > 2 and is_unspaced(t[:2])) for t in terms)
+        is_rare = np.fromiter(is_word, bool) & np.isnan(self.scores) & is_uncut
+        self.most_documents = np.where(
+            is_rare, min(_number(settings, "min_docs", 5) - 1, self.size), self.documents
+        )
+
+
+def _real(p: Numbers) -> list[bool]:
+    is_real, is_tested = np.zeros(len(p), bool), ~np.isnan(p)
+    is_real[is_tested] = discoveries(p[is_tested], rate=_RATE)
+    return list(is_real.tolist())
+
+
+def _usage_p(a: _Side, b: _Side, is_telling: Sequence[bool]) -> Numbers:
+    p = np.full(len(a.scores), np.nan)
+    tested = ~np.isnan(a.most_documents + b.most_documents + a.size + b.size) & np.array(
+        is_telling, bool
+    )
+    p[tested] = shares_p(a.most_documents[tested], a.size, b.most_documents[tested], b.size)
+    # A missing word is taken to be as common as it can be, which must not make it the commoner.
+    more_in_b = b.most_documents / b.size > a.most_documents / a.size
+    p[tested & np.isnan(np.where(more_in_b, b.documents, a.documents))] = 1
+    return p
+
+
+def _changes(
+    terms: list[str], pairs: list[list[Entry | None]], a: _Side, b: _Side
+) -> Iterator[Change]:
+    z = (b.scores - a.scores) / np.hypot(a.errors, b.errors).clip(1e-9)
+    if a.method and b.method and a.method != b.method:
+        weaker = np.minimum(*(np.abs(side.scores) / side.errors.clip(1e-9) for side in (a, b)))
+        z = weaker * (a.scores * b.scores < 0)
+    score_p = np.full(len(z), np.nan)
+    score_p[~np.isnan(z)] = normal_p(z[~np.isnan(z)])
+    entries = [(one or other) for one, other in zip(*pairs, strict=True)]
+    is_telling = [e.kind != "other" or e.polarity != "neutral" for e in entries if e]
+    is_measured = a.has_intervals and b.has_intervals
+    for i, (term, one, other, score_differs, usage_differs) in enumerate(
+        zip(terms, *pairs, _real(score_p), _real(_usage_p(a, b, is_telling)), strict=True)
+    ):
+        share_a, share_b = (
+            None if np.isnan(s.shares[i]) else round(float(s.shares[i]), 6) for s in (a, b)
+        )
+        usage = None if not usage_differs else "more" if (share_b or 0) > (share_a or 0) else "less"
+        # Without intervals a score is a statement, and no measurement.
+        is_stated = not is_measured or bool(one and other and np.isnan(z[i]))
+        is_real = score_differs or usage_differs or is_stated
+        yield Change(term, one, other, share_a, share_b, usage, is_real, score_differs)
+
+
 @dataclass(frozen=True)
 class Differences:
     names: tuple[str, str]
     terms: list[Change]  # All of them, the largest difference first.
     caveat: str | None
+    lists_all: bool
 
     @classmethod
-    def of(cls, a: Dictionary, b: Dictionary, names: tuple[str, str]) -> "Differences":
+    def of(
+        cls, a: Dictionary, b: Dictionary, names: tuple[str, str], lists_all: bool
+    ) -> "Differences":
         in_a, in_b = _by_spelling(a, b), _by_spelling(b, a)
-        terms = [Change(term, in_a.get(term), in_b.get(term)) for term in in_a | in_b]
-        terms.sort(key=lambda change: (-abs(change.difference), change.term))
-        methods = [d.record.get("settings", {}).get("method") for d in (a, b)]
+        terms = list(in_a | in_b)
+        pairs = [[entries.get(term) for term in terms] for entries in (in_a, in_b)]
+        one, other = _Side(a, pairs[0], terms), _Side(b, pairs[1], terms)
+        changes = sorted(
+            _changes(terms, pairs, one, other), key=lambda c: (-abs(c.difference), c.term)
+        )
         caveat = None
-        if not all(any(entry.ci_low is not None for entry in d.values()) for d in (a, b)):
+        if not (one.has_intervals and other.has_intervals):
             caveat = "A list without intervals is compared by sign alone."
-        elif all(methods) and methods[0] != methods[1]:
+        elif one.method and other.method and one.method != other.method:
             caveat = (
-                "The two were built by different methods, whose scales differ: trust only the "
-                "signs."
+                "They were built by different methods, whose scales differ: only signs are tested."
             )
-        return cls(names, terms, caveat)
+        elif np.isnan(one.size + other.size):
+            caveat = "Usage is not compared, for lack of the .json record beside a dictionary."
+        return cls(names, changes, caveat, lists_all)
 
     @property
     def shared(self) -> list[Change]:
         return [change for change in self.terms if change.a and change.b]
 
+    def is_listed(self, change: Change) -> bool:
+        return change.kind is not None and (change.significant or self.lists_all)
+
     def sections(self) -> Iterator[tuple[str, list[Change]]]:
         titles = {
             "sign": "Change sign",
-            "strength": "Differ beyond their intervals",
+            "strength": "Differ in strength",
+            "usage": "Used more or less often",
             "only_a": f"Only in {self.names[0]}",
             "only_b": f"Only in {self.names[1]}",
         }
+        listed = list(filter(self.is_listed, self.terms))
         for kind, title in titles.items():
-            yield title, [change for change in self.terms if change.kind == kind]
+            changes = [change for change in listed if change.kind == kind]
+            if kind == "usage":
+                changes.sort(key=lambda c: -abs((c.share_a or 0) ** 0.5 - (c.share_b or 0) ** 0.5))
+            yield title, changes
 
     def rows(self) -> Iterator[list[Any]]:
         for _, changes in self.sections():
             for c in changes:
-                difference = round(c.difference, 4) if c.a and c.b else None
+                difference = round(float(c.difference), 4) if c.a and c.b else None
                 evidence = (e and getattr(e, name) for e in (c.a, c.b) for name in _EVIDENCE)
-                yield [c.term, c.kind, difference, *evidence]
+                usage = c.share_a, c.share_b, c.usage, "yes" if c.significant else "no"
+                yield [c.term, c.kind, difference, *evidence, *usage]
 
-    def write_csv(self, file: BinaryIO) -> None:
-        file.write(f"{','.join(COLUMNS)}\n".encode())
-        for term, *cells in self.rows():
-            file.write(f"{text_cell(term)},{','.join(map(number_cell, cells))}\n".encode())
+    def table(self) -> Table:
+        return Table(COLUMNS, list(zip(*self.rows(), strict=True)) or [[] for _ in COLUMNS])

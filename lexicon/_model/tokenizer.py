@@ -17,7 +17,7 @@ NO_WORDS = _native.WordTable([])
 
 
 @contextmanager
-def _refusing_surrogates() -> Iterator[None]:
+def refusing_surrogates() -> Iterator[None]:
     try:
         yield
     except UnicodeEncodeError as error:
@@ -129,7 +129,7 @@ class Tokenizer:
     ) -> Batch:
         # `unified` takes a word of the vocabulary as it is, which spares English the segmenter.
         is_whole = self.segmenter == "words" or self.unified
-        with _refusing_surrogates():
+        with refusing_surrogates():
             found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
         if found.overlong is not None:
             raise LexiconError(
@@ -165,7 +165,7 @@ class Tokenizer:
         )
 
     def tokens(self, text: str) -> list[Token]:
-        with _refusing_surrogates():
+        with refusing_surrogates():
             tokens = [Token(*found) for found in _native.find_tokens(text, self._settings())]
         if self.segmenter == "words" or text.isascii():
             return tokens

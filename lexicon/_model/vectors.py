@@ -36,6 +36,7 @@ class Vectors:
         self.pieces: _native.PieceVectors | None = None
         # Such pieces stand in for an encoder: a word that they spell is as good as learned.
         self.splits_words = "pieces.likelihoods" in tensors
+        self.has_classes = "word_classes" in tensors or "pieces.meanings" in tensors
         if "pieces" not in tensors:
             return
         self._table = _native.WordTable.from_lines(tensors["pieces.lines"].tobytes())

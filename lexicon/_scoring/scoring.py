@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from lexicon._corpus.chunk import Chunk
 from lexicon._corpus.columns import Column
-from lexicon._corpus.documents import Documents, Files
+from lexicon._corpus.documents import Documents, id_name
 from lexicon._progress import Progress
 from lexicon._running.runner import Runner
-from lexicon._running.survey import Survey
+from lexicon._running.survey import ChunkSurvey, Survey
 from lexicon._scoring.scorers import Scored, Scorer
 
 Label = Literal["positive", "negative"]
@@ -43,10 +43,10 @@ class _WithCells:
         return self.scorer(chunk), chunk.cells
 
 
-def _numbered(first: int, scored: Scored) -> list[str]:
+def row_numbers(first: int, survey: ChunkSurvey) -> list[str]:
     """A skipped row keeps its number, so that the others' do not shift."""
-    rows = np.arange(scored.survey.rows)
-    skipped_before = np.searchsorted([row for row, _ in scored.survey.skipped], rows, "right")
+    rows = np.arange(survey.rows)
+    skipped_before = np.searchsorted([row for row, _ in survey.skipped], rows, "right")
     return list(map(str, (first + rows + skipped_before).tolist()))
 
 
@@ -57,14 +57,14 @@ def score_rows(
     runner: Runner,
     progress: Progress,
 ) -> Iterator[ScoredRows]:
-    id_column = documents.corpus.id_column if isinstance(documents, Files) else None
+    id_column = id_name(documents)
     wanted = [*carried, Column("id", id_column)] if id_column else carried
     survey = Survey(documents, progress)
     for scored, cells in runner.read(_WithCells(scorer), documents, wanted, progress):
         ids = (
             cells.pop()
             if id_column
-            else _numbered(survey.rows.read + survey.rows.skipped + 1, scored)
+            else row_numbers(survey.rows.read + survey.rows.skipped + 1, scored.survey)
         )
         survey.add(scored.survey)
         yield ScoredRows(ids, scored, cells)

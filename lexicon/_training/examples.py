@@ -133,7 +133,7 @@ def read_examples(
         LabelReader(source, options, progress),
     )
     for chunk, batch in reader.read(source, label_reader.columns):
-        label_reader.add(count_labels(chunk, batch.lengths), RowLabels.of(chunk))
+        label_reader.add(count_labels(chunk, batch.lengths), RowLabels.of(chunk.cells[0]))
     labels, classes = label_reader.finish()
     everything = Examples(list(reader.number_of), reader.documents, classes)
     is_used = (classes != LEFT_OUT) & (everything.lengths() > 0)

@@ -170,7 +170,7 @@ def test_bad_training_input(labelled):
 def test_the_model_remembers_its_segmenter(segmenter, good, bad, word):
     corpus = write_csv("a.csv", ["label", "text"], [("pos", good), ("neg", bad)] * 100)
     assert f"--tokenizer {segmenter}" in train(corpus, "plain.onnx", "--epochs", 1).stderr
-    assert f"--tokenizer {segmenter}" in run("score", corpus).stderr
+    assert f"--tokenizer {segmenter}" in run("score", corpus, "--model", "plain.onnx").stderr
     train(corpus, "m.onnx", "--tokenizer", segmenter)
     assert "Warning" not in run("build", corpus, "--model", "m.onnx", "-o", "d.csv").stderr
     assert word in lexicon.Dictionary.load("d.csv")

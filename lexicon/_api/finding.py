@@ -1,0 +1,104 @@
+from collections.abc import Iterable
+from contextlib import nullcontext
+
+from lexicon._api.bench import open_bench
+from lexicon._api.model import ModelLike, loaded
+from lexicon._arguments import ArgumentError, optional_path
+from lexicon._build.cleaning import clean_spool
+from lexicon._build.curation import Curation
+from lexicon._build.job import Build
+from lexicon._build.settings import DEFAULT_MEMORY, BuildSettings
+from lexicon._build.spool import Reading
+from lexicon._choices import Device, EngineName, PathLike, Period
+from lexicon._corpus.documents import CorpusLike, documents_of
+from lexicon._corpus.groups import grouping_of
+from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._errors import LexiconError
+from lexicon._findings.job import ASSIGNMENT_COLUMNS, find
+from lexicon._findings.results import Themes
+from lexicon._output import check_outputs
+from lexicon._progress import current_progress
+from lexicon._tables import format_of_output, table_writer, write_table
+
+
+def themes(
+    corpus: CorpusLike,
+    *,
+    dictionary: DictionaryLike | None = None,
+    themes: int | None = None,
+    by: Iterable[object] | None = None,
+    period: Period | None = None,
+    day_first: bool | None = None,
+    keep_duplicates: bool = False,
+    min_docs: int = BuildSettings.min_docs,
+    output: PathLike | None = None,
+    assignments: PathLike | None = None,
+    groups: PathLike | None = None,
+    model: ModelLike = None,
+    language: str | None = None,
+    engine: EngineName = "auto",
+    device: Device = "auto",
+    threads: int | None = None,
+    memory: int | str = DEFAULT_MEMORY,
+    work_dir: PathLike | None = None,
+) -> Themes:
+    """Find what a corpus is about, and count the praise and the complaints on each theme.
+
+    dictionary: count by its `theme` column, in place of finding themes.
+    themes: how many to find. By default the corpus decides.
+    by: a column's name, or for texts a group for each. With `period` ("day", "week", "month",
+        "quarter" or "year") these are dates, and `day_first` says how to read 03/04/2015.
+    keep_duplicates: also count copies, boilerplate and quoted replies.
+    output, assignments, groups: also write the themes, each document's themes, and the terms that
+        set each group apart.
+
+    >>> len(lexicon.themes("examples/reviews.csv", themes=3))
+    3
+    """
+    progress, settings = current_progress(), BuildSettings(min_docs=min_docs, themes=themes)
+    named = {"output": output, "assignments": assignments, "groups": groups}
+    output, assignments, groups = outputs = [optional_path(*item) for item in named.items()]
+    if groups and by is None:
+        raise ArgumentError("`groups` needs a column to group by; name it with `by`")
+    grouping, documents = grouping_of(by, period, day_first), documents_of(corpus, progress, by=by)
+    reading = Reading(
+        documents, grouping=grouping, keep_duplicates=keep_duplicates, keeps_text=True
+    )
+    reader = loaded(model, engine, device, language)
+    given = None if dictionary is None else dictionary_of("dictionary", dictionary, progress)
+    is_codebook = given is not None and any(entry.theme for entry in given.dictionary.values())
+    if is_codebook and themes is not None:
+        raise ArgumentError("the dictionary has its themes; leave out `themes` or `dictionary`")
+    inputs = [*documents.paths, *reader.paths, *(given.paths if given else [])]
+    check_outputs(outputs, inputs)
+    for path in outputs:
+        format_of_output(path)
+    with open_bench(reader, threads, memory, work_dir) as bench:
+        spool = clean_spool(reading, bench)
+        if given and is_codebook:
+            codebook = given.dictionary
+        else:
+            codebook = Build(reading, settings, Curation([], {})).run(spool, bench)
+            if given:
+                progress.note("The dictionary has no themes, so they were found in the corpus.")
+                codebook = given.dictionary._with_themes_of(codebook)
+        with (
+            table_writer(assignments, ASSIGNMENT_COLUMNS)
+            if assignments
+            else nullcontext() as assign
+        ):
+            findings = find(codebook, spool, bench, assign)
+            if not findings.whole and is_codebook:
+                raise LexiconError(
+                    f"no term that has a theme stands in {documents.name}; check both"
+                )
+    if not findings.whole:
+        progress.warn("no theme stands out; give more documents, or lower `min_docs`")
+    found = Themes(findings, inputs)
+    if output:
+        found.save(output)
+    if groups:
+        write_table(groups, findings.group_table())
+    for path in filter(None, outputs):
+        progress.note(f"Wrote {path}")
+    return found

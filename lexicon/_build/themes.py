@@ -1,0 +1,136 @@
+"""Finding what a corpus is about: its sentences are clustered, and each word joins a cluster.
+
+Vectors hold small whole numbers, so that every machine finds the same themes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon._arrays import Floats, Ids, Integers, Numbers, Offsets, firsts_of, rows_of
+from lexicon._build.kinds import Kind
+from lexicon._build.word_facts import WordFacts
+from lexicon._model.vectors import WordClass
+
+_LENGTH, _SIZE = 127, 48
+_MOST_WORDS, _MOST_SENTENCES = 4000, 10_000
+_COMPANY, _COMMON_RARITY, _OPINION_WEIGHT, _OTHER_WEIGHT = 1.0, 0.5, 0.25, 0.3
+_TRIES, _STEPS = 4, 12
+_MOST_FOUND, _SENTENCES_OF_A_THEME, _TOO_ALIKE = 16, 30, 0.42
+_LEAST_WEIGHT, _LEAST_LIKENESS, _LEAST_SHARE = 0.3, 0.3, 0.3
+
+
+class FoundThemes(NamedTuple):
+    of_words: Ids  # Each word's theme, or -1.
+    typicality: Numbers  # How well each word stands for its theme.
+
+
+def _whole(vectors: NDArray[np.floating]) -> Floats:
+    exact = vectors.astype(np.float64)
+    lengths = np.sqrt(np.square(exact).sum(axis=1, keepdims=True)).clip(1e-9)
+    return np.asarray(np.rint(_LENGTH * exact / lengths), np.float32)
+
+
+def _summed(vectors: NDArray[np.floating], rows: Integers, count: int) -> Numbers:
+    """The sum of the vectors of each row."""
+    order = np.argsort(rows, kind="stable")
+    firsts, sums = firsts_of(rows[order]), np.zeros((count, vectors.shape[1]))
+    if len(rows):
+        sums[rows[order[firsts]]] = np.add.reduceat(vectors[order], firsts)
+    return sums
+
+
+def _settled(vectors: Floats, centres: Floats) -> tuple[Floats, float]:
+    """Spherical k-means, and how well it fits."""
+    themes = np.arange(len(centres))[:, None]
+    for _ in range(_STEPS):
+        likeness = vectors @ centres.T
+        moved = _whole((likeness.argmax(axis=1) == themes).astype(np.float32) @ vectors)
+        if np.array_equal(moved, centres):
+            break
+        centres = moved
+    return centres, float(likeness.max(axis=1).sum(dtype=np.float64))
+
+
+def _clusters(vectors: Floats, count: int) -> Floats:
+    rng, tries = np.random.default_rng(0), []
+    for _ in range(_TRIES):
+        centres, likeness = [], np.zeros(len(vectors), np.float32)
+        for _ in range(count):
+            # Of some sentences far from the centres so far, the one that draws most to it.
+            far = np.square(_LENGTH**2 - likeness.astype(np.float64)).cumsum()
+            tried = vectors[np.searchsorted(far, rng.random(6) * far[-1])]
+            after = np.maximum(tried @ vectors.T, likeness)
+            best = after.sum(axis=1, dtype=np.float64).argmax()
+            centres.append(tried[best])
+            likeness = after[best]
+        tries.append(_settled(vectors, np.array(centres)))
+    return max(tries, key=lambda found: found[1])[0]
+
+
+def _distinct_clusters(vectors: Floats) -> Floats:
+    """From too many, the two most alike are joined until all differ."""
+    centres = _clusters(vectors, min(max(len(vectors) // _SENTENCES_OF_A_THEME, 2), _MOST_FOUND))
+    while len(centres) > 2:
+        likeness = np.triu(centres @ centres.T, 1)
+        one, other = np.unravel_index(likeness.argmax(), likeness.shape)
+        if likeness[one, other] < _TOO_ALIKE * _LENGTH**2:
+            break
+        centres[one] += centres[other]
+        centres = _whole(np.delete(centres, other, axis=0))
+    return _settled(vectors, centres)[0]
+
+
+def _weights(facts: WordFacts, kinds: NDArray[np.int8], size: int) -> Numbers:
+    """Words tell a theme as far as they name things, and are at home in this corpus."""
+    by_kind = np.array([_OPINION_WEIGHT, 1, _OTHER_WEIGHT, _OTHER_WEIGHT])[kinds[:size]]
+    by_kind = np.maximum(
+        by_kind, 0.7 * facts.classes[:size, WordClass.THING] * (kinds[:size] != Kind.OPINION)
+    )
+    weights = by_kind * (facts.rarity[:size] + _COMMON_RARITY).clip(0, 4) * ~facts.is_small[:size]
+    return np.asarray(np.round(weights * facts.meanings[:size].any(axis=1) * 16) / 16)
+
+
+def find_themes(
+    words: Ids, sentences: Offsets, facts: WordFacts, kinds: NDArray[np.int8], count: int | None
+) -> FoundThemes:
+    """`words` are a sample's tokens, as places among the corpus's words or -1."""
+    size = min(len(facts.meanings), _MOST_WORDS)
+    found = FoundThemes(np.full(len(kinds), -1, np.int32), np.zeros(len(kinds)))
+    weights, rows = _weights(facts, kinds, size), rows_of(sentences)
+    used = (words >= 0) & (words < size) & (rows % -(-len(sentences) // _MOST_SENTENCES) == 0)
+    used[used] = weights[words[used]] > 0
+    rows, words = np.divmod(np.unique(rows[used] * size + words[used]), size)
+    rows = np.unique(rows, return_inverse=True)[1]
+    if (total := rows.max(initial=-1) + 1) < 2:
+        return found
+
+    def of_sentences(of_words: Floats) -> Numbers:
+        return np.add.reduceat(
+            (of_words * weights[:, None].astype(np.float32))[words], firsts_of(rows)
+        )
+
+    uses = np.bincount(words, minlength=size)
+    mass = uses * weights
+    meanings = _whole(facts.meanings[:size]).astype(np.float64)
+    meanings = _whole(meanings - np.rint(mass @ meanings / mass.sum()))
+    others = _whole(of_sentences(meanings)[rows] - (meanings * weights[:, None])[words])
+    company = _summed(others, words, size) / (uses[:, None] + 5)
+    vectors = _whole(meanings + 2 * _COMPANY * company)
+
+    is_telling = np.add.reduceat(weights[words], firsts_of(rows)) >= 1
+    everything = _whole(of_sentences(vectors))
+    clustered = everything[is_telling] if is_telling.sum() > 1 else everything
+    centres = _clusters(clustered, count) if count else _distinct_clusters(clustered)
+
+    likeness = vectors @ centres.T / _LENGTH**2
+    of_sentence = (everything @ centres.T).argmax(axis=1)[rows]
+    met = np.bincount(words * len(centres) + of_sentence, minlength=likeness.size)
+    shares = (met.reshape(likeness.shape) + 2 * likeness.clip(0)) / (uses[:, None] + 2)
+    best = (likeness + shares).argmax(axis=1)
+    likeness, shares = likeness[np.arange(size), best], shares[np.arange(size), best]
+    belongs = (weights >= _LEAST_WEIGHT) & (likeness >= _LEAST_LIKENESS) & (shares >= _LEAST_SHARE)
+    found.of_words[:size] = np.where(belongs, best, -1)
+    found.typicality[:size] = belongs * likeness * shares
+    return found

@@ -1,0 +1,8 @@
+from functools import cache
+
+
+@cache
+def release() -> str:
+    from importlib import metadata
+
+    return metadata.version("lexicon-toolkit")
