@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lexicon._arrays import Integers, Numbers, Truths, offsets_of, places_in, rows_of
 from lexicon._build.sample import Sample
-from lexicon._model.tokenizer import Batch
+from lexicon._model.tokenizer import Batch, Mark
 
 Hashes = NDArray[np.uint64]
 
@@ -89,7 +89,7 @@ def _common_runs(sample: Sample, stretches: _Stretches, totals: Numbers) -> Hash
 
 def _edge_clauses(sample: Sample, stretches: _Stretches, totals: Numbers) -> Iterator[_EdgeClause]:
     batch, documents = sample.batch, len(sample.logits)
-    starts = np.flatnonzero(batch.marks)
+    starts = np.flatnonzero(batch.marks >= Mark.PAUSE)
     lengths, rows = np.diff(starts, append=len(batch.ids)), rows_of(batch.offsets)[starts]
     hashes = stretches.at(starts, lengths)
     for clause in _common(hashes[lengths < _RUN], max(_SHARE * documents, _FEWEST_DOCUMENTS)):

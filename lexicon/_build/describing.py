@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon import _native
 from lexicon._arrays import Ids, Integers
 from lexicon._build.kinds import Kind
-from lexicon._build.sample import Sample, as_sentences
+from lexicon._build.sample import as_sentences
 from lexicon._build.terms import Terms
 from lexicon._build.themes import FoundThemes, find_themes
 from lexicon._build.word_facts import WordFacts
+from lexicon._model.tokenizer import Batch
 
 _WORDS_OF_A_NAME, _SHARE_OF_THE_FIRST = 3, 0.2
 
@@ -35,8 +35,7 @@ def _named_by(members: Integers, worth: NDArray[np.floating]) -> list[int]:
 
 def themes_of(
     terms: Terms,
-    sample: Sample,
-    vocabulary: _native.WordTable,
+    sample: Batch,
     facts: WordFacts,
     kinds: NDArray[np.int8],
     families: Ids,
@@ -44,15 +43,8 @@ def themes_of(
     is_shown: Sequence[bool],
     count: int | None,
 ) -> Themed:
-    size, table, sentences = (
-        len(terms.words),
-        _native.WordTable(terms.words),
-        as_sentences(sample.batch),
-    )
-    numbers = np.concatenate(
-        [table.numbers_of(words) for words in (vocabulary, sentences.new_words)]
-    )
-    found = find_themes(numbers[sentences.ids], sentences.offsets, facts, kinds[:size], count)
+    size, sentences = len(terms.words), as_sentences(sample)
+    found = find_themes(sentences.ids, sentences.offsets, facts, kinds[:size], count)
     of_words = _of_families(found, families[:size])
     # A phrase goes with the word of it that best stands for a theme.
     standing = (found.typicality + (kinds[:size] == Kind.TOPIC)) * (of_words >= 0)

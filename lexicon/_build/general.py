@@ -38,6 +38,7 @@ class GeneralKnowledge:
         """Each term's logit as a document of its own, less that of a word without meaning."""
         return self._logits(self._batch(self._ids[places], offsets)) - self._blank
 
+    @cached_property
     def of_words(self) -> Numbers:
         """Each word alone, in units of the usual size."""
         return (self._logits(self._batch(self._ids)) - self._blank) / self.scale

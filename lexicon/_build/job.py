@@ -71,9 +71,10 @@ class Build:
         words = with_pinned_words(common, curation.pins)
         general = GeneralKnowledge(spool.survey.models[0], words, runner.threads)
         uses = np.pad(word_sums.occurrences, (0, len(words) - len(common)))
-        facts = WordFacts.of(general, uses, int(length_sums.occurrences.sum()))
+        sampled = sample.among(words, model.file.vocabulary)
+        facts = WordFacts.of(general, uses, int(length_sums.occurrences.sum()), sampled)
         negators = negators_of(spool.survey.models, common)
-        families = word_families(words, _language(spool, facts), facts, general.of_words())
+        families = word_families(words, _language(spool, facts), facts, general.of_words)
         measurer = Measuring(settings, general, length_sums, word_sums, trust)
 
         phrases = Phrases.none(word_sums)
@@ -89,9 +90,9 @@ class Build:
         is_fixed = _of_terms(phrases.is_fixed, terms)
         kinds = term_kinds(terms, facts, alone, bounded.scores, bounded.is_polar, is_fixed)
         families, removed = term_families(terms, families, documents), curation.removed(words)
-        may_name = [word not in removed for word in words]
-        known = model.file.vocabulary, facts, kinds, families, documents, may_name
-        themed = themes_of(terms, sample, *known, settings.themes)
+        may_name = [word not in removed and len(word.encode()) > 1 for word in words]
+        known = facts, kinds, families, documents, may_name
+        themed = themes_of(terms, sampled, *known, settings.themes)
         specificity = ranking.specificity(measured, bounded, terms, facts, kinds, trust)
         described = ranking.Described(specificity, kinds, families, themed)
 

@@ -13,6 +13,7 @@ from lexicon._model.vectors import WordClass
 # How strongly the model must read a word of each class, out of context, for it to be an opinion.
 _LEAST_OF_CLASS = np.array([0.0, 1.5, 0.8, 3.0, 9, 9])
 _LEAST_OF_A_NEUTRAL_WORD = 0.6
+_EVERYDAY = 3e-4  # Words that take such a share of general text have many senses.
 
 
 class Kind(IntEnum):
@@ -28,11 +29,14 @@ def word_kinds(
     least = content @ _LEAST_OF_CLASS[: WordClass.LINK] / content.sum(axis=1).clip(1e-6)
     agreement = alone * np.sign(scores)
     is_opinion = agreement > least + np.where(is_polar, -0.25, _LEAST_OF_A_NEUTRAL_WORD)
-    is_opinion |= (classes[:, WordClass.QUALITY] > 0.75) & (np.abs(alone) > 0.3)
+    is_opinion |= (classes[:, WordClass.QUALITY] > 0.75) & (
+        np.abs(alone) > np.where(is_polar, 0.2, 0.5)
+    )
+    is_opinion &= (facts.rates < _EVERYDAY) | (agreement > 1.3)
     kinds = [
         (facts.is_small, Kind.OTHER),
         (is_opinion, Kind.OPINION),
-        (classes[:, WordClass.NAME] > 0.5, Kind.NAME),
+        ((classes[:, WordClass.NAME] > 0.5) & (facts.rates < _EVERYDAY / 8), Kind.NAME),
         (classes[:, WordClass.THING] > 0.4, Kind.TOPIC),
     ]
     return np.select([fits for fits, _ in kinds], [kind for _, kind in kinds], Kind.OTHER).astype(

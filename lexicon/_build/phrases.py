@@ -41,7 +41,7 @@ def _surprise(score: Numbers, *parts: Numbers) -> Numbers:
     return distance
 
 
-def _rows_of_pairs(phrases: Ids, pairs: Ids) -> NDArray[np.intp]:
+def rows_of_pairs(phrases: Ids, pairs: Ids) -> NDArray[np.intp]:
     """A pair is in at least as many documents as any triple around it, so it is always there."""
 
     def keys(two: Ids) -> Integers:
@@ -62,7 +62,7 @@ def telling(
     surprise = _surprise(own, first, second, third)
 
     triples = np.flatnonzero(phrases[:, 0] >= 0)
-    heads, tails = (own[_rows_of_pairs(phrases, phrases[triples, i : i + 2])] for i in (0, 1))
+    heads, tails = (own[rows_of_pairs(phrases, phrases[triples, i : i + 2])] for i in (0, 1))
     for parts in ((heads, third[triples]), (first[triples], tails)):
         surprise[triples] = np.minimum(surprise[triples], _surprise(own[triples], *parts))
 

@@ -21,6 +21,14 @@ class Sample(NamedTuple):
     logits: Floats
     classes: NDArray[np.int8]
 
+    def among(self, words: list[str], vocabulary: _native.WordTable) -> Batch:
+        """With each token's place among the words as its id, or -1."""
+        table = _native.WordTable(words)
+        numbers = np.concatenate(
+            [table.numbers_of(of) for of in (vocabulary, self.batch.new_words)]
+        )
+        return self.batch._replace(ids=numbers[self.batch.ids])
+
 
 def _drawn(spool: Spool, count: int) -> Integers:
     """The distinct texts of the lowest hashes: neither chunks nor repeats change which they are."""

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lexicon._arrays import Ids, Integers, Numbers, Truths
+from lexicon._build.phrases import rows_of_pairs
 from lexicon._build.word_facts import WordFacts
 from lexicon._model.vectors import WordClass
 
+_GOES_ON = 0.65
 _TURN, _STRONG = 0.7, 1.0
-_IDIOM_SHARE, _IDIOM_SCORE = 0.3, 0.8
+_IDIOM_SHARE, _IDIOM_SCORE, _BEFORE_ACTIONS = 0.5, 0.5, 0.25
 _COMPANY, _FEWEST_FOR_COMPANY, _POLAR = 8.0, 8, 0.8
 
 
@@ -22,6 +24,14 @@ class Shapes(NamedTuple):
 class Negating(NamedTuple):
     before: Truths
     after: Truths
+
+
+def _are_cut_short(phrases: Ids, counts: Integers, is_small: Truths) -> Truths:
+    """As "terrible customer" is, which mostly goes on to "service"."""
+    triples = np.flatnonzero((phrases[:, 0] >= 0) & ~is_small[phrases[:, 2]])
+    heads, is_cut = rows_of_pairs(phrases, phrases[triples, :2]), np.zeros(len(phrases), bool)
+    is_cut[heads[counts[triples] >= _GOES_ON * counts[heads]]] = True
+    return is_cut
 
 
 def shapes_of(
@@ -48,9 +58,12 @@ def shapes_of(
     turns &= (
         (own_alone < -_STRONG / 2) & (alone[last] - own_alone > _TURN) & (alone[last] > -_STRONG)
     )
-    is_idiom = is_two & (link[first] > 0.5) & ~small[last] & (own * side > _IDIOM_SCORE)
-    is_idiom &= (counts >= _IDIOM_SHARE * documents[last]) & (alone[last] * side < _STRONG)
-    is_idiom &= (quality[last] < 0.5) & (thing[last] + facts.classes[last, WordClass.NAME] < 0.5)
+    # "To return" is none: "to" stands before any action.
+    acts = np.bincount(first, counts * facts.classes[last, WordClass.ACTION] * is_two, words)
+    is_idiom = acts[first] < _BEFORE_ACTIONS * np.bincount(first, counts * is_two, words)[first]
+    is_idiom &= is_two & (link[first] > 0.5) & ~small[last] & (own * side > _IDIOM_SCORE)
+    is_idiom &= counts >= np.maximum(_IDIOM_SHARE * documents[last], _FEWEST_FOR_COMPANY)
+    is_idiom &= (facts.classes[last, WordClass.ACTION] > 0.5) & (alone[last] * side < _STRONG)
     starts_well = ~small[first] | negating.before[first] | turns | is_idiom
     ends_well = ~small[last] | (negating.after[last] & ~small[first])
     # "Never again"
@@ -74,4 +87,7 @@ def shapes_of(
     names = (thing[first] > 0.6) & (thing[last] > 0.6)
     names &= counts >= 0.25 * np.minimum(documents[first], documents[last])
     is_pair &= names | judges(first, last) | (judges(last, first) & (not facts.is_english))
-    return Shapes(starts_well & ends_well & has_plain_middle, is_idiom, is_pair)
+    is_closed = ~_are_cut_short(phrases, counts, small)
+    return Shapes(
+        starts_well & ends_well & has_plain_middle & is_closed, is_idiom, is_pair & is_closed
+    )

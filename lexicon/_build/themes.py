@@ -13,12 +13,14 @@ from lexicon._build.kinds import Kind
 from lexicon._build.word_facts import WordFacts
 from lexicon._model.vectors import WordClass
 
-_LENGTH, _SIZE = 127, 48
+_LENGTH = 127
 _MOST_WORDS, _MOST_SENTENCES = 4000, 10_000
-_COMPANY, _COMMON_RARITY, _OPINION_WEIGHT, _OTHER_WEIGHT = 1.0, 0.5, 0.25, 0.3
-_TRIES, _STEPS = 4, 12
-_MOST_FOUND, _SENTENCES_OF_A_THEME, _TOO_ALIKE = 16, 30, 0.42
-_LEAST_WEIGHT, _LEAST_LIKENESS, _LEAST_SHARE = 0.3, 0.3, 0.3
+_COMPANY, _COMMON_RARITY, _OPINION_WEIGHT, _OTHER_WEIGHT = 1.0, 0.0, 0.25, 0.3
+_UBIQUITOUS = 0.6
+_TRIES, _STEPS = 2, 12
+_CLUSTERS, _SENTENCES_OF_A_CLUSTER = 28, 20
+_MOST_FOUND, _TOO_ALIKE, _SMALL = 15, 0.45, 0.014
+_LEAST_WEIGHT, _LEAST_LIKENESS, _LEAST_SHARE = 0.3, 0.35, 0.55
 
 
 class FoundThemes(NamedTuple):
@@ -69,17 +71,25 @@ def _clusters(vectors: Floats, count: int) -> Floats:
     return max(tries, key=lambda found: found[1])[0]
 
 
-def _distinct_clusters(vectors: Floats) -> Floats:
-    """From too many, the two most alike are joined until all differ."""
-    centres = _clusters(vectors, min(max(len(vectors) // _SENTENCES_OF_A_THEME, 2), _MOST_FOUND))
-    while len(centres) > 2:
-        likeness = np.triu(centres @ centres.T, 1)
+def _joined(centres: Floats, shares: Numbers, count: int | None) -> Ids:
+    """Each cluster's theme. The two most alike on average are joined, until `count` are left or
+    all differ: so "food" stays one theme, where k-means alone would cut up what is large."""
+    sums, members = centres.astype(np.float64), np.ones(len(centres))
+    themes = np.arange(len(centres), dtype=np.int32)
+    while len(sums) > (count or 2):
+        likeness = sums @ sums.T / np.outer(members, members) / _LENGTH**2
+        # A small cluster is joined sooner: it would be no theme worth a row.
+        likeness += (1 - np.minimum.outer(shares, shares) / _SMALL).clip(0)
+        likeness[np.tril_indices(len(sums))] = -np.inf
         one, other = np.unravel_index(likeness.argmax(), likeness.shape)
-        if likeness[one, other] < _TOO_ALIKE * _LENGTH**2:
+        if not count and likeness[one, other] < _TOO_ALIKE and len(sums) <= _MOST_FOUND:
             break
-        centres[one] += centres[other]
-        centres = _whole(np.delete(centres, other, axis=0))
-    return _settled(vectors, centres)[0]
+        for totals in (sums, members, shares):
+            totals[one] += totals[other]
+        sums, members, shares = (np.delete(x, other, axis=0) for x in (sums, members, shares))
+        themes[themes == other] = one
+        themes -= themes > other
+    return themes
 
 
 def _weights(facts: WordFacts, kinds: NDArray[np.int8], size: int) -> Numbers:
@@ -103,7 +113,7 @@ def find_themes(
     used[used] = weights[words[used]] > 0
     rows, words = np.divmod(np.unique(rows[used] * size + words[used]), size)
     rows = np.unique(rows, return_inverse=True)[1]
-    if (total := rows.max(initial=-1) + 1) < 2:
+    if rows.max(initial=0) < 1:
         return found
 
     def of_sentences(of_words: Floats) -> Numbers:
@@ -112,6 +122,8 @@ def find_themes(
         )
 
     uses = np.bincount(words, minlength=size)
+    # "Hotel" is in every theme of hotel reviews.
+    weights = np.ceil(16 * weights / (1 + uses / (_UBIQUITOUS * (rows[-1] + 1)))) / 16
     mass = uses * weights
     meanings = _whole(facts.meanings[:size]).astype(np.float64)
     meanings = _whole(meanings - np.rint(mass @ meanings / mass.sum()))
@@ -122,11 +134,15 @@ def find_themes(
     is_telling = np.add.reduceat(weights[words], firsts_of(rows)) >= 1
     everything = _whole(of_sentences(vectors))
     clustered = everything[is_telling] if is_telling.sum() > 1 else everything
-    centres = _clusters(clustered, count) if count else _distinct_clusters(clustered)
+    tried = min(max(len(clustered) // _SENTENCES_OF_A_CLUSTER, 2), _CLUSTERS)
+    centres = _clusters(clustered, max(tried, 3 * (count or 0) // 2))
+    sizes = np.bincount((clustered @ centres.T).argmax(axis=1), minlength=len(centres))
+    themes = _joined(centres, sizes / len(clustered), count)
 
-    likeness = vectors @ centres.T / _LENGTH**2
-    of_sentence = (everything @ centres.T).argmax(axis=1)[rows]
-    met = np.bincount(words * len(centres) + of_sentence, minlength=likeness.size)
+    near, total = vectors @ centres.T / _LENGTH**2, themes.max() + 1
+    likeness = np.column_stack([near[:, themes == theme].max(axis=1) for theme in range(total)])
+    of_sentence = themes[(everything @ centres.T).argmax(axis=1)][rows]
+    met = np.bincount(words * total + of_sentence, minlength=likeness.size)
     shares = (met.reshape(likeness.shape) + 2 * likeness.clip(0)) / (uses[:, None] + 2)
     best = (likeness + shares).argmax(axis=1)
     likeness, shares = likeness[np.arange(size), best], shares[np.arange(size), best]

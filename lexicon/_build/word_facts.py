@@ -9,9 +9,10 @@ from lexicon._build.general import GeneralKnowledge
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import packaged
 from lexicon._model.languages import ENGLISH
-from lexicon._model.tokenizer import ids_of
+from lexicon._model.tokenizer import Batch, ids_of
 from lexicon._model.vectors import WordClass
 
+_COMPANY = 3
 _ENGLISH_COVERAGE = 0.7
 _VERY_COMMON = 5e-4  # Of general text.
 
@@ -24,15 +25,39 @@ def _packaged_for(words: list[str], uses: Integers) -> LoadedModel:
     return english if is_english else packaged("de", "native", "cpu")
 
 
+def _by_company(classes: Floats, is_small: Truths, sample: Batch) -> Numbers:
+    """Words that stand beside the same words, such as an article, are mostly of one class."""
+    size, is_apart = len(classes), sample.marks > 0
+    words = np.where(sample.ids >= 0, sample.ids, size)
+    before = np.where(is_apart, size + 1, np.roll(words, 1))
+    after = np.where(np.roll(is_apart, -1), size + 1, np.roll(words, -1))
+    used = ~np.append(is_small, True)[words]
+    words, totals = words[used], classes.sum(axis=1, keepdims=True)
+    shares = (classes + 0.05) / (totals + 0.2)
+    usual = shares[words].mean(axis=0) if len(words) else shares[0]
+
+    def means(rows: Integers, values: Numbers, count: int) -> Numbers:
+        sums = np.column_stack([np.bincount(rows, column, count) for column in values.T])
+        return np.asarray((sums + 3 * usual) / (np.bincount(rows, minlength=count)[:, None] + 3))
+
+    found = shares**0.6
+    for neighbours in (before[used], after[used]):
+        of_neighbours = means(neighbours, shares[words], size + 2)
+        found *= (means(words, of_neighbours[neighbours], size) / usual) ** _COMPANY
+    return np.asarray(totals * found / found.sum(axis=1, keepdims=True))
+
+
 class WordFacts(NamedTuple):
     classes: Floats  # The chance of each `WordClass`.
     meanings: Floats  # Of the commonest words, at length 1; zeros where there is none.
     rarity: Numbers  # The log of how much commoner each is here than in general text.
+    rates: Numbers  # Each one's share of general text.
     is_small: Truths  # A function word.
     is_english: bool
 
     @classmethod
-    def of(cls, general: GeneralKnowledge, uses: Integers, tokens: int) -> Self:
+    def of(cls, general: GeneralKnowledge, uses: Integers, tokens: int, sample: Batch) -> Self:
+        """`sample` has the words' places as its ids, or -1."""
         if not general.model.file.vectors.has_classes:
             general = GeneralKnowledge(_packaged_for(general.words, uses), general.words, 1)
         (meanings, _, classes), rates = general.senses, general.rates()
@@ -40,6 +65,21 @@ class WordFacts(NamedTuple):
         classes[~classes.any(axis=1), WordClass.THING] = 0.6
         functional = classes[:, WordClass.LINK :].sum(axis=1)
         is_small = (functional > 0.5) | ((functional > 0.25) & (rates > _VERY_COMMON))
+        rarity, is_english = (
+            np.log((uses + 1) / tokens / rates),
+            not general.model.file.vectors.splits_words,
+        )
+        if not is_english:
+            # Classes from pieces are rough: rare things pass for names, and small words for things.
+            unsure = classes[:, WordClass.NAME] * (classes[:, WordClass.NAME] < 0.85)
+            classes[:, WordClass.THING] += unsure
+            classes[:, WordClass.NAME] -= unsure
+            is_everywhere = (rates > 3 * _VERY_COMMON) | (
+                (rates > _VERY_COMMON / 2) & (rarity < 0.8)
+            )
+            is_small |= is_everywhere & (np.abs(general.of_words) < 0.7)
+            classes[:, : WordClass.LINK] = _by_company(
+                classes[:, : WordClass.LINK], is_small, sample
+            )
         meanings = meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1e-9)
-        rarity = np.log((uses + 1) / tokens / rates)
-        return cls(classes, meanings, rarity, is_small, not general.model.file.vectors.splits_words)
+        return cls(classes, meanings, rarity, rates, is_small, is_english)

@@ -11,7 +11,7 @@ from lexicon._dictionary.matching import TermIndex
 
 _WEIGHT_OF_KIND = {"topic": 1.0, "name": 0.6, "opinion": 0.45, "other": 0.45, None: 1.0}
 _VOICE_OF_KIND = {"topic": 0.15, "name": 0.0, "opinion": 1.0, "other": 0.3, None: 1.0}
-_RARER_TELLS = 0.1
+_WEIGHT_OF_THE_RAREST = 0.35
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ class Codebook:
         most = np.ones(len(numbers) + 1)
         np.maximum.at(most, themes, documents)
         weights = np.array([_WEIGHT_OF_KIND[entry.kind] for entry in entries])
-        weights *= 1 + _RARER_TELLS * (1 - documents / most[themes])
+        commonness = documents / most[themes]
+        weights *= _WEIGHT_OF_THE_RAREST + (1 - _WEIGHT_OF_THE_RAREST) * commonness
         voices = 1 - trust * (1 - np.array([_VOICE_OF_KIND[entry.kind] for entry in entries]))
         polar = np.abs(index.scores[index.is_polar])
         voices *= index.is_polar[: len(entries)] / (np.median(polar) or 1 if len(polar) else 1)
         families = np.array([place.get(e.family or "", i) for i, e in enumerate(entries)], np.int32)
-        commonness = documents / most[themes]
         return cls(index, list(numbers), themes, weights, commonness, voices, families, trust)

@@ -15,7 +15,7 @@ from lexicon._findings.mentions import Mentions, Spoken, mentions_in, sides_of, 
 from lexicon._running.survey import ChunkSurvey
 from lexicon._running.workspace import Workspace
 
-_BEST_LENGTH, _CLEAR_OPINION = 11, 2.0
+_BEST_LENGTH, _CLEAR_OPINION = 11, 3.0
 _KEYS_HELD_APART = 1 << 20
 
 
@@ -59,8 +59,9 @@ class Counting:
         clearness = np.abs(mentions.opinions).clip(0, _CLEAR_OPINION)
         sentences = firsts_of(mentions.starts)
         company = np.diff(sentences, append=len(rows))
-        merits = clearness + 3 * codebook.commonness[terms] ** 2 * codebook.weights[terms]
+        merits = 0.8 * clearness + 3 * codebook.commonness[terms] ** 2 * codebook.weights[terms]
         merits -= np.abs(np.log((mentions.stops - mentions.starts) / _BEST_LENGTH))
+        merits += chunk.logits[rows] * mentions.opinions > 0
         merits -= 0.2 * np.repeat(company, company)
         ties = (chunk.hashes[rows] >> np.uint64(40)).astype(np.int64)
         merits = np.rint(20 * merits).astype(np.int64) << 24 | ties

@@ -13,9 +13,10 @@ from lexicon._engines.loaded import LoadedModel
 from lexicon._findings.codebook import Codebook
 from lexicon._model.tokenizer import Batch, Mark, ids_of
 
-_MODEL_VOICE = 0.4
+_MODEL_VOICE = 0.7
 _NEAR, _OF_SENTENCE, _OF_SILENT_SENTENCE = 3, 0.15, 0.6
-_OPINION, _STRONGEST = 0.3, 4.0
+_OF_DOCUMENT = 0.6
+_OPINION, _STRONGEST = 0.2, 5.0
 _WORDS_TRIED, _CONTRAST = 150, 0.5
 
 
@@ -77,10 +78,19 @@ def mentions_in(
     start, stop = _around(is_sentence | (chunk.marks == Mark.PAUSE) | is_contrast, at)
     clause, sentence = totals[stop] - totals[start], totals[last] - totals[first]
     near = totals[np.minimum(at + _NEAR + 1, stop)] - totals[np.maximum(at - _NEAR, start)]
-    own = (clause + near) / 2
+    own, rows, themes = (clause + near) / 2, rows[themed], codebook.themes[found.terms[themed]]
     rest = np.where(np.abs(own) < _OPINION, _OF_SILENT_SENTENCE, _OF_SENTENCE) * (sentence - clause)
-    opinions = (own + rest).clip(-_STRONGEST, _STRONGEST)
-    return Mentions(rows[themed], found.terms[themed], opinions, first, last)
+    # A sentence on one theme is read as a whole, and so is a document of one sentence.
+    changes = np.append(0, (themes[1:] != themes[:-1]).cumsum())
+    is_on_one = changes[np.searchsorted(at, first)] == changes[np.searchsorted(at, last) - 1]
+    whole = (
+        model_voice * (chunk.logits * chunk.opinions)[rows] * (last - first) / chunk.lengths[rows]
+    )
+    opinions = np.where(
+        is_on_one, sentence + 2 * whole, own + rest + _OF_DOCUMENT * whole.clip(-2, 2)
+    )
+    opinions = opinions.clip(-_STRONGEST, _STRONGEST)
+    return Mentions(rows, found.terms[themed], opinions, first, last)
 
 
 def sides_of(opinions: Numbers) -> NDArray[np.int8]:
