@@ -5,7 +5,7 @@ from typing import Literal
 
 PathLike = str | os.PathLike[str]
 
-Format = Literal["text", "document", "csv", "tsv", "jsonl", "parquet", "xlsx"]
+Format = Literal["text", "document", "csv", "tsv", "jsonl", "parquet", "xlsx", "json", "xls", "ods"]
 Quoting = Literal["csv", "none"]
 EncodingErrors = Literal["strict", "replace"]
 Segmenter = Literal["words", "kiwi", "icu"]
@@ -16,7 +16,7 @@ Variant = Literal["rand", "static", "non-static", "2ch", "4ch"]
 Precision = Literal["float32", "float16", "int8"]
 Method = Literal["combined", "cam", "association", "top-k"]
 Order = Literal["score", "specificity"]
-Target = Literal["vader", "afinn", "liwc", "tidytext", "json", "parquet", "xlsx"]
+Target = Literal["vader", "afinn", "liwc", "tidytext", "json", "parquet", "xlsx", "quanteda"]
 Polarity = Literal["positive", "negative", "neutral"]
 Period = Literal["day", "week", "month", "quarter", "year"]
 Kind = Literal["opinion", "topic", "name", "other"]

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,12 +19,22 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
     """Fail before the work, not after it."""
+    with naming_file("write", output):
+        _check_output(output, inputs)
+
+
+def _check_output(output: Path, inputs: Iterable[Path]) -> None:
     if output.is_dir():
         raise LexiconError(f"cannot write {output}: it is a folder; name a file")
     if not output.parent.is_dir():
         raise LexiconError(f"cannot write {output}: there is no folder {output.parent}; create it")
     if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
         raise LexiconError(f"{output} is also an input; choose another name for the output")
+    if output.is_file() and not (output.stat().st_mode & 0o222 and os.access(output, os.W_OK)):
+        raise LexiconError(f"cannot write {output}: it is read-only; choose another name")
+    if output.is_file() or not output.exists():
+        with tempfile.TemporaryFile(dir=output.resolve().parent):
+            pass
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[Path]) -> None:

@@ -52,6 +52,7 @@ def build(
     groups: PathLike | None = None,
     themes: int | None = None,
     keep_duplicates: bool = False,
+    list_encoding: str | None = None,
 ) -> Dictionary:
     """Build the polarity dictionary of a corpus: a path, a `Corpus`, or an iterable of texts.
 
@@ -82,7 +83,8 @@ def build(
     )
     reading = Reading(documents, options, grouping, keep_duplicates, bool(report or grouping))
     reader = loaded(model, engine, device, language)
-    job = Build(reading, settings, Curation.read(stop_words, overrides))
+    job = Build(reading, settings, Curation.read(stop_words, overrides, list_encoding))
+    job.curation.check(reader.tokenizer)
     inputs = [*documents.paths, *reader.paths, *job.curation.paths]
     check_outputs([output, output and record_path(output), report, groups], inputs)
     for table in (output, groups):

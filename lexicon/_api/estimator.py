@@ -125,7 +125,7 @@ class DictionaryClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):  #
         index = self._index
         parts = [sparse.csr_matrix((0, len(index.terms)))]
         for chunk in Texts(_texts(X)).chunks([]):
-            batch = index.tokenizer.encode(chunk.texts, index.vocabulary, chunk.place)
+            batch = index.encode(chunk)
             found = index.matches(batch)
             rows, terms, scores = found.documents(batch), found.terms, found.scores
             shape = len(chunk.texts), len(index.terms)

@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
@@ -13,6 +14,7 @@ from lexicon._choices import Device, EngineName
 from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._dictionary.layouts import side_named
 from lexicon._evaluation.judging import on_documents, on_gold
 from lexicon._evaluation.results import Evaluation
 from lexicon._evaluation.stability import stability_of
@@ -37,6 +39,7 @@ def evaluate(
     language: str | None = None,
     against: DictionaryLike | None = None,
     stability: bool = False,
+    list_encoding: str | None = None,
 ) -> Evaluation:
     """Judge a model or a dictionary on labelled documents, on `gold` lists of terms, or on both.
 
@@ -50,7 +53,10 @@ def evaluate(
     True
     """
     progress, options = current_progress(), LabelOptions(positive, negative_max, positive_min)
-    lists = gold if isinstance(gold, list | tuple) else [gold]
+    lists: Sequence[DictionaryLike] = gold if isinstance(gold, list | tuple) else [gold]
+    sides = [side_named(Path(each).name) for each in lists if isinstance(each, str | Path)]
+    if len(lists) == 2 and sorted(sides) == [-1, 1]:
+        lists = [[str(each) for each in lists]]  # The two files of one list.
     if corpus is None and not lists:
         raise ArgumentError("give labelled documents, or a list of terms with `gold`")
     if corpus is None and (stability or against is not None):
@@ -59,10 +65,19 @@ def evaluate(
         )
     if stability and against is not None:
         raise ArgumentError("give either `stability` or `against`")
-    scorer = scorer_of(model, dictionary, engine, device, threads, negate=negate, language=language)
+    scorer = scorer_of(
+        model,
+        dictionary,
+        engine,
+        device,
+        threads,
+        negate=negate,
+        language=language,
+        list_encoding=list_encoding,
+    )
     agreements = {}
     for number, each in enumerate(lists, 1):
-        terms, path = dictionary_of("gold", each, progress)
+        terms, path, _ = dictionary_of("gold", each, progress, list_encoding)
         name = path or ("gold" if len(lists) == 1 else f"gold {number}")
         agreements[str(name)] = on_gold(scorer, terms)
     if corpus is None:
@@ -72,7 +87,7 @@ def evaluate(
         built = (
             {}
             if dictionary is None
-            else dictionary_of("dictionary", dictionary, progress).dictionary.record
+            else dictionary_of("dictionary", dictionary, progress, list_encoding).dictionary.record
         )
         recorded = built.get("settings", {})
         settings = BuildSettings(
@@ -85,7 +100,9 @@ def evaluate(
     rival = (
         None
         if against is None
-        else scorer_of(None, against, "auto", "auto", threads, negate=negate)
+        else scorer_of(
+            None, against, "auto", "auto", threads, negate=negate, list_encoding=list_encoding
+        )
     )
     figures = on_documents(scorer, documents, options, Threads(threads), progress, rival)
     return replace(figures, gold=agreements)

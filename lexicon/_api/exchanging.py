@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from lexicon._arguments import ArgumentError, check_choice, optional_path
 from lexicon._choices import PathLike, Target
@@ -9,12 +10,18 @@ from lexicon._exchange import tables, word_lists
 from lexicon._exchange.comparison import Comparison
 from lexicon._exchange.conversion import Conversion
 from lexicon._exchange.differences import Differences
-from lexicon._output import atomic_write, check_outputs
+from lexicon._output import check_outputs
 from lexicon._progress import current_progress
+from lexicon._tables import format_of_output, packed_write
 
 
 def compare(
-    a: DictionaryLike, b: DictionaryLike, output: PathLike | None = None, *, all: bool = False
+    a: DictionaryLike,
+    b: DictionaryLike,
+    output: PathLike | None = None,
+    *,
+    all: bool = False,
+    list_encoding: str | None = None,
 ) -> Comparison:
     """Find the terms on which two dictionaries really differ, in score or in usage.
 
@@ -25,7 +32,10 @@ def compare(
     ['sign']
     """
     progress, output = current_progress(), optional_path("output", output)
-    one, other = dictionary_of("a", a, progress), dictionary_of("b", b, progress)
+    one, other = (
+        dictionary_of("a", a, progress, list_encoding),
+        dictionary_of("b", b, progress, list_encoding),
+    )
     check_outputs([output], one.paths + other.paths)
     names = one.path.name if one.path else "a", other.path.name if other.path else "b"
     if names[0] == names[1]:
@@ -42,12 +52,24 @@ def compare(
     return comparison
 
 
+def _check_name(output: Path | None, to: str) -> None:
+    named, holds_a_table = format_of_output(output), to in ("json", "parquet", "xlsx")
+    is_csv = output is not None and ".csv" in map(str.lower, output.suffixes)
+    if named != to and (named not in ("csv", "tsv") or (holds_a_table and is_csv)):
+        raise ArgumentError(f"{output} is no name for `to={to!r}`; give it another ending")
+
+
 def convert(
-    dictionary: DictionaryLike, output: PathLike | None = None, *, to: Target, merge: bool = False
+    dictionary: DictionaryLike,
+    output: PathLike | None = None,
+    *,
+    to: Target,
+    merge: bool = False,
+    list_encoding: str | None = None,
 ) -> Conversion:
     """Put a dictionary into another tool's format, and write it to `output` if there is one.
 
-    to: "vader", "afinn", "liwc", "tidytext", "json", "parquet" or "xlsx".
+    to: "vader", "afinn", "liwc", "tidytext", "json", "parquet", "xlsx" or "quanteda".
     merge: lay the terms over VADER's own list.
 
     >>> lexicon.convert({"sharp": 2, "dull": -1}, "mine.dic", to="liwc").scores
@@ -58,17 +80,19 @@ def convert(
         "afinn": word_lists.to_afinn,
         "liwc": word_lists.to_liwc,
         "tidytext": word_lists.to_tidytext,
+        "quanteda": word_lists.to_quanteda,
         **{kind: partial(tables.to_table, kind) for kind in ("json", "parquet", "xlsx")},
     }
     check_choice("to", to, converters)
     if merge and to != "vader":
         raise ArgumentError("`merge` goes with `to='vader'`")
     progress, output = current_progress(), optional_path("output", output)
-    given = dictionary_of("dictionary", dictionary, progress)
+    given = dictionary_of("dictionary", dictionary, progress, list_encoding)
     check_outputs([output], given.paths)
+    _check_name(output, to)
     conversion = converters[to](given.dictionary)
     if output:
-        with atomic_write(output) as file:
+        with packed_write(output) as file:
             file.write(conversion.content)
         progress.note(f"Wrote {len(conversion.scores):,} terms to {output}")
     if conversion.losses:

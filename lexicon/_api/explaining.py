@@ -17,6 +17,7 @@ def explain(
     dictionary: DictionaryLike | None = None,
     negate: bool | None = None,
     language: str | None = None,
+    list_encoding: str | None = None,
 ) -> Explanation:
     """Score one text, and each of its words; or, with a `dictionary`, each of its matches.
 
@@ -27,5 +28,14 @@ def explain(
     """
     if not isinstance(text, str):
         raise ArgumentError(f"`text` must be one string, not a {type(text).__name__}")
-    scorer = scorer_of(model, dictionary, engine, device, 1, negate=negate, language=language)
+    scorer = scorer_of(
+        model,
+        dictionary,
+        engine,
+        device,
+        1,
+        negate=negate,
+        language=language,
+        list_encoding=list_encoding,
+    )
     return explain_text(text, scorer, current_progress())

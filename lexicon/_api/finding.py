@@ -41,6 +41,7 @@ def themes(
     threads: int | None = None,
     memory: int | str = DEFAULT_MEMORY,
     work_dir: PathLike | None = None,
+    list_encoding: str | None = None,
 ) -> Themes:
     """Find what a corpus is about, and count the praise and the complaints on each theme.
 
@@ -65,7 +66,11 @@ def themes(
         documents, grouping=grouping, keep_duplicates=keep_duplicates, keeps_text=True
     )
     reader = loaded(model, engine, device, language)
-    given = None if dictionary is None else dictionary_of("dictionary", dictionary, progress)
+    given = (
+        None
+        if dictionary is None
+        else dictionary_of("dictionary", dictionary, progress, list_encoding)
+    )
     is_codebook = given is not None and any(entry.theme for entry in given.dictionary.values())
     if is_codebook and themes is not None:
         raise ArgumentError("the dictionary has its themes; leave out `themes` or `dictionary`")

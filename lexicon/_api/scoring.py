@@ -27,6 +27,7 @@ def scorer_of(
     list_terms: bool = False,
     negate: bool | None = None,
     language: str | None = None,
+    list_encoding: str | None = None,
 ) -> Scorer:
     """Beside a dictionary, a model lends only its tokenizer, and negators on request."""
     threads, progress = thread_count(threads), current_progress()
@@ -39,7 +40,7 @@ def scorer_of(
     check_engine(engine, device)
     if device == "cuda":
         raise ArgumentError("a dictionary scores on the CPU; leave out `device='cuda'`")
-    given = dictionary_of("dictionary", dictionary, progress)
+    given = dictionary_of("dictionary", dictionary, progress, list_encoding)
     lender = None if model is None else loaded(model)
     negators: Negators | None = {} if negate is False else None
     if negate and "negators" not in given.dictionary.record:
@@ -74,6 +75,7 @@ def iter_scores(
     scheduler: str | None = None,
     negate: bool | None = None,
     language: str | None = None,
+    list_encoding: str | None = None,
 ) -> Iterator[Score]:
     """Like `score`, but it yields the scores as it reads, in constant memory.
 
@@ -82,7 +84,9 @@ def iter_scores(
     """
     progress = current_progress()
     documents = documents_of(corpus, progress)
-    scorer = scorer_of(model, dictionary, engine, device, threads, list_terms, negate, language)
+    scorer = scorer_of(
+        model, dictionary, engine, device, threads, list_terms, negate, language, list_encoding
+    )
     return scores_of(scored_rows(documents, scorer, [], scheduler, threads, progress))
 
 
@@ -98,6 +102,7 @@ def score(
     scheduler: str | None = None,
     negate: bool | None = None,
     language: str | None = None,
+    list_encoding: str | None = None,
 ) -> Scores:
     """Score each document of a corpus with a model, or with a dictionary.
 
@@ -105,6 +110,7 @@ def score(
     dictionary: a `Dictionary`, a path, or scores by term. `list_terms` also gives its matches.
     negate: whether "not" turns the next term. By default, if the dictionary records negators.
     language: a code such as "de", for all documents. By default each is read in its own.
+    list_encoding: that of a word list which is not UTF-8.
 
     >>> [score.label for score in lexicon.score(["A sturdy pan", "An awful lid"])]
     ['positive', 'negative']
@@ -121,6 +127,7 @@ def score(
             scheduler=scheduler,
             negate=negate,
             language=language,
+            list_encoding=list_encoding,
         )
     )
     if hasattr(corpus, "iloc"):

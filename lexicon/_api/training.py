@@ -130,6 +130,7 @@ def adapt(
     device: Device = "auto",
     threads: int | None = None,
     language: str | None = None,
+    list_encoding: str | None = None,
 ) -> Model:
     """Teach a model a domain's words, without labels. It needs the same extras as `train`.
 
@@ -146,7 +147,11 @@ def adapt(
 
     progress, output = current_progress(), optional_path("output", output)
     documents, base = documents_of(corpus, progress), loaded(model, language=language)
-    words = None if seed_words is None else dictionary_of("seed_words", seed_words, progress)
+    words = (
+        None
+        if seed_words is None
+        else dictionary_of("seed_words", seed_words, progress, list_encoding)
+    )
     check_outputs([output], documents.paths + base.paths + (words.paths if words else []))
     precision: Precision = "int8" if "embedding.scales" in base.file.tensors else "float32"
     check_exportable(base.file.card.architecture, precision)

@@ -1,7 +1,7 @@
 """The user's say over a dictionary: stop words, a limit, and overrides."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from lexicon._arguments import ArgumentError, check_number, path_of
 from lexicon._arrays import Numbers
 from lexicon._choices import PathLike
+from lexicon._dictionary.rows import REMOVE, entry_of
 from lexicon._dictionary.spelling import words_of
-from lexicon._dictionary.term_lists import REMOVE, open_list, read_rows, score_of
+from lexicon._dictionary.term_lists import read_rows, stop_words_in
+from lexicon._dictionary.wildcards import Wildcards, is_wildcard
 from lexicon._errors import LexiconError
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Progress
@@ -22,11 +24,11 @@ StopWords = PathLike | Iterable[str]
 Overrides = PathLike | Mapping[str, float | None]
 
 
-def _read_overrides(path: Path) -> dict[str, float | None]:
+def _read_overrides(path: Path, encoding: str | None) -> dict[str, float | None]:
     overrides: dict[str, float | None] = {}
-    for row in read_rows(path):
-        score = None if row.score.strip().lower() == REMOVE else score_of(row)
-        if overrides.setdefault(row.term, score) != score:
+    for row in read_rows([path], encoding):
+        score = None if row.score.strip().lower() == REMOVE else entry_of(row, 0)[0].score
+        if overrides.setdefault(row.term, score) != score and row.place:
             raise LexiconError(
                 f"{row.place} overrides {row.term!r} a second time; keep one of the two"
             )
@@ -40,16 +42,15 @@ class Curation:
     paths: Sequence[Path] = ()
 
     @classmethod
-    def read(cls, stop_words: StopWords | None, overrides: Overrides | None) -> Self:
+    def read(
+        cls, stop_words: StopWords | None, overrides: Overrides | None, encoding: str | None
+    ) -> Self:
         given = {"stop_words": stop_words, "overrides": overrides}
         paths = [path_of(k, v) for k, v in given.items() if isinstance(v, str | os.PathLike)]
         if isinstance(stop_words, str | os.PathLike):
-            with open_list(Path(stop_words)) as source:
-                stop_words = [
-                    word for line in source.lines() for word in line.replace(",", " ").split()
-                ]
+            stop_words = stop_words_in(Path(stop_words), encoding)
         if isinstance(overrides, str | os.PathLike):
-            overrides = _read_overrides(Path(overrides))
+            overrides = _read_overrides(Path(overrides), encoding)
         if not (overrides is None or hasattr(overrides, "items")):
             raise ArgumentError("`overrides` must be a path, or a mapping from terms to scores")
         wanted = "finite scores, or None to remove a term"
@@ -59,17 +60,28 @@ class Curation:
         }
         return cls(list(map(str, () if stop_words is None else stop_words)), scores, paths)
 
-    def respelled(
-        self, tokenizer: Tokenizer, is_word: Callable[[str], bool], progress: Progress
-    ) -> "Curation":
+    def check(self, tokenizer: Tokenizer) -> None:
+        """Before the work: two spellings of one term must not disagree."""
+        spelled: dict[tuple[str, ...], str] = {}
+        for term, score in self.overrides.items():
+            first = spelled.setdefault(tuple(words_of(term, tokenizer)) or (term,), term)
+            if self.overrides[first] != score:
+                raise LexiconError(
+                    f"`overrides` has both {first!r} and {term!r}, which are one term; keep one"
+                )
+
+    def respelled(self, tokenizer: Tokenizer, common: list[str], progress: Progress) -> "Curation":
+        is_word = set(common).__contains__
         stop_words = [
             word for given in self.stop_words for word in words_of(given, tokenizer, is_word)
         ]
-        overrides = {}
+        stop_words += Wildcards(self.stop_words).spread_over(common)
+        spread = Wildcards(self.overrides).spread_over(common)
+        overrides = {word: self.overrides[wildcard] for word, wildcard in spread.items()}
         for term, score in self.overrides.items():
             if words := words_of(term, tokenizer, is_word):
                 overrides[" ".join(words)] = score
-            else:
+            elif not is_wildcard(term):
                 progress.warn(
                     f"the override of {term!r} is left out, because it is not made of words"
                 )

@@ -23,7 +23,7 @@ from lexicon._build.spellings import misread_terms, shown_terms, usual_spellings
 from lexicon._build.spool import Bench, Reading, Spool
 from lexicon._build.terms import Phrases, Terms, with_pinned_words
 from lexicon._build.word_facts import WordFacts
-from lexicon._corpus.documents import Files, has_labels, label_name
+from lexicon._corpus.documents import Files, columns_read, has_labels, label_name
 from lexicon._corpus.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
@@ -67,7 +67,7 @@ class Build:
         common, word_sums = passes.word_sums(settings.min_docs)
         if not common:
             raise _too_few(spool, settings.min_docs)
-        curation = self.curation.respelled(model.tokenizer, set(common).__contains__, progress)
+        curation = self.curation.respelled(model.tokenizer, common, progress)
         words = with_pinned_words(common, curation.pins)
         general = GeneralKnowledge(spool.survey.models[0], words, runner.threads)
         uses = np.pad(word_sums.occurrences, (0, len(words) - len(common)))
@@ -155,6 +155,7 @@ class Build:
                 "label_column": label_name(documents),
                 "labels": spool.labels.report() if spool.labels else None,
                 "languages": survey.languages.shares,
+                "text_columns": columns_read(documents, "text"),
                 "sha256": spool.sha256,
                 "set_aside": spool.set_aside,
                 "sides": spool.labels.own_names if spool.labels else None,

@@ -99,7 +99,7 @@ def is_matched(terms: Terms, phrases: Phrases) -> Truths:
 
 
 def settle_transparent(measured: Measured, terms: Terms, phrases: Phrases) -> None:
-    """Such a pair scores what its words do together, as far as its own uses do not say otherwise."""
+    """Such a pair scores what its words do together, with a little say for its own uses."""
     rows, (scores, errors) = transparent_rows(terms, phrases), measured.estimate
     pair = terms.places[terms.offsets[rows] + np.array([[0], [1]])]
     stronger = pair[np.abs(scores[pair]).argmax(axis=0), np.arange(len(rows))]

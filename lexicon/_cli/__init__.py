@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -43,8 +44,8 @@ for _name in _COMMANDS.split():
     cli.add_command(getattr(import_module(f"{__name__}.{_name}"), _name))
 
 
-def _leave(status: int, message: str = "") -> NoReturn:
-    if message:
+def _leave(status: int, message: str) -> NoReturn:
+    with suppress(OSError):  # After a hang-up there is no terminal.
         click.echo(visible(message), err=True)
     # An ordinary exit would wait for threads that are still inside a kernel.
     os._exit(status)
@@ -53,7 +54,10 @@ def _leave(status: int, message: str = "") -> NoReturn:
 def main() -> None:
     # Jobs make many small objects and few cycles, so the usual rate of collection is wasted.
     gc.set_threshold(100_000)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):
+        # Under nohup, a hang-up is to be ignored.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -69,3 +73,8 @@ def main() -> None:
         _leave(2 if isinstance(error, ArgumentError) else 1, f"Error: {error}")
     except MemoryError:
         _leave(1, "Error: out of memory; lower --threads or --memory, or give less at once")
+    except Exception as error:
+        if os.environ.get("LEXICON_TRACEBACK"):
+            raise
+        reason = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+        _leave(1, f"Error: lexicon has a fault ({reason}); LEXICON_TRACEBACK=1 shows where")

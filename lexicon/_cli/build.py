@@ -43,6 +43,7 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @click.option("--resume", is_flag=True, help="Keep progress, and go on from any that was kept.")
 @options.scheduler
 @options.threads
+@options.list_encoding
 @options.quiet
 def build(output: str | None, **arguments: Any) -> None:
     """Build a ranked polarity dictionary from a corpus."""

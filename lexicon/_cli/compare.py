@@ -34,10 +34,13 @@ def _tables(comparison: Differences) -> str:
 @click.argument("b", type=options.PATH)
 @options.output("CSV, or HTML if it ends in .html. [default: standard output]")
 @click.option("--all", "lists_all", is_flag=True, help="Also list what chance could explain.")
+@options.list_encoding
 @options.quiet
-def compare(a: str, b: str, output: str | None, lists_all: bool) -> None:
+def compare(a: str, b: str, output: str | None, lists_all: bool, list_encoding: str | None) -> None:
     """List the terms on which two dictionaries really differ."""
-    differences = lexicon.compare(a, b, output, all=lists_all)._differences
+    differences = lexicon.compare(
+        a, b, output, all=lists_all, list_encoding=list_encoding
+    )._differences
     if goes_to_terminal(output):
         say(_tables(differences))
     elif output is None:

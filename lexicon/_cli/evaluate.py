@@ -108,7 +108,7 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
         "evaluate --dictionary dictionary.csv labelled.csv",
     )
 )
-@click.option("--dictionary", type=options.PATH, help="Judge this dictionary, and no model.")
+@options.dictionary("Judge this dictionary, and no model.")
 @click.option(
     "--gold", type=options.PATH, multiple=True, help="A list of terms and scores to agree with."
 )

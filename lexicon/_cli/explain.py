@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexicon
-from lexicon._arguments import optional_path
+from lexicon._arguments import optional_path, path_of
 from lexicon._cli import options
 from lexicon._cli.terminal import coloured, has_colour, say, table
 from lexicon._output import atomic_write, check_outputs
@@ -54,7 +54,7 @@ def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
 @options.as_json
 @click.option("--html", type=options.PATH, help="Also write the highlighted text as HTML.")
 @click.option("--graph", type=options.PATH, help="Also draw a DCNN's feature graph as SVG.")
-@click.option("--dictionary", type=options.PATH, help="Show this dictionary's matches instead.")
+@options.dictionary("Show this dictionary's matches instead.")
 @options.negate
 @options.model_choice
 @options.quiet
@@ -70,13 +70,11 @@ def explain(text: str, mark: bool, as_json: bool, **given: Any) -> None:
         with open_source(STANDARD_INPUT, cure="pass it as UTF-8") as source:
             text = "".join(source.lines()).rstrip("\r\n")
     html, graph = (optional_path(name, given.pop(name)) for name in ("html", "graph"))
-    model_path, dictionary = (optional_path(name, given[name]) for name in ("model", "dictionary"))
-    if graph and dictionary:
+    model_path = optional_path("model", given["model"])
+    lists = [path_of("dictionary", path) for path in given["dictionary"] or ()]
+    if graph and lists:
         raise click.UsageError("a dictionary has no feature graph; leave out --graph")
-    inputs = [
-        model_path or DEFAULT_MODEL,
-        *([dictionary, record_path(dictionary)] if dictionary else []),
-    ]
+    inputs = [model_path or DEFAULT_MODEL, *lists, *map(record_path, lists)]
     check_outputs([html, graph], inputs)
     explanation = lexicon.explain(text, **given)
     files = {graph: feature_graph(explanation, ModelFile.load(model_path))} if graph else {}

@@ -67,7 +67,9 @@ def corpus(*columns: str, metavar: str = "CORPUS...", required: bool = True) -> 
         "corpus",
         _corpus,
         paths=click.argument("paths", nargs=-1, required=required, type=PATH, metavar=metavar),
-        text_column=click.option("--text-column", metavar="NAME", help="Column of the texts."),
+        text_column=click.option(
+            "--text-column", metavar="NAME", multiple=True, help="Of the texts; repeat to join."
+        ),
         **{name: _COLUMNS[name] for name in columns},
         format=click.option(
             "--format", type=choice(_choices.Format), help="If the name does not tell."
@@ -148,6 +150,23 @@ workspace = group(
     ),
     click.option("--work-dir", type=PATH, help="For temporary files; a cluster must share it."),
 )
+list_encoding = click.option(
+    "--list-encoding", metavar="NAME", help="Of word lists. [default: utf-8]"
+)
+
+
+def dictionary(what: str) -> Decorator:
+    """It may be given for each file of a list."""
+    option = click.option(
+        "--dictionary",
+        type=PATH,
+        multiple=True,
+        callback=lambda _, __, paths: paths or None,
+        help=what,
+    )
+    return group(option, list_encoding)
+
+
 negate = click.option(
     "--negate/--no-negate",
     default=None,

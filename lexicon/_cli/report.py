@@ -12,6 +12,7 @@ from lexicon._cli import options
 @options.model_choice
 @options.corpus()
 @options.threads
+@options.list_encoding
 @options.quiet
 def report(**arguments: Any) -> None:
     """Show a dictionary and its evidence in one HTML file."""

@@ -23,9 +23,7 @@ if TYPE_CHECKING:
     )
 )
 @options.output("The scores, as CSV. [default: standard output]")
-@click.option(
-    "--dictionary", type=options.PATH, help="Score with this list of terms, and no model."
-)
+@options.dictionary("Score with this list of terms, and no model.")
 @click.option("--list-terms", is_flag=True, help="Add a column of the polar terms matched.")
 @click.option(
     "--keep-column", "kept", multiple=True, metavar="NAME", help="Carry a column along; repeatable."
@@ -43,14 +41,16 @@ def score(
     from lexicon._api.scoring import scored_rows, scorer_of
     from lexicon._corpus.documents import documents_of
     from lexicon._scoring.results import more_columns, scores_of, write_scores
+    from lexicon._tables import format_of_output
 
     # As iter_scores does, but in whole chunks: an object for each row would take most of the time.
     progress, path = current_progress(), optional_path("output", output)
     documents, scorer = documents_of(corpus, progress), scorer_of(**how)
     check_outputs([path], [*documents.paths, *scorer.inputs])
+    kind = format_of_output(path)
     with closing(scored_rows(documents, scorer, kept, scheduler, how["threads"], progress)) as rows:
         if goes_to_terminal(path):
             say(first_scores(scores_of(rows)))
         else:
             with destination(path) as file:
-                write_scores(rows, more_columns(how["list_terms"], kept), file)
+                write_scores(rows, more_columns(how["list_terms"], kept), file, kind)

@@ -82,9 +82,8 @@ def group_differences(findings: Findings | None) -> str:
         said[group].append(f"more often says: {', '.join(islice(terms, 4))}")
     differing = [group for group in said if said[group]]
     kind = f"{findings.period or 'group'}s of {findings.column!r}"
-    lines = [
-        f"{len(differing) or 'None'} of the {len(said):,} {kind} differ{'s' * (len(differing) < 2)} beyond chance."
-    ]
+    verb = "differ" if len(differing) > 1 else "differs"
+    lines = [f"{len(differing) or 'None'} of the {len(said):,} {kind} {verb} beyond chance."]
     if not findings.period:
         differing.sort(key=lambda group: -len(said[group]))
     for group in differing[:ROWS_SHOWN]:

@@ -12,7 +12,6 @@ import click
 
 from lexicon._cli.flags import Flags
 from lexicon._errors import naming_file
-from lexicon._output import atomic_write
 from lexicon._progress import Advance, Progress
 from lexicon._visible import visible
 
@@ -80,7 +79,9 @@ class TerminalProgress(Progress):
 def destination(output: Path | None) -> Iterator[BinaryIO]:
     """The file, or else standard output."""
     if output:
-        with atomic_write(output) as file:
+        from lexicon._tables import packed_write
+
+        with packed_write(output) as file:
             yield file
     else:
         with naming_file("write", "standard output"):

@@ -16,7 +16,7 @@ from lexicon._progress import current_progress
     )
 )
 @options.output("The themes, as CSV. [default: standard output]")
-@click.option("--dictionary", type=options.PATH, help="Count by its theme column.")
+@options.dictionary("Count by its theme column.")
 @options.themes
 @click.option("--assignments", type=options.PATH, help="Write each document's themes.")
 @options.grouping

@@ -1,8 +1,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 CHUNK_CHARACTERS = 1 << 20
 ROW_OVERHEAD = 32  # So that empty rows, too, fill a chunk.
+
+
+class Remark(NamedTuple):
+    """What the user should hear of how a file was read."""
+
+    about: Literal["text", "label", "note", "warning"]
+    said: str  # The column's name, or a sentence.
 
 
 @dataclass
@@ -17,6 +25,7 @@ class Chunk:
     bytes_read: int = 0
     # Each broken row: how many of these rows came before it, and what is wrong.
     skipped: list[tuple[int, str]] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
 
     def place(self, row: int) -> str:
         return f"{self.files[row]}, line {self.lines[row]}"
@@ -28,6 +37,7 @@ class Chunk:
             column += more
         self.files += other.files
         self.lines += other.lines
+        self.remarks = list(dict.fromkeys(self.remarks + other.remarks))
         self.size += other.size
         self.bytes_read += other.bytes_read
 

@@ -1,9 +1,12 @@
 """Finding a table's columns by the names that people give them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexicon._errors import LexiconError, suggestion
+
+_TITLES = {"title", "headline", "summary", "subject", "pros", "cons"}
 
 
 def _plain(name: str) -> str:
@@ -23,8 +26,10 @@ class Column:
             return [i for i, cell in enumerate(header) if cell == self.name]
         tiers = [[_plain(self.name)]] if self.name else map(str.split, self.usual_names)
         for tier in tiers:
-            if found := [i for i, cell in enumerate(header) if _plain(cell) in tier]:
-                return found
+            # A nested field such as "review.text" goes by its last part too.
+            for names in (header, [c if " " in c else c.rpartition(".")[2] for c in header]):
+                if found := [i for i, cell in enumerate(names) if _plain(cell) in tier]:
+                    return found
         return []
 
     def index(self, header: Sequence[str], file_name: str) -> int:
@@ -55,6 +60,12 @@ def text_column(name: str | None) -> Column:
     return Column("text", name, [first_choice, "post response description phrase"])
 
 
+def is_title(name: str) -> bool:
+    words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    is_of_a_thing = not {"product", "item", "job", "book", "movie"}.isdisjoint(words)
+    return not _TITLES.isdisjoint(words) and not is_of_a_thing
+
+
 def label_column(name: str | None) -> Column:
     ratings = "rating ratings stars star starrating overall score"
-    return Column("label", name, ["label labels sentiment polarity class target", ratings])
+    return Column("label", name, ["label labels sentiment polarity class target", ratings, "nps"])

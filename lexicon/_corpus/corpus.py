@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import get_args
@@ -11,8 +12,9 @@ from lexicon._corpus.source import codec
 class Corpus:
     """Files, folders or globs of documents, and how to read them. "-" is standard input.
 
-    Columns are found by their usual names, and the format by the file's name, unless the keywords
-    say otherwise. With `header=False` the columns are named "1", "2" and so on.
+    Columns are found by their names and contents, and the format by the file's name, unless the
+    keywords say otherwise. Several text columns, such as a title and a body, are joined. With
+    `header=False` the columns are named "1", "2" and so on.
 
     >>> corpus = lexicon.Corpus("examples/reviews.csv", label_column="stars")
     >>> lexicon.build(corpus)["leaks"].polarity
@@ -21,7 +23,7 @@ class Corpus:
 
     paths: PathLike | list[str] | list[Path] | tuple[PathLike, ...]
     _: KW_ONLY
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
     id_column: str | None = None
     label_column: str | None = None
     format: Format | None = None
@@ -43,6 +45,14 @@ class Corpus:
             raise ArgumentError(f"`delimiter` must be one character or 'tab', not {delimiter!r}")
         if not self._paths:
             raise ArgumentError("a corpus needs at least one path")
+
+    @property
+    def _text_columns(self) -> list[str]:
+        names = self.text_column
+        return [
+            str(name)
+            for name in (names if isinstance(names, list | tuple) else [names] * bool(names))
+        ]
 
     @property
     def _paths(self) -> list[Path]:

@@ -18,7 +18,8 @@ _LAST_SHORT_YEAR = 68
 _MONTHS = (
     "januar januari janvier janv enero ene janeiro gennaio gen, "
     "februar februari fevrier fevr febrero fevereiro fev febbraio, "
-    "marz mrz maart mrt mars marzo marco, avril avr abril abr aprile, mai mei mayo maio maggio mag, "
+    "marz mrz maart mrt mars marzo marco, avril avr abril abr aprile, "
+    "mai mei mayo maio maggio mag, "
     "juni juin junio junho giugno giu, juli juillet juil julio julho luglio lug, "
     "augustus aout agosto ago, septembre septiembre setembro settembre set, "
     "oktober okt octobre octubre outubro ottobre ott, novembre noviembre novembro, "

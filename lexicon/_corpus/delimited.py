@@ -11,7 +11,7 @@ from lexicon import _limits
 from lexicon._choices import Quoting
 from lexicon._corpus.columns import Column
 from lexicon._corpus.source import Source, too_long
-from lexicon._corpus.table import ROWS_SEARCHED, Header, Record, Table, choose_header
+from lexicon._corpus.table import ROWS_SEARCHED, Header, Record, Table, choose_header, first_records
 from lexicon._errors import LexiconError
 
 _DELIMITERS = "\t,;|"
@@ -151,4 +151,10 @@ def delimited_table(
         for line, cells in _records(source, header, quoting or _find_quoting(source, header)):
             yield line, cells if isinstance(cells, str) else [cells[i] for i in columns]
 
-    return Table(header.names, records)
+    def head() -> Iterator[Record]:
+        is_plain = header.delimiter in ("\t", _NO_DELIMITER) and not quoting
+        tried: list[Quoting] = ["csv", "none"] if is_plain else [quoting or "csv"]
+        found = (first_records(_records(source, header, each)) for each in tried)
+        return iter(min(found, key=lambda rows: sum(isinstance(cells, str) for _, cells in rows)))
+
+    return Table(header.names, records, head, header.line)

@@ -1,20 +1,21 @@
 """Whatever the caller calls a corpus, as one stream of chunks."""
 
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 
 from lexicon import _limits
 from lexicon._choices import PathLike
-from lexicon._corpus.chunk import Chunk, chunks_of_records, joined
+from lexicon._corpus.archives import Archives
+from lexicon._corpus.chunk import Chunk, Remark, chunks_of_records, joined
 from lexicon._corpus.columns import Column
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.files import File, find_files
 from lexicon._corpus.formats import find_format, read_file
-from lexicon._corpus.source import STANDARD_INPUT, codec, name_of, open_source, too_long
+from lexicon._corpus.json_tables import is_json_lines
+from lexicon._corpus.source import STANDARD_INPUT, name_of, open_source, too_long
 from lexicon._corpus.table import Record
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
@@ -30,6 +31,7 @@ _ABSENT = object()
 class Files:
     corpus: Corpus
     files: Sequence[File]
+    remarks: list[Remark] = field(default_factory=list)  # Those that reading it has brought.
 
     @classmethod
     def of(cls, corpus: Corpus, progress: Progress) -> "Files":
@@ -41,26 +43,20 @@ class Files:
 
     @property
     def paths(self) -> list[Path]:
-        return [file.path for file in self.files]
+        return list(dict.fromkeys(file.path for file in self.files))
 
     def size(self) -> int | None:
         if all(path != STANDARD_INPUT and path.is_file() for path in self.paths):
-            return sum(path.stat().st_size for path in self.paths)
+            return sum(file.bytes() for file in self.files)
         return None
 
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
-        return joined(chain.from_iterable(read_file(self.corpus, f, wanted) for f in self.files))
-
-    def rereadable(self, folder: Path) -> "Files":
-        """With each pipe copied into `folder`."""
-        files = list(self.files)
-        for i, file in enumerate(files):
-            if file.path == STANDARD_INPUT or not file.path.is_file():
-                files[i] = file._replace(copy=folder / f"input-{i}")
-                with open_source(file.path) as source, (folder / f"input-{i}").open("wb") as copy:
-                    source.file.seek(0)
-                    shutil.copyfileobj(source.file, copy)
-        return replace(self, files=files)
+        with Archives() as archives:
+            each = (
+                read_file(self.corpus, f, wanted, archives, len(self.files) == 1)
+                for f in self.files
+            )
+            yield from joined(chain.from_iterable(each))
 
     def shards(self, has_columns: bool) -> Iterator["Files"]:
         """Parts for workers to read by themselves: small files together, large ones cut up."""
@@ -71,7 +67,7 @@ class Files:
         for file in self.files:
             for part in self._parts(file._replace(path=file.path.absolute()), has_columns):
                 held.append(part)
-                size += part.span[1] - part.span[0] if part.span else part.path.stat().st_size
+                size += part.bytes()
                 if size >= SHARD_BYTES:
                     yield replace(self, files=held)
                     held, size = [], 0
@@ -79,13 +75,14 @@ class Files:
             yield replace(self, files=held)
 
     def _parts(self, file: File, has_columns: bool) -> list[File]:
-        size = file.path.stat().st_size
-        if size <= SHARD_BYTES or codec(self.corpus.encoding) != "utf-8-sig":
+        size = file.bytes()
+        if size <= SHARD_BYTES or file.member:
             return [file]
-        with open_source(file.path, errors=self.corpus.encoding_errors) as source:
+        with open_source(file.path, self.corpus.encoding, self.corpus.encoding_errors) as source:
             # In any other format, a line feed may stand inside a document.
-            is_lines = find_format(self.corpus, file, source, has_columns) in ("text", "jsonl")
-            if not is_lines or source.decompressor():
+            kind = find_format(self.corpus, file, source, has_columns)
+            is_lines = kind == "text" or (kind == "jsonl" and is_json_lines(source))
+            if not is_lines or source.decompressor() or source.codec() != "utf-8-sig":
                 return [file]
             cuts = [0]
             while cuts[-1] < size:
@@ -109,6 +106,7 @@ class Texts:
     texts: Iterable[object]
     labels: Iterable[object] | None = None
     groups: Iterable[object] | None = None
+    remarks: list[Remark] = field(default_factory=list)
     name = _IN_MEMORY
 
     @property
@@ -117,9 +115,6 @@ class Texts:
 
     def size(self) -> None:
         return None
-
-    def rereadable(self, _: Path) -> "Texts":
-        return replace(self, texts=list(self.texts))
 
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
         given = {"label": self.labels, "group": self.groups}
@@ -192,3 +187,7 @@ def has_labels(documents: Documents) -> bool:
 
 def id_name(documents: Documents) -> str | None:
     return documents.corpus.id_column if isinstance(documents, Files) else None
+
+
+def columns_read(documents: Documents, about: str) -> list[str]:
+    return [remark.said for remark in documents.remarks if remark.about == about]

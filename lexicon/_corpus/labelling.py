@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexicon._arrays import Ids, Integers
 from lexicon._corpus.chunk import Chunk
 from lexicon._corpus.columns import label_column
-from lexicon._corpus.documents import Documents, label_name
+from lexicon._corpus.documents import Documents, columns_read, label_name
 from lexicon._corpus.labels import LabelCounts, LabelOptions, Labels
 from lexicon._progress import Progress
 
@@ -38,7 +38,7 @@ class LabelReader:
 
     def __init__(self, documents: Documents, options: LabelOptions, progress: Progress) -> None:
         self.columns = [label_column(label_name(documents))]
-        self._options, self._progress = options, progress
+        self._documents, self._options, self._progress = documents, options, progress
         self._counts = LabelCounts()
         self._kept: list[RowLabels] = []
 
@@ -48,7 +48,9 @@ class LabelReader:
 
     def finish(self) -> tuple[Labels, NDArray[np.int8]]:
         """What the labels mean, and the class of each row that was kept."""
-        labels = self._counts.resolve(self._options)
-        labels.tell(self._progress)
+        named = getattr(getattr(self._documents, "labels", None), "name", None)
+        column = next(iter(columns_read(self._documents, "label")), str(named or ""))
+        labels = self._counts.resolve(self._options, column)
+        labels.tell(self._progress, column)
         classes = [rows.classes(labels) for rows in self._kept]
         return labels, np.concatenate([np.zeros(0, np.int8), *classes])

@@ -1,7 +1,5 @@
 """Labels as users have them, turned into positive, negative, neutral or left out."""
 
-import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._arguments import ArgumentError, check_number
+from lexicon._corpus.ratings import Rating, Scale, rating_of, scale_of, scale_up_to
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
 
@@ -20,22 +19,22 @@ _NAMES = {
     **dict.fromkeys(["neg", "negative", "false"], NEGATIVE),
     **dict.fromkeys(["neu", "neutral", "mixed"], NEUTRAL),
 }
-_NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]\d\d)?)(?: ?stars?)?")
-_THRESHOLDS_BY_TOP_RATING = {5: (2.0, 4.0), 10: (4.0, 7.0)}
 _MOST_DISTINCT_LABELS = 100_000
-_UNKNOWN = "with an unknown label"
+_UNKNOWN, _OFF_SCALE = "with an unknown label", "off the scale, or unrated"
+_TO_COUNT_THEM = "`negative_max` and `positive_min` count every rating"
 _CURE = (
     "name the positive label with `positive`, give rating thresholds with `negative_max` and "
     "`positive_min`, or choose another `label_column`"
 )
 
-Value = str | float
+Value = str | Rating
 
 
-def _value(label: str) -> Value:
+def _value(label: str, is_named: bool = False) -> Value:
+    """With `is_named`, the user names the sides, and "good" is no rating."""
     plain = label.strip().casefold().replace("−", "-")
-    number = _NUMBER.fullmatch(plain)
-    return float(number[1].replace(",", ".")) if number else plain
+    rating = None if plain in _NAMES or len(plain) > 60 else rating_of(plain)
+    return plain if rating is None or (is_named and rating.top) else rating
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,8 @@ class Labels:
     neutrals: int
     left_out: dict[str, int]
     own_names: dict[str, str] | None = None  # Where the sides are not called by a usual name.
+    scale: str = ""
+    doubt: str = ""
 
     def classes(self, labels: Iterable[str]) -> NDArray[np.int8]:
         return np.array([self.meanings.get(label, LEFT_OUT) for label in labels], np.int8)
@@ -79,11 +80,13 @@ class Labels:
             " and ".join(sides) + " rows" + f", and {self.neutrals:,} neutral" * (self.neutrals > 0)
         )
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
+        used += f", on a scale {self.scale}" * bool(self.scale)
         return f"{used}; left out: {reasons}" if reasons else used
 
-    def tell(self, progress: Progress) -> None:
-        has_unknown = any(reason.startswith(_UNKNOWN) for reason in self.left_out)
-        (progress.warn if has_unknown else progress.note)(f"Labels: {self.report()}")
+    def tell(self, progress: Progress, column: str = "") -> None:
+        is_odd = self.doubt or any(why.startswith((_UNKNOWN, _OFF_SCALE)) for why in self.left_out)
+        told = f"Labels{f' in {column!r}' * bool(column)}: {self.report()}"
+        (progress.warn if is_odd else progress.note)(told + f"; {self.doubt}" * bool(self.doubt))
 
 
 @dataclass
@@ -116,27 +119,34 @@ class LabelCounts:
         if len(self.counts) > _MOST_DISTINCT_LABELS:
             raise LexiconError("nearly every row has its own label; choose another `label_column`")
 
-    def resolve(self, options: LabelOptions) -> Labels:
-        values = {label: _value(label) for label in self.counts}
+    def resolve(self, options: LabelOptions, column: str = "") -> Labels:
+        is_named = options.positive is not None
+        values = {label: _value(label, is_named) for label in self.counts}
         shown = ", ".join(repr(label[:30]) for label in list(values)[:12]) or "none"
-        meanings, names = _meanings(set(values.values()) - {""}, options, shown)
+        counts: Counter[Value] = Counter()
+        for label, value in values.items():
+            counts[value] += self.counts[label] * (value != "")
+        meanings, names, scale = _meanings(+counts, options, column, shown)
         totals: Counter[int] = Counter()
         left_out: Counter[str] = Counter({"without words": self.without_words})
-        unknown = ""
+        firsts: dict[str, str] = {}
         for label, value in values.items():
             count = self.counts[label]
             totals[meanings.get(value, LEFT_OUT)] += count
             if value == "":
                 left_out["without a label"] += count
             elif value not in meanings:
-                unknown = unknown or f"the first is {label[:40]!r} in {self.first_places[label]}"
-                left_out[f"{_UNKNOWN} ({unknown})"] += count
+                why = _OFF_SCALE if isinstance(value, Rating) else _UNKNOWN
+                first = firsts.setdefault(why, f"{label[:40]!r} in {self.first_places[label]}")
+                left_out[f"{why} (the first is {first})"] += count
         by_label = {label: meanings.get(value, LEFT_OUT) for label, value in values.items()}
         used = totals[POSITIVE], totals[NEGATIVE], totals[NEUTRAL]
-        is_named = options.positive is not None and not any(
-            isinstance(value, float) or value in _NAMES for value in map(_value, names.values())
+        has_own_names = is_named and not any(
+            isinstance(value, Rating) or value in _NAMES for value in map(_value, names.values())
         )
-        labels = Labels(by_label, names, *used, dict(+left_out), names if is_named else None)
+        doubt = scale.doubt or _TO_COUNT_THEM * (_OFF_SCALE in firsts)
+        own_names = names if has_own_names else None
+        labels = Labels(by_label, names, *used, dict(+left_out), own_names, scale.name, doubt)
         if not (labels.positives and labels.negatives):
             raise LexiconError(
                 f"both classes are needed, but there are {labels.report()}; add rows of the "
@@ -145,45 +155,68 @@ class LabelCounts:
         return labels
 
 
-Meanings = tuple[dict[Value, int], dict[str, str]]  # Each value's class, and each class's name.
+Meanings = tuple[dict[Value, int], dict[str, str], Scale]  # Each value's class; each class's name.
+_NO_SCALE = Scale("", 0, 0)
 
 
 def _two_names(values: set[Value], given: str, shown: str) -> Meanings:
-    positive = _value(given)
+    positive = _value(given, is_named=True)
     neutral = {v for v in values if isinstance(v, str) and _NAMES.get(v) == NEUTRAL} - {positive}
     others = values - neutral - {positive}
     if positive not in values or len(others) != 1:
         raise LexiconError(f"`positive` must name one of two labels; found: {shown}")
     (negative,) = others
     meanings = {positive: POSITIVE, negative: NEGATIVE} | dict.fromkeys(neutral, NEUTRAL)
-    name = f"{negative:g}" if isinstance(negative, float) else negative
-    return meanings, {"positive": given, "negative": name}
+    name = f"{negative.value:g}" if isinstance(negative, Rating) else negative
+    return meanings, {"positive": given, "negative": name}, _NO_SCALE
 
 
-def _thresholds(numbers: set[float], options: LabelOptions) -> tuple[float, float] | None:
-    if not numbers:
-        return None
-    if options.negative_max is not None and options.positive_min is not None:
-        return options.negative_max, options.positive_min
-    if numbers <= {-1, 0, 1}:
-        return (-1 if -1 in numbers else 0), 1
-    top = math.ceil(max(numbers))
-    return _THRESHOLDS_BY_TOP_RATING.get(top) if min(numbers) >= 0 else None
+def _scales(
+    ratings: dict[Rating, int], options: LabelOptions, column: str
+) -> dict[float | None, Scale]:
+    """By the top that the ratings state, the commonest first. An unclear one is missing."""
+    tops: Counter[float | None] = Counter()
+    for rating, count in ratings.items():
+        tops[rating.top] += count
+    scales = {}
+    for top, _ in tops.most_common():
+        if options.negative_max is not None and options.positive_min is not None:
+            scales[top] = Scale("", options.negative_max, options.positive_min)
+        elif top:
+            scales[top] = scale_up_to(top, column)
+        else:
+            bare = {rating.value: count for rating, count in ratings.items() if not rating.top}
+            stated = [top for top in tops if top and top >= max(bare)]
+            if scale := scale_up_to(stated[0], column) if stated else scale_of(bare, column):
+                scales[top] = scale
+    return scales
 
 
-def _meanings(values: set[Value], options: LabelOptions, shown: str) -> Meanings:
+def _meanings(counts: Counter[Value], options: LabelOptions, column: str, shown: str) -> Meanings:
     if options.positive is not None:
-        return _two_names(values, str(options.positive), shown)
+        return _two_names(set(counts), str(options.positive), shown)
     meanings: dict[Value, int] = {
-        v: _NAMES[v] for v in values if isinstance(v, str) and v in _NAMES
+        v: _NAMES[v] for v in counts if isinstance(v, str) and v in _NAMES
     }
-    numbers = {v for v in values if isinstance(v, float)}
-    if meanings and not numbers:
-        return meanings, {"positive": "positive", "negative": "negative"}
-    thresholds = _thresholds(numbers, options)
-    if thresholds is None:
+    ratings = {value: count for value, count in counts.items() if isinstance(value, Rating)}
+    if meanings and not ratings:
+        return meanings, {"positive": "positive", "negative": "negative"}, _NO_SCALE
+    scales = _scales(ratings, options, column)
+    if not scales or any(rating.top not in scales for rating in ratings):
         raise LexiconError(f"cannot tell which labels are positive (found: {shown}); {_CURE}")
-    low, high = thresholds
-    for number in numbers:
-        meanings[number] = POSITIVE if number >= high else NEGATIVE if number <= low else NEUTRAL
-    return meanings, {"positive": f"{high:g} or more", "negative": f"{low:g} or less"}
+    for rating in ratings:
+        _, low, high, left_out, _ = scales[rating.top]
+        if (number := rating.value) not in left_out:
+            meanings[rating] = (
+                POSITIVE if number >= high else NEGATIVE if number <= low else NEUTRAL
+            )
+    main = next(iter(scales.values()))
+    names = {
+        "positive": f"{main.positive_min:g} or more",
+        "negative": f"{main.negative_max:g} or less",
+    }
+    return (
+        meanings,
+        names,
+        main._replace(name=" or ".join(dict.fromkeys(s.name for s in scales.values()))),
+    )

@@ -1,12 +1,26 @@
 """Reading a corpus to its end, and telling the user what that met."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.chunk import Chunk, Remark
 from lexicon._corpus.columns import Column
 from lexicon._corpus.documents import Documents
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
+
+_MOST_REMARKS = 20
+
+
+def pass_on(remarks: Iterable[Remark], documents: Documents, progress: Progress) -> None:
+    for remark in remarks:
+        if remark not in documents.remarks and len(documents.remarks) < _MOST_REMARKS:
+            documents.remarks.append(remark)
+            if remark.about == "warning":
+                progress.warn(remark.said)
+            elif remark.about != "label":
+                progress.note(
+                    f"Text column: {remark.said}" if remark.about == "text" else remark.said
+                )
 
 
 def read_chunks(
@@ -14,6 +28,7 @@ def read_chunks(
 ) -> Iterator[Chunk]:
     with progress.bar("Reading", documents.size(), "B") as advance:
         for chunk in documents.chunks(wanted):
+            pass_on(chunk.remarks, documents, progress)
             yield chunk
             advance(chunk.bytes_read)
 

@@ -10,9 +10,10 @@ import shutil
 import sys
 import tempfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -21,11 +22,11 @@ from lexicon import _limits
 from lexicon._errors import LexiconError, naming_file, needs_extra
 
 STANDARD_INPUT = Path("-")
-_ENCODING_CURE = (
+ENCODING_CURE = (
     "name the file's encoding with `encoding` (such as cp1252 or utf-16), or pass "
     "`encoding_errors='replace'` if only a few bytes are bad"
 )
-_READ_BYTES = 1 << 16
+_READ_BYTES, _PIECE_CHARACTERS = 1 << 16, 1 << 20
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -82,6 +83,7 @@ class Source:
     encoding_cure: str
     start: int = 0
     stop: int = sys.maxsize
+    is_comment: Callable[[str], bool] | None = None  # Such lines are read as empty ones.
 
     def decompressor(self) -> Callable[[BinaryIO], Any] | None:
         self.file.seek(0)
@@ -114,9 +116,35 @@ class Source:
 
         return io.BufferedReader(_Metered(unpack), _READ_BYTES)
 
+    def codec(self) -> str:
+        """A byte order mark states the encoding."""
+        import webencodings
+
+        given = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
+        stated = webencodings.decode(replace(self, start=0).stream().read(3), given, "ignore")[1]
+        if stated is given or given.codec_info.name.startswith("utf-32"):
+            return self.encoding
+        return "utf-8-sig" if stated.name == "utf-8" else "utf-16"
+
+    def pieces(self) -> Iterator[str]:
+        """All text, in pieces that need not end with a line."""
+        encoding = self.codec()
+        text = io.TextIOWrapper(self.stream(), encoding, self.errors)
+        try:
+            with naming_file("read", self.name):
+                yield from iter(partial(text.read, _PIECE_CHARACTERS), "")
+        except UnicodeError:
+            deque(self.lines(), 0)  # It names the line.
+            raise
+
     def lines(self, newline: str | None = "") -> Iterator[str]:
         """All lines from the start, with their line ends. None for `newline` is quicker."""
-        text = io.TextIOWrapper(self.stream(), self.encoding, self.errors, newline)
+        lines, is_comment = self._lines(newline), self.is_comment
+        return ("\n" if is_comment(line) else line for line in lines) if is_comment else lines
+
+    def _lines(self, newline: str | None) -> Iterator[str]:
+        encoding = self.codec()
+        text = io.TextIOWrapper(self.stream(), encoding, self.errors, newline)
         text._CHUNK_SIZE = _READ_BYTES  # type: ignore[attr-defined]
         longest = _limits.DOCUMENT_CHARACTERS
         number = 0
@@ -129,10 +157,11 @@ class Source:
                         raise too_long(f"{self.name}, line {number}")
                     yield line
         except UnicodeDecodeError as error:
-            read_ahead = error.object[: error.start].decode(self.encoding, "replace")
+            read_ahead = error.object[: error.start].decode(
+                error.encoding.replace("charmap", encoding), "replace"
+            )
             number += 1 + len(_LINE_END.findall(read_ahead))
-            encoding = self.encoding.removesuffix("-sig")
-            raise self._not_text(number, f"is not valid {encoding}") from error
+            raise self._not_text(number, f"is not valid {encoding.removesuffix('-sig')}") from error
         except UnicodeError as error:
             raise self._not_text(number + 1, f"is not valid {self.encoding}") from error
 
@@ -140,11 +169,11 @@ class Source:
         return LexiconError(f"{self.name}, line {line} {fault}; {self.encoding_cure}")
 
 
-def codec(encoding: str) -> str:
+def codec(encoding: str, keyword: str = "encoding") -> str:
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
-        raise LexiconError(f"unknown `encoding` {encoding!r}; try cp1252 or utf-16") from None
+        raise LexiconError(f"unknown `{keyword}` {encoding!r}; try cp1252 or utf-16") from None
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
@@ -154,7 +183,7 @@ def name_of(path: Path) -> str:
 
 @contextmanager
 def open_source(
-    path: Path, encoding: str = "utf-8", errors: str = "strict", cure: str = _ENCODING_CURE
+    path: Path, encoding: str = "utf-8", errors: str = "strict", cure: str = ENCODING_CURE
 ) -> Iterator[Source]:
     name = name_of(path)
     with ExitStack() as stack:

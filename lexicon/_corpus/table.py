@@ -1,13 +1,15 @@
 """What every format with columns is read as, and how its header is found."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from lexicon._corpus.columns import Column
 
 ROWS_SEARCHED = 30
 _LONGEST_TITLE = 5
+_HEAD_ROWS, _HEAD_CHARACTERS = 300, 1 << 17
 
 # The line on which a row starts, and the cells asked for; or, for a broken row, what is wrong.
 Record = tuple[int, Sequence[str] | str]
@@ -16,6 +18,9 @@ Record = tuple[int, Sequence[str] | str]
 class Table(NamedTuple):
     names: Sequence[str]
     records: Callable[[Sequence[int]], Iterator[Record]]  # Takes the columns' indices.
+    head: Callable[[], Iterator[Record]]  # The first rows with all their cells, quickly.
+    header_line: int = 0
+    rows: int | None = None  # If the file says.
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,49 @@ def choose_header(readings: list[list[Header]], key: Column) -> Header:
         widest = (row[0] for row in readings[:_LONGEST_TITLE])
         return next((header for header in widest if header.is_unmistakable), readings[0][0])
     first = named[0]
+    if key.name is None and (filled := sum(map(bool, first.names))) > 2:
+        # A full row of names above it is no title: this one is data, or a second header row.
+        for above in (row[0] for row in readings if row[0].line < first.line):
+            names = set(filter(None, above.names))
+            if len(names) >= filled and not any(name[0].isdigit() for name in names):
+                return above
     if first.is_lone_name:
         # "Reviews" may be a title above the real header.
         near = (header for header in named if header.line <= first.line + _LONGEST_TITLE)
         return next((header for header in near if header.is_unmistakable), first)
     return first
+
+
+def first_records(records: Iterator[Record]) -> list[Record]:
+    found, size = [], 0
+    for record in islice(records, _HEAD_ROWS):
+        found.append(record)
+        if (size := size + sum(map(len, record[1]))) > _HEAD_CHARACTERS and len(found) > 5:
+            break
+    return found
+
+
+def table_of_rows(
+    names: Sequence[str],
+    records: Callable[[Sequence[int]], Iterator[Record]],
+    header_line: int = 0,
+    rows: int | None = None,
+) -> Table:
+    return Table(
+        names, records, lambda: iter(first_records(records(range(len(names))))), header_line, rows
+    )
+
+
+def with_constants(table: Table, constants: Mapping[str, str]) -> Table:
+    """With more columns, each of one value."""
+    more = {name: value for name, value in constants.items() if name not in table.names}
+    width, values = len(table.names), list(more.values())
+
+    def records(indices: Sequence[int]) -> Iterator[Record]:
+        own = [i for i in indices if i < width] or [0]
+        places = [own.index(i) if i < width else len(own) + i - width for i in indices]
+        for line, cells in table.records(own):
+            whole = [*cells, *values]
+            yield line, cells if isinstance(cells, str) else [whole[i] for i in places]
+
+    return table_of_rows([*table.names, *more], records, table.header_line) if more else table

@@ -13,7 +13,8 @@ from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.notebook import dictionary_html
 from lexicon._dictionary.plot import plot_terms
 from lexicon._dictionary.record import read_record, record_path, write_record
-from lexicon._dictionary.term_lists import entry_of, read_rows
+from lexicon._dictionary.rows import entry_of
+from lexicon._dictionary.term_lists import read_rows
 from lexicon._display.frames import frame_of
 from lexicon._errors import LexiconError
 from lexicon._output import check_output
@@ -105,26 +106,33 @@ class Dictionary(Mapping[str, Entry]):
         )
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a dictionary, or any list of terms and scores."""
-        return cls._load(path_of("path", path), current_progress())
+    def load(cls, path: PathLike, *, list_encoding: str | None = None) -> Self:
+        """Read a dictionary, or a word list in any of the layouts in docs/formats.md."""
+        return cls._load([path_of("path", path)], current_progress(), list_encoding)
 
     @classmethod
-    def _load(cls, path: Path, progress: Progress) -> Self:
+    def _load(cls, paths: list[Path], progress: Progress, encoding: str | None) -> Self:
         entries: dict[str, Entry] = {}
-        conflicts = []
-        for row in read_rows(path):
-            entry = entry_of(row, len(entries) + 1)
-            if entries.setdefault(row.term, entry).score != entry.score:
+        conflicts, edited = [], []
+        for row in read_rows(paths, encoding):
+            entry, is_at_odds = entry_of(row, len(entries) + 1)
+            edited += [(row.place, entry)] * is_at_odds
+            if entries.setdefault(row.term, entry).score != entry.score and row.place:
                 conflicts.append(row)
         if not entries:
-            raise LexiconError(f"{path} has no terms; give a dictionary from lexicon build")
+            raise LexiconError(f"{paths[0]} has no terms; give a dictionary from lexicon build")
         if conflicts:
             progress.warn(
                 f"{len(conflicts):,} terms come again with another score, such as "
                 f"{conflicts[0].term!r} in {conflicts[0].place}; the first score counts"
             )
-        return cls._ranked(entries.values(), read_record(path))
+        if edited:
+            place, entry = edited[0]
+            progress.warn(
+                f"{len(edited):,} terms have a polarity that was edited against their score, or "
+                f"the reverse; so {entry.term!r} in {place} is {entry.polarity}, at {entry.score:g}"
+            )
+        return cls._ranked(entries.values(), read_record(paths[0]) if len(paths) == 1 else {})
 
     @classmethod
     def _ranked(cls, entries: Iterable[Entry], record: Mapping[str, Any]) -> Self:
@@ -146,7 +154,7 @@ class Dictionary(Mapping[str, Entry]):
                 write_record(path, self.record)
 
     def _with_themes_of(self, other: Dictionary) -> Dictionary:
-        """Its own scores, and the other's terms that have themes, as neutral where it lacks them."""
+        """Its own scores, and the other's terms with themes: neutral, where it lacks them."""
         entries = {
             term: replace(entry, score=0.0, polarity="neutral")
             for term, entry in other.items()

@@ -1,5 +1,6 @@
 """Finding a dictionary's terms in text."""
 
+import re
 from collections.abc import Sequence
 from enum import IntFlag
 from functools import cached_property
@@ -10,9 +11,11 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._arrays import Ids, Integers, Numbers, offsets_of
+from lexicon._corpus.chunk import Chunk
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.record import Negators
 from lexicon._dictionary.spelling import words_of
+from lexicon._dictionary.wildcards import Wildcards, is_wildcard
 from lexicon._model.neutrality import Neutrality
 from lexicon._model.scoped import divisors
 from lexicon._model.tokenizer import Batch, Tokenizer
@@ -50,6 +53,15 @@ class Totals(NamedTuple):
         return self.scores / divisors(lengths), self.sizes / divisors(lengths)
 
 
+def _with_wildcards(term: str, tokenizer: Tokenizer) -> tuple[str, ...]:
+    words: list[str] = []
+    for part in re.split("[ -]", term):
+        if not (spelled := words_of(part[:-1] if is_wildcard(part) else part, tokenizer)):
+            return ()
+        words += [*spelled[:-1], spelled[-1] + "*" * is_wildcard(part)]
+    return tuple(words)
+
+
 def _spelled(dictionary: Dictionary, tokenizer: Tokenizer) -> dict[tuple[str, ...], str]:
     recorded = Tokenizer(**dictionary.record.get("tokenizer", {}))
     is_in_pieces = tokenizer == recorded and recorded.segmenter != "words" and not recorded.unified
@@ -58,6 +70,8 @@ def _spelled(dictionary: Dictionary, tokenizer: Tokenizer) -> dict[tuple[str, ..
     by_words: dict[tuple[str, ...], str] = {}
     for term in dictionary:
         words = tuple(given[term].split() if term in given else words_of(term, tokenizer, vouch))
+        if not words and "*" in term:
+            words = _with_wildcards(term, tokenizer)
         if words and (words not in by_words or term == " ".join(words)):
             by_words[words] = term
     return by_words
@@ -77,8 +91,15 @@ class TermIndex:
         record = dictionary.record
         self.tokenizer = tokenizer or Tokenizer(**record.get("tokenizer", {}))
         by_words = _spelled(dictionary, self.tokenizer)
+        held = (word for words in by_words for word in words if word[-1] == "*")
+        self._wildcards, unusable = Wildcards(held), len(dictionary) - len(by_words)
+        # A word of a phrase has a number of its own, and must still find its wildcard alone.
+        inner = {word for words in by_words for word in words} if self._wildcards else ()
+        for word, wildcard in self._wildcards.spread_over(sorted(inner)).items():
+            if (wildcard,) in by_words:
+                by_words.setdefault((word,), by_words[wildcard,])
         self.terms = list(by_words.values())
-        if progress and (unusable := len(dictionary) - len(self.terms)):
+        if progress and unusable:
             example = min(dictionary.keys() - set(self.terms))
             progress.warn(
                 f"{unusable:,} of {len(dictionary):,} terms, such as {example!r}, are left out: "
@@ -133,8 +154,26 @@ class TermIndex:
 
     def renumbered(self, batch: Batch, vocabulary: _native.WordTable) -> Batch:
         """A batch of another vocabulary, for matching. Words that no term holds become -1."""
-        numbers = [self.vocabulary.numbers_of(words) for words in (vocabulary, batch.new_words)]
+        numbers = [self.numbers_of(words) for words in (vocabulary, batch.new_words)]
         return batch._replace(ids=np.concatenate(numbers)[batch.ids])
+
+    def numbers_of(self, words: _native.WordTable) -> Ids:
+        numbers = self.vocabulary.numbers_of(words)
+        if self._wildcards:
+            places = {word: number for number, word in enumerate(self._words)}
+            fitting = [
+                places.get(self._wildcards.fitting(word) or "", -1) for word in words.words()
+            ]
+            numbers = np.where(numbers < 0, np.array(fitting, np.int32), numbers)
+        return numbers
+
+    def encode(self, chunk: Chunk) -> Batch:
+        """Words that no term holds get ids past the vocabulary's."""
+        batch = self.tokenizer.encode(chunk.texts, self.vocabulary, chunk.place)
+        if not self._wildcards:
+            return batch
+        ids = self.renumbered(batch, self.vocabulary).ids
+        return batch._replace(ids=np.where(ids < 0, batch.ids, ids))
 
     def matches(self, batch: Batch) -> Matches:
         tokens = batch.ids, batch.marks, batch.offsets

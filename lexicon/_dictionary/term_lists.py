@@ -1,149 +1,231 @@
-"""Lists of terms: our dictionaries as a spreadsheet leaves them, and anyone's two columns."""
+"""Lists of terms: our dictionaries as a spreadsheet leaves them, and anyone's table."""
 
 import csv
-import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from itertools import islice
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, get_args
 
 from lexicon import _limits
-from lexicon._choices import Kind, Polarity
 from lexicon._corpus.columns import Column
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.files import format_of
 from lexicon._corpus.formats import open_table
-from lexicon._corpus.source import Source, open_source
-from lexicon._corpus.table import Table
-from lexicon._dictionary.entry import COLUMNS, Entry, polarity_of
+from lexicon._corpus.source import Source, codec, open_source
+from lexicon._corpus.table import Record, Table
+from lexicon._dictionary.entry import COLUMNS
+from lexicon._dictionary.layouts import layout_of, side_named
+from lexicon._dictionary.record import record_path
+from lexicon._dictionary.rows import Row, is_score, number_of
 from lexicon._errors import LexiconError
 from lexicon._output import unescape_formula
 
-REMOVE = "remove"
-_NAMED_SCORES = {"positive": 1.0, "negative": -1.0, "neutral": 0.0}
-_POLARITIES: dict[str, Polarity] = {
-    "positive": "positive",
-    "negative": "negative",
-    "neutral": "neutral",
-}
-_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
-_TERM = Column("term", None, ["term", "word terms words token phrase"])
-_SCORE = Column("score", None, ["score", "value valence weight", "polarity sentiment"])
+_TERM = Column(
+    "term", None, ["term", "word terms words token phrase englishword english(en) dicterm"]
+)
+_SCORE = Column("score", None, ["score yourscore", "value valence weight", "polarity sentiment"])
+_CATEGORY = Column("category", None, ["emotion affectcategory category sentiment"])
 _EVIDENCE = COLUMNS[3:]
-_LARGEST_SCORE = 1e12
-
-
-class Row(NamedTuple):
-    place: str
-    term: str
-    score: str
-    others: dict[str, str]
+_DELIMITERS = "\t;, "
+_LINES_TRIED = 30
+_SAVE_AS_UTF8 = 'save it as UTF-8 (in a spreadsheet, "CSV UTF-8")'
 
 
 class _HeaderOfList(Column):
     """Beside a score, "word" is a term and no name of a column."""
 
     def matches(self, header: Sequence[str]) -> list[int]:
-        has_score = any(_number(cell) is not None for cell in header[:2])
-        return [] if has_score else _TERM.matches(header)
+        return [] if _is_row(header) else _TERM.matches(header)
 
 
-def open_list(path: Path) -> AbstractContextManager[Source]:
-    return open_source(path, cure='save it as UTF-8 (in a spreadsheet, "CSV UTF-8")')
+def _is_row(cells: Sequence[str]) -> bool:
+    is_two_sides = len(cells) > 2 and side_named(cells[1]) * side_named(cells[2]) < 0
+    return any(map(is_score, cells[1:2])) and not is_two_sides
 
 
-def _number(cell: str) -> float | None:
-    try:
-        number = float(cell.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return _NAMED_SCORES.get(cell.strip().lower())
-    return number if math.isfinite(number) and abs(number) < _LARGEST_SCORE else None
+def open_list(path: Path, encoding: str | None) -> AbstractContextManager[Source]:
+    """A dictionary with its record is ours, and so UTF-8, whatever the other lists are."""
+    if record_path(path).is_file():
+        return open_source(path, cure=_SAVE_AS_UTF8)
+    cure = f"name its encoding with `list_encoding` (such as latin-1), or {_SAVE_AS_UTF8}"
+    return open_source(path, codec(encoding or "utf-8", "list_encoding"), cure=cure)
 
 
-def _count(cell: str) -> int | None:
-    digits = cell if cell.isdecimal() else "".join(filter(str.isdecimal, cell.removesuffix(".0")))
-    return int(digits) if 0 < len(digits) < 19 else None
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line[: 1 << 16].strip("\r\n")], delimiter=delimiter), [])
 
 
-def _is_score(cell: str) -> bool:
-    return _number(cell) is not None or cell.strip().lower() == REMOVE
+def _is_comment(line: str) -> bool:
+    """Beside a score, "#fail" and ";)" are terms."""
+    if not line.lstrip('"').startswith(("#", ";", "//", "sep=")):
+        return False
+    is_remark = re.match(r"(?:#+|;+|//)(?: |$)|\"?sep=", line)
+    return bool(is_remark) or not any(_has_score(line, delimiter) for delimiter in _DELIMITERS)
 
 
-def _open_table(path: Path, source: Source) -> Table:
+def _has_score(line: str, delimiter: str) -> bool:
+    cells = _cells(line, delimiter)
+    if delimiter == ";" and line.startswith(";;"):
+        return any(map(is_score, cells))
+    return len(cells) > 1 and (_is_row(cells) or any(map(is_score, cells[2:3])))
+
+
+def _check_length(source: Source, rows: int | None) -> None:
+    limit = _limits.DICTIONARY_TERMS
+    if rows is None:
+        blocks = iter(partial(source.stream().read, 1 << 20), b"")
+        rows = sum(block.count(b"\n") for block in blocks) - _LINES_TRIED
+    if rows > limit:
+        raise LexiconError(f"{source.name} has over {limit:,} terms, the limit; shorten it")
+
+
+def _headerless(path: Path, source: Source, first: str) -> Table | None:
+    for delimiter in _DELIMITERS:
+        cells = _cells(first, delimiter)
+        is_long = len(cells) == 3 and cells[2] in ("0", "1") and cells[1].isalpha()
+        if is_long or (len(cells) > 1 and _is_row(cells)):
+            table = open_table(
+                Corpus(path, header=False, delimiter=delimiter), "csv", source, _TERM
+            )
+            names = ["term", "emotion", "value"] if is_long and not _TERM.matches(cells) else None
+            return table._replace(names=names or ["term", "score", *table.names[2:]])
+    return None
+
+
+def _with_header_as_row(table: Table) -> Table:
+    """What was taken for the header is the first row."""
+    cells = table.names
+
+    def records(indices: Sequence[int]) -> Iterator[Record]:
+        return chain([(table.header_line, [cells[i] for i in indices])], table.records(indices))
+
+    names = ["term", "score"][:: 1 if is_score(cells[1]) else -1]
+    return table._replace(names=[*names, *[""] * (len(cells) - 2)], records=records)
+
+
+def _records(
+    source: Source, table: Table, columns: list[int]
+) -> Iterator[tuple[str, str, Sequence[str]]]:
+    for line, cells in table.records(columns):
+        place = f"{source.name}, line {line}"
+        if isinstance(cells, str):
+            raise LexiconError(f"{place} {cells.partition(' (')[0]}; mend that row")
+        if not (term := unescape_formula(cells[0]).strip()):
+            raise LexiconError(f"{place} has no term; give it one, or delete the row")
+        # A spreadsheet takes these two words for truth values, and saves them in capitals.
+        yield place, term.lower() if term in ("TRUE", "FALSE", "True", "False") else term, cells[1:]
+
+
+def _is_marked(cell: str) -> bool:
+    """Loughran and McDonald give the year of adding, and a negative one for removing."""
+    return (number_of(cell) or 0) > 0 or cell.strip().lower() in ("x", "true", "yes")
+
+
+def _by_marks(source: Source, table: Table, term: int, sides: dict[int, int]) -> Iterator[Row]:
+    for place, word, cells in _records(source, table, [term, *sides]):
+        marked = {
+            side for side, cell in zip(sides.values(), cells, strict=True) if _is_marked(cell)
+        }
+        if side := sum(marked):
+            yield Row(place, word.lower() if word.isupper() else word, str(side), {})
+
+
+def _by_categories(source: Source, table: Table, columns: list[int]) -> Iterator[Row]:
+    """A row for each word and category, as NRC has."""
+    sides: dict[str, tuple[str, set[int]]] = {}
+    for place, word, (category, *mark) in _records(source, table, columns):
+        if (side := side_named(category)) and all(map(_is_marked, mark)):
+            sides.setdefault(word, (place, set()))[1].add(side)
+    return (Row(place, w, str(sum(met)), {}) for w, (place, met) in sides.items() if sum(met))
+
+
+def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
+    names = table.names
+    if table.header_line and len(names) > 1 and (_is_row(names) or number_of(names[0]) is not None):
+        table = _with_header_as_row(table)
+        names = table.names
+    term, score, category = (column.matches(names)[:1] for column in (_TERM, _SCORE, _CATEGORY))
+    sides = {
+        i: side for i, name in enumerate(names) if (side := side_named(name)) and "top" not in name
+    }
+    met = {
+        cells[i].lower()
+        for _, cells in table.head()
+        if not isinstance(cells, str)
+        for i in category
+    }
+    has_emotions = any(map(side_named, met)) and not all(map(is_score, met))
+    if term and not score and len(set(sides.values())) == 2:
+        return _by_marks(source, table, term[0], sides)
+    if term and has_emotions and _SCORE.matches(names) != Column("", "score").matches(names):
+        mark = [i for i in range(len(names)) if i not in term + category][:1] * (len(names) == 3)
+        return _by_categories(source, table, term + category + mark)
+    if not (term and score):
+        if len(names) != 2:
+            shown = ", ".join(repr(cell[:30]) for cell in names[:12])
+            raise LexiconError(
+                f"{source.name} is no list of terms (its columns: {shown}); it needs "
+                "'term' and 'score'"
+            )
+        term, score = ([1], [0]) if term == [1] or score == [0] else ([0], [1])
+    others = {n: i for n in _EVIDENCE for i in Column(n, n).matches(names) if [i] != score}
+    return (
+        Row(place, word, cells[0], dict(zip(others, cells[1:], strict=True)))
+        for place, word, cells in _records(source, table, [*term, *score, *others.values()])
+    )
+
+
+def _rows_of_file(path: Path, source: Source) -> Iterator[Row]:
     kind = format_of(path) or "csv"
+    if kind in ("csv", "jsonl"):
+        _check_length(source, None)
     if kind == "csv":
-        lines = (line[: 1 << 16] for line in source.lines() if line.strip())
-        first_line = list(islice(lines, 1))
-        for delimiter in "\t;, ":
-            cells = next(csv.reader(first_line, delimiter=delimiter), [])
-            if len(cells) > 1 and _is_score(cells[1]):
-                table = open_table(
-                    Corpus(path, header=False, delimiter=delimiter), kind, source, _TERM
-                )
-                return table._replace(names=["term", "score", *table.names[2:]])
-    return open_table(Corpus(path), kind, source, _HeaderOfList("term"))
+        source = replace(source, is_comment=_is_comment)
+        firsts = list(islice(filter(None, (line[:1000].strip() for line in source.lines())), 5))
+        if layout := layout_of(path.name, firsts):
+            return layout(source)
+        if firsts and (table := _headerless(path, source, firsts[0])):
+            return _rows_of_table(source, table)
+    table = open_table(Corpus(path), kind, source, _HeaderOfList("term"))
+    _check_length(source, table.rows or 0)
+    return _rows_of_table(source, table)
 
 
-def _columns(table: Table, name: str) -> list[int]:
-    found = [column.matches(table.names)[:1] for column in (_TERM, _SCORE)]
-    if all(found):
-        return [*found[0], *found[1]]
-    if len(table.names) == 2:
-        return [1, 0] if found[0] == [1] or found[1] == [0] else [0, 1]
-    shown = ", ".join(repr(cell[:30]) for cell in table.names[:12])
-    raise LexiconError(
-        f"{name} is no list of terms (its columns: {shown}); it needs 'term' and 'score'"
-    )
-
-
-def read_rows(path: Path) -> Iterator[Row]:
-    with open_list(path) as source:
-        table = _open_table(path, source)
-        columns = _columns(table, source.name)
-        others = {name: i for name in _EVIDENCE for i in Column(name, name).matches(table.names)}
-        for count, (line, cells) in enumerate(table.records([*columns, *others.values()])):
-            place = f"{source.name}, line {line}"
-            if isinstance(cells, str):
-                raise LexiconError(f"{place} {cells.partition(' (')[0]}; mend that row")
-            if count == _limits.DICTIONARY_TERMS:
-                raise LexiconError(f"{source.name} has over {count:,} terms, the limit; shorten it")
-            term = unescape_formula(cells[0]).strip()
-            if not term:
-                raise LexiconError(f"{place} has no term; give it one, or delete the row")
-            # A spreadsheet takes these two words for truth values, and saves them in capitals.
-            term = term.lower() if term in ("TRUE", "FALSE") else term
-            yield Row(place, term, cells[1], dict(zip(others, cells[2:], strict=True)))
-
-
-def score_of(row: Row) -> float:
-    score = _number(row.score)
-    if score is None:
+def files_of_list(path: Path) -> list[Path]:
+    """A folder holds the files of one list, such as positive-words.txt and negative-words.txt."""
+    if not path.is_dir():
+        return [path]
+    files = [
+        inner for inner in sorted(path.iterdir()) if inner.is_file() and side_named(inner.name)
+    ]
+    if not files:
         raise LexiconError(
-            f"{row.place} gives {row.term[:40]!r} the score {row.score[:20]!r}; make that a number"
+            f"{path} is a folder without 'positive' or 'negative' files; name a file"
         )
-    return score
+    return files
 
 
-def entry_of(row: Row, rank: int) -> Entry:
-    """A score that was edited out of its interval loses that interval."""
-    score, cell = score_of(row), row.others.get
-    low, high, specificity = (
-        _number(cell(name, "")) for name in ("ci_low", "ci_high", "specificity")
-    )
-    polarity = _POLARITIES.get(cell("polarity", "").strip().lower())
-    if low is None or high is None:
-        low = high = None
-    elif not low - 0.01 <= score <= high + 0.01:
-        low = high = polarity = None
-    documents, occurrences, top_positive, top_negative = (
-        _count(cell(name, ""))
-        for name in ("documents", "occurrences", "top_positive", "top_negative")
-    )
-    polarity = polarity or polarity_of(
-        score if low is None else low, score if high is None else high
-    )
-    kind = _KINDS.get(cell("kind", "").strip().lower())
-    family, theme = (unescape_formula(cell(name, "")).strip() or None for name in COLUMNS[-2:])
-    evidence = low, high, documents, occurrences, specificity, top_positive, top_negative
-    return Entry(rank, row.term, score, polarity, *evidence, kind, family, theme)
+def read_rows(paths: Sequence[Path], encoding: str | None) -> Iterator[Row]:
+    """A row without a place is an inflection, which yields to any word's own row."""
+    inflections = []
+    for file in chain.from_iterable(map(files_of_list, paths)):
+        with open_list(file, encoding) as source:
+            for row in _rows_of_file(file, source):
+                if row.place:
+                    yield row
+                else:
+                    inflections.append(row)
+    yield from inflections
+
+
+def stop_words_in(path: Path, encoding: str | None) -> list[str]:
+    """Snowball's lists have comments after a bar, and others after a hash."""
+    with open_list(path, encoding) as source:
+        lines = (
+            re.sub(r"\|.*|(?:^|\s)(?:#(?!\w)|//).*|^;.*|^#\w+ .*", "", line)
+            for line in source.lines()
+        )
+        return [word for line in lines for word in re.split(r'[\s,;"]+', line) if word]

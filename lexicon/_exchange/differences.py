@@ -12,6 +12,7 @@ from lexicon._build.estimates import undamped
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._dictionary.spelling import words_of
+from lexicon._dictionary.wildcards import Wildcards
 from lexicon._model.segmenters import is_unspaced
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._significance import FALSE_DISCOVERY_RATE, discoveries, normal_p, shares_p
@@ -71,6 +72,10 @@ def _by_spelling(dictionary: Dictionary, other: Dictionary) -> dict[str, Entry]:
         respelled = " ".join(words_of(term, Tokenizer()))
         is_meant = term not in other and respelled in other and respelled not in dictionary
         entries[respelled if is_meant and respelled not in entries else term] = entry
+    for term, wildcard in Wildcards(dictionary).spread_over(other).items():
+        entries.setdefault(term, dictionary[wildcard])
+        if wildcard not in other:
+            entries.pop(wildcard, None)
     return entries
 
 

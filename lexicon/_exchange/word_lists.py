@@ -1,5 +1,6 @@
 """A dictionary in the conventions of the tools that take plain word lists."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -18,6 +19,7 @@ _WORDS = re.compile(r"\w[^\x00-\x1f!-&(-,./:-@\[-`{-~]*")
 _NEUTRAL: Rule = ("neutral terms", lambda entry: entry.polarity == "neutral" or not entry.score)
 _PHRASES: Rule = ("phrases", lambda entry: len(entry.term.split()) > 1)
 _SYMBOLS: Rule = ("emoji and emoticons", lambda entry: not _WORDS.fullmatch(entry.term))
+_FAINT = 0.6  # Of the median polar term's size.
 _CASES = "terms that differ only in case"
 _VADER_RULE_WORDS = ("no", "but", "least", "kind")
 
@@ -54,6 +56,16 @@ def _signs(scores: dict[str, float]) -> dict[str, float]:
     return {term: 1.0 if score > 0 else -1.0 for term, score in scores.items()}
 
 
+def _faint(dictionary: Dictionary) -> Rule:
+    """Where all terms count alike, a faint one costs more than it brings."""
+    sizes = [abs(e.score) for e in dictionary.values() if e.polarity != "neutral" and e.documents]
+    least = _FAINT * float(np.median(sizes)) if sizes else 0
+    return (
+        "faint terms, which would count like strong ones",
+        lambda e: bool(e.documents) and abs(e.score) < least,
+    )
+
+
 def to_vader(dictionary: Dictionary, merge: bool) -> Conversion:
     with needs_extra("formats", "`to='vader'`"):
         from vaderSentiment import vaderSentiment as vader
@@ -88,14 +100,14 @@ def to_afinn(dictionary: Dictionary) -> Conversion:
 
 
 def to_liwc(dictionary: Dictionary) -> Conversion:
-    scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS)
+    scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS, _faint(dictionary))
     lines = (f"{term}\t{1 if score > 0 else 2}\n" for term, score in scores.items())
     content = "%\n1\tposemo\n2\tnegemo\n%\n" + "".join(lines)
     return Conversion(content.encode(), _signs(scores), [*losses, "the scores' sizes"])
 
 
 def to_tidytext(dictionary: Dictionary) -> Conversion:
-    scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS)
+    scores, losses = _selected(dictionary, _PHRASES, _SYMBOLS, _faint(dictionary))
     lines = (
         f"{text_cell(t)},{'positive' if score > 0 else 'negative'}\n" for t, score in scores.items()
     )
@@ -104,3 +116,16 @@ def to_tidytext(dictionary: Dictionary) -> Conversion:
         _signs(scores),
         [*losses, "the scores' sizes"],
     )
+
+
+def to_quanteda(dictionary: Dictionary) -> Conversion:
+    scores, losses = _selected(dictionary, _SYMBOLS, _faint(dictionary))
+    lines = []
+    for side, sign in (("positive", 1), ("negative", -1)):
+        # Quoted, or YAML would take "no" for a truth value.
+        terms = [
+            json.dumps(t, ensure_ascii=False) for t, score in scores.items() if score * sign > 0
+        ]
+        lines += [f"{side}:", *(f"  - {term}" for term in terms)] * bool(terms)
+    content = "".join(line + "\n" for line in lines).encode()
+    return Conversion(content, _signs(scores), [*losses, "the scores' sizes"])

@@ -80,7 +80,7 @@ class Counting:
         chunk, without_copies = (SpooledChunk.read(self.workspace.folder / name) for name in names)
         index, counts = self.codebook.index, without_copies.lengths > 0
         batch = chunk.batch(len(self.vocabulary_numbers))
-        numbers = np.append(self.vocabulary_numbers, index.vocabulary.numbers_of(batch.new_words))
+        numbers = np.append(self.vocabulary_numbers, index.numbers_of(batch.new_words))
         batch = batch._replace(ids=_native.renumbered(batch.ids, numbers))
         found = index.matches(batch)
         rows = found.documents(batch)

@@ -43,7 +43,7 @@ def _counting(dictionary: Dictionary, spool: Spool, bench: Bench, wants_ids: boo
         is_contrast[numbers[numbers >= 0]] = True
     # Other networks smear a word's score across clauses.
     voice = codebook.trust_in_model * model.file.is_scoped
-    numbers = words.numbers_of(bench.model.file.vocabulary)
+    numbers = index.numbers_of(bench.model.file.vocabulary)
     return Counting(spool.workspace, codebook, spool.groups, numbers, is_contrast, voice, wants_ids)
 
 

@@ -8,9 +8,10 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
-from lexicon._corpus.chunk import Chunk
+from lexicon._corpus.chunk import Chunk, Remark
 from lexicon._corpus.columns import Column
 from lexicon._corpus.documents import Documents, Files
+from lexicon._corpus.reading import pass_on
 from lexicon._errors import LexiconError, needs_extra
 from lexicon._progress import Progress
 from lexicon._running.runner import Item, Result, Runner, Threads, in_order, thread_count
@@ -20,12 +21,13 @@ _PATIENCE_SECONDS = 20
 
 def _read_shard(
     work: Callable[[Chunk], Result], wanted: Sequence[Column], shard: Files
-) -> tuple[list[Result], int]:
-    results, size = [], 0
+) -> tuple[list[Result], int, list[Remark]]:
+    results, size, remarks = [], 0, []
     for chunk in shard.chunks(wanted):
         results.append(work(chunk))
         size += chunk.bytes_read
-    return results, size
+        remarks += chunk.remarks
+    return results, size, remarks
 
 
 def _attempt(work: Callable[[Item], Result], item: Item) -> Result | LexiconError:
@@ -62,9 +64,10 @@ class Cluster:
         if not isinstance(documents, Files):
             raise LexiconError("a cluster reads files; save the texts, or leave out `scheduler`")
         with progress.bar("Reading", documents.size(), "B") as advance:
-            for results, size in self.map(
+            for results, size, remarks in self.map(
                 partial(_read_shard, work, wanted), documents.shards(bool(wanted))
             ):
+                pass_on(remarks, documents, progress)
                 yield from results
                 advance(size)
 

@@ -14,6 +14,7 @@ from lexicon._choices import Polarity
 from lexicon._display.frames import frame_of
 from lexicon._output import text_cell
 from lexicon._scoring.scoring import Label, ScoredRows
+from lexicon._tables import writer_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -116,7 +117,26 @@ def more_columns(lists_terms: bool, kept: Sequence[str]) -> list[str]:
     return [*names[len(COLUMNS) :], "polarity"]
 
 
-def write_scores(chunks: Iterable[ScoredRows], more: Sequence[str], file: BinaryIO) -> None:
+def _typed_columns(rows: ScoredRows) -> list[Any]:
+    scored, blank = rows.scored, [None] * len(rows.ids)
+    numbers = (
+        _where(None if values is None else np.round(values, 6), scored.is_scored)
+        for values in (scored.probabilities, scored.scores)
+    )
+    matches = blank if scored.matches is None else scored.matches.tolist()
+    terms = [] if scored.terms is None else [list(map(", ".join, scored.terms))]
+    return [rows.ids, rows.labels(), *numbers, matches, *terms, *rows.cells, rows.polarities()]
+
+
+def write_scores(
+    chunks: Iterable[ScoredRows], more: Sequence[str], file: BinaryIO, kind: str
+) -> None:
+    if kind != "csv":
+        types = {"probability": float, "score": float, "matches": int}
+        with writer_of(kind, file, [*COLUMNS, *more], types) as write:
+            for rows in chunks:
+                write(_typed_columns(rows))
+        return
     # Held back until the input proves readable.
     header = ",".join(map(text_cell, [*COLUMNS, *more])) + "\n"
     for rows in chunks:

@@ -56,7 +56,7 @@ class DictionaryScorer:
     model = None
 
     def known(self, chunk: Chunk) -> tuple[Batch, NDArray[np.bool_]]:
-        batch = self.index.tokenizer.encode(chunk.texts, self.index.vocabulary, chunk.place)
+        batch = self.index.encode(chunk)
         return batch, batch.ids < batch.vocabulary_size
 
     def _polar_terms(self, batch: Batch) -> list[tuple[str, ...]]:

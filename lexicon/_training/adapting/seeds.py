@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from lexicon._arrays import Floats, Ids, Numbers
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.spelling import words_of
+from lexicon._dictionary.wildcards import Wildcards
 from lexicon._errors import LexiconError
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._progress import Progress
@@ -20,6 +21,10 @@ _NEIGHBOURS, _NEAR, _CLEARLY = 8, 0.55, 0.15
 
 def seeds_of(words: Dictionary) -> Seeds:
     seeds = {term: float(np.sign(entry.score)) for term, entry in words.items()}
+    firsts: dict[str, str] = {}
+    for term, side in seeds.items():
+        if seeds[first := firsts.setdefault(term.casefold(), term)] != side:
+            raise LexiconError(f"`seed_words` has {first!r} and {term!r} on two sides; keep one")
     if not {1, -1} <= set(seeds.values()):
         raise LexiconError(
             "`seed_words` needs words of both sides, such as 'rises,positive' and 'falls,negative'"
@@ -53,7 +58,9 @@ def seed_votes(
     number_of = {word: number for number, word in enumerate(examples.words)}
     stream, ends = np.concatenate(examples.documents), examples.lengths().cumsum()
     votes, sides, missing = np.zeros(len(examples)), np.zeros(len(vectors)), []
-    for term, side in seeds.items():
+    spread = Wildcards(seeds).spread_over(number_of)
+    plain = {term: side for term, side in seeds.items() if term not in spread.values()}
+    for term, side in ({word: seeds[of] for word, of in spread.items()} | plain).items():
         phrase = [
             number_of.get(word, -1) for word in words_of(term, tokenizer, number_of.__contains__)
         ] or [-1]

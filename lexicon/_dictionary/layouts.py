@@ -1,0 +1,131 @@
+"""Word lists whose layout is their publisher's own. docs/formats.md lists them."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
+
+from lexicon._corpus.source import Source
+from lexicon._dictionary.rows import Row, is_score
+from lexicon._errors import LexiconError
+
+Layout = Callable[[Source], Iterator[Row]]
+
+_POSITIVE = re.compile(r"(?<![a-z])(?:positiv[eo]?|posemo|pos)(?![a-z])")
+_NEGATIVE = re.compile(r"(?<![a-z])(?:negativ[eo]?|negemo|neg)(?![a-z])")
+_WITH_CLASS = re.compile(r"([^\t|]+)\|[A-Z]+\t([^\t]+)(?:\t(.*))?")
+_YAML_KEY = re.compile(r"(\s*)(?:- )?[\"']?([^\s\"':-][^\"':]*)[\"']?:(?:\s+(.*))?")
+_YAML_ITEM = re.compile(r"""\s*(?:("(?:[^"\\]|\\.)*")|'((?:[^']|'')*)'|([^,\[\]\s#][^,\[\]]*))""")
+
+
+def side_named(name: str) -> int:
+    """Of a category or a file, such as "posemo", "emo_neg" or "negative-words.txt"."""
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    return bool(_POSITIVE.search(spaced)) - bool(_NEGATIVE.search(spaced))
+
+
+def _filled(source: Source) -> Iterator[tuple[str, str]]:
+    lines = enumerate(source.lines(), 1)
+    return ((f"{source.name}, line {n}", line.rstrip()) for n, line in lines if line.strip())
+
+
+def _liwc(source: Source) -> Iterator[Row]:
+    sides: dict[str, int] = {}
+    percents = 0
+    for place, line in _filled(source):
+        if line.strip() == "%":
+            percents += 1
+        elif percents == 1:
+            number, *names = line.split()
+            sides[number.lstrip("0")] = side_named(" ".join(names[:1]))
+        elif not any(sides.values()):
+            raise LexiconError(
+                f"{source.name} has no category for a side; name two of them posemo and negemo"
+            )
+        else:
+            term, *numbers = re.split(r"\t+|\s+(?=\d+(?:\s|$))", line.strip())
+            # A category that hangs on the words around, such as "(02 134)125/464", counts for none.
+            found = {sides.get(number.strip().lstrip("0"), 0) for number in numbers}
+            if side := sum(found):
+                yield Row(place, term.strip(), str(side), {})
+
+
+def _mpqa(source: Source) -> Iterator[Row]:
+    for place, line in _filled(source):
+        fields = dict(field.partition("=")[::2] for field in line.split())
+        if not (word := fields.get("word1")):
+            raise LexiconError(f"{place} has no word1; mend that row")
+        polarity = fields.get("priorpolarity", "").replace("weakneg", "negative")
+        score = side_named(polarity) * (1 if fields.get("type") == "strongsubj" else 0.5)
+        if score:
+            yield Row(place, word, str(score), {})
+        if score and fields.get("stemmed1") == "y":
+            stem = word.removesuffix("e")
+            yield from (
+                Row("", form, str(score), {}) for form in (f"{word}s", f"{stem}ed", f"{stem}ing")
+            )
+
+
+def _sentiws(source: Source) -> Iterator[Row]:
+    for place, line in _filled(source):
+        if not (found := _WITH_CLASS.fullmatch(line)):
+            raise LexiconError(f"{place} is not a word|class, a tab and a weight; mend that row")
+        yield Row(place, found[1], found[2], {})
+        forms = filter(None, map(str.strip, (found[3] or "").split(",")))
+        yield from (Row("", form, found[2], {}) for form in forms)
+
+
+def _yaml_items(text: str, place: str) -> Iterator[str]:
+    for quoted, single, plain in _YAML_ITEM.findall(text):
+        try:
+            yield json.loads(quoted) if quoted else single.replace("''", "'") or plain.strip()
+        except ValueError as error:
+            raise LexiconError(f"{place} has a broken quotation; mend that row") from error
+
+
+def _quanteda(source: Source) -> Iterator[Row]:
+    keys: list[tuple[int, str]] = []
+    for place, line in _filled(source):
+        items = line.strip().removeprefix("- ")
+        if key := _YAML_KEY.fullmatch(line):
+            keys = [*(above for above in keys if above[0] < len(key[1])), (len(key[1]), key[2])]
+            items = key[3] or ""
+        # Lexicoder's "neg_positive" holds "not good".
+        names = (
+            name.replace("neg_positive", "neg").replace("neg_negative", "pos") for _, name in keys
+        )
+        if line != "---" and (side := next(filter(None, map(side_named, names)), 0)):
+            yield from (
+                Row(place, item, str(side), {}) for item in _yaml_items(items, place) if item
+            )
+
+
+def _one_side(source: Source) -> Iterator[Row]:
+    side = side_named(PurePath(source.name).name) or side_named(PurePath(source.name).parent.name)
+    if not side:
+        raise LexiconError(
+            f"{source.name} has words but no scores; add a column of scores, or put 'positive' or "
+            "'negative' into its name"
+        )
+    return (Row(place, line.strip(), str(side), {}) for place, line in _filled(source))
+
+
+def layout_of(name: str, firsts: Sequence[str]) -> Layout | None:
+    """By its first lines that are no comments. None stands for a table."""
+    if not firsts:
+        return None
+    if firsts[0] == "%":
+        return _liwc
+    if "word1=" in firsts[0]:
+        return _mpqa
+    if _WITH_CLASS.fullmatch(firsts[0]):
+        return _sentiws
+    if name.lower().endswith((".yml", ".yaml")) or any(
+        _YAML_KEY.fullmatch(line)
+        and side_named(line.partition(":")[0])
+        and line.endswith((":", "]"))
+        for line in firsts[:2]
+    ):
+        return _quanteda
+    has_cells = any(re.search("[\t;,|]", line) or is_score(line.split()[-1]) for line in firsts[:3])
+    return None if has_cells or firsts[0].lower() in ("term", "word") else _one_side
