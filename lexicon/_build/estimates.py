@@ -9,10 +9,11 @@ from lexicon._arrays import Floats, Ids, Integers, Numbers, sigmoid
 from lexicon._build.sums import TermSums, Votes
 
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
-_PRIOR_VARIANCE = 0.6
-_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.6, 0.3, 0.5, 0.45
+_PRIOR_VARIANCE = 0.5
+_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.65, 0.35, 0.5, 0.62
 _RELATIVES, _OWN_SHARE = 0.3, 0.25
-_LASTING_SHARE = 0.2  # Of the model's view, which no number of documents wears away.
+_LASTING_SHARE = 0.3  # Of the model's view, which no number of documents wears away.
+_BESIDE_LABELS = 0.85
 _MODEL_ERROR = 0.2
 _RIDGE = 50.0
 _FAINT, _FEW_DOCUMENTS = 0.5, 5
@@ -187,6 +188,9 @@ class Prior(NamedTuple):
 def combined(sums: TermSums, lengths: TermSums, known: Prior) -> Estimate:
     alone, scale, trust, vectors, families = known
     likelihoods = _likelihoods(sums, lengths, trust)
+    # Labels correct the model, which its own votes cannot.
+    unlabelled = 1 - lengths.labelled.documents.sum() / max(lengths.documents.sum(), 1)
+    trust *= _BESIDE_LABELS + (1 - _BESIDE_LABELS) * unlabelled
     prior = trust * (_IN_CONTEXT * mean_score(sums) + _ALONE * alone) / scale
     if vectors:
         own = _posterior(likelihoods, np.zeros(len(sums)))
@@ -197,4 +201,4 @@ def combined(sums: TermSums, lengths: TermSums, known: Prior) -> Estimate:
     score = _posterior(likelihoods, prior).score
     # Votes are discounted for their bias, which the model error stands for, not for their noise.
     _, curvature = _derivatives([each._replace(weight=1) for each in likelihoods], prior, score)
-    return Estimate(score + _LASTING_SHARE * prior, np.hypot(curvature**-0.5, _MODEL_ERROR))
+    return Estimate(score + _LASTING_SHARE * unlabelled * prior, np.hypot(curvature**-0.5, _MODEL_ERROR))

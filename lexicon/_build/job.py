@@ -73,7 +73,9 @@ class Build:
         uses = np.pad(word_sums.occurrences, (0, len(words) - len(common)))
         sampled = sample.among(words, model.file.vocabulary)
         facts = WordFacts.of(general, uses, int(length_sums.occurrences.sum()), sampled)
-        negators = negators_of(spool.survey.models, common)
+        negators = negators_of(spool.survey.models, common, facts.have_substance())
+        negating = _negating(words, negators)
+        facts = facts._replace(is_small=facts.is_small | negating.before | negating.after)
         families = word_families(words, _language(spool, facts), facts, general.of_words)
         measurer = Measuring(settings, general, length_sums, word_sums, trust)
 
@@ -81,7 +83,7 @@ class Build:
         if settings.phrase_words > 1 and settings.method != "top-k":
             sketch = passes.phrase_sketch(common, settings.phrase_words, settings.min_docs)
             candidates = passes.phrase_sums(sketch)
-            phrases = measurer.telling_phrases(*candidates, facts, _negating(words, negators))
+            phrases = measurer.telling_phrases(*candidates, facts, negating)
         terms = Terms.of(words, phrases.places, curation.pins)
         measured = self._measured(passes, measurer, terms, phrases, families, spool)
 

@@ -7,7 +7,7 @@ import numpy as np
 from lexicon._arrays import Numbers
 
 _STEPS = 16
-_RIDGE = 4.0
+_RIDGE = 2.5
 
 # Given a weight for each term and an intercept: see residuals.tally_residuals.
 Residuals = Callable[[Numbers, float], Numbers]

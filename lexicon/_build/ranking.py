@@ -21,7 +21,7 @@ from lexicon._dictionary.entry import Entry, polarity_of
 
 _WEAK_IN_GENERAL = 0.5
 _WEIGHT_OF_KIND = np.array([1, 0.1, 0.03, 0.1])
-_RARITY_OF_A_PAIR = 0.6
+_RARITY_OF_A_PAIR, _RARER = 0.6, 1.3
 
 
 class Bounded(NamedTuple):
@@ -69,7 +69,7 @@ def specificity(
     rarities = np.where(facts.is_small, np.inf, facts.rarity)[terms.places]
     rarity = np.nan_to_num(np.minimum.reduceat(rarities, terms.offsets[:-1]), posinf=0).clip(0)
     rarity[len(terms.words) :] *= _RARITY_OF_A_PAIR
-    product = strength * np.log10(measured.sums.documents + 1) * (rarity + otherwise / 2)
+    product = strength * np.log10(measured.sums.documents + 1) * (rarity**_RARER + otherwise / 2)
     return np.asarray(np.round(product, 4) + 0.0)
 
 

@@ -48,7 +48,7 @@ def shapes_of(
     own, own_alone, counts = scores[words:], alone[words:], documents[words:]
     is_two, middle, last = phrases[:, 0] < 0, phrases[:, 1], phrases[:, 2]
     first, side = np.where(is_two, middle, phrases[:, 0]), np.sign(own)
-    small = facts.is_small | negating.before | negating.after
+    small = facts.is_small
     quality, thing, link = (
         facts.classes[:, name] for name in (WordClass.QUALITY, WordClass.THING, WordClass.LINK)
     )

@@ -83,3 +83,9 @@ class WordFacts(NamedTuple):
             )
         meanings = meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1e-9)
         return cls(classes, meanings, rarity, rates, is_small, is_english)
+
+    def have_substance(self) -> Truths:
+        """Things, names and plain qualities: whatever they do to a neighbour, it is no negation."""
+        things = self.classes[:, WordClass.THING] + self.classes[:, WordClass.NAME]
+        is_plain = (things > 0.55) | (self.classes[:, WordClass.QUALITY] > 0.85)
+        return np.asarray(is_plain & ~self.is_small & (self.rates < _VERY_COMMON))

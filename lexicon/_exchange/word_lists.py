@@ -19,7 +19,7 @@ _WORDS = re.compile(r"\w[^\x00-\x1f!-&(-,./:-@\[-`{-~]*")
 _NEUTRAL: Rule = ("neutral terms", lambda entry: entry.polarity == "neutral" or not entry.score)
 _PHRASES: Rule = ("phrases", lambda entry: len(entry.term.split()) > 1)
 _SYMBOLS: Rule = ("emoji and emoticons", lambda entry: not _WORDS.fullmatch(entry.term))
-_FAINT = 0.6  # Of the median polar term's size.
+_FAINT = 0.55  # Of the median polar term's size.
 _CASES = "terms that differ only in case"
 _VADER_RULE_WORDS = ("no", "but", "least", "kind")
 

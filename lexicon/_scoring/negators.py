@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Ids, Numbers
+from lexicon._arrays import Ids, Numbers, Truths
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.tokenizer import Batch, ids_of
 from lexicon._model.vectors import WordClass
@@ -18,22 +18,20 @@ _PROBES, _FIRST_PROBES = 12, 3  # The first trial only saves time.
 _MOST_PROBES, _CLEARLY, _AS_WELL = 0.35, 0.22, 0.85
 
 
-def _may_probe(model: LoadedModel, words: list[str], ids: Ids) -> NDArray[np.bool_]:
-    """Common qualities, where the model knows them: nobody says "not waste"."""
+def _are_qualities(model: LoadedModel, words: list[str], ids: Ids) -> NDArray[np.bool_]:
+    """All words, if the model knows no classes. Nobody says "not waste"."""
     senses = model.file.vectors.senses(words, ids * (ids < len(model.file.vocabulary)))
-    is_common, is_quality = (
-        np.arange(len(words)) < _PROBES_AMONG,
-        senses.classes[:, WordClass.QUALITY] > _QUALITY,
-    )
-    return is_common & is_quality if is_quality.any() else is_common
+    is_quality = senses.classes[:, WordClass.QUALITY] > _QUALITY
+    return np.asarray(is_quality | (not is_quality.any()))
 
 
 def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, list[str]]:
     """A negator turns the strongest common words of both sides; a polar word outweighs one side."""
     vocabulary = model.file.vocabulary
-    # A model of many languages has many words for "not", which mean other things elsewhere.
-    own = [] if model.file.vectors.splits_words else model.file.card.vocabulary[1:_MODEL_WORDS]
+    own = model.file.card.vocabulary[1:_MODEL_WORDS]
     words = list(dict.fromkeys([*common[:_CORPUS_WORDS], *own]))
+    # A model of many languages has many words for "not", which mean other things elsewhere.
+    candidates = len(set(common[:_CORPUS_WORDS])) if model.file.vectors.splits_words else len(words)
     ids, new_words = ids_of(words, vocabulary)
 
     def logits(terms: Ids) -> Numbers:
@@ -42,7 +40,13 @@ def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, lis
         found = model.engine.infer(batch).logits - model.file.card.calibration.prior
         return found.reshape(terms.shape[:-1]).astype(np.float64)
 
-    alone = logits(ids[:, None]) * _may_probe(model, words, ids)
+    alone, is_quality = logits(ids[:, None]), _are_qualities(model, words, ids)
+    is_probe = is_quality & (np.arange(len(words)) < _PROBES_AMONG)
+    for side in (1, -1):
+        # A small corpus may lack them, and the model has its own.
+        if (is_probe & (side * alone > _STRONG)).sum() < _FIRST_PROBES:
+            is_probe |= is_quality & (side * alone > 0)
+    alone *= is_probe
 
     def turns(tried: NDArray[np.intp], order: int, side: int, count: int) -> Numbers:
         """How far each word takes the typical probe to the other side; 1 is as far as it was."""
@@ -54,7 +58,7 @@ def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, lis
         return np.asarray(np.quantile(-logits(pairs) / alone[probes], _MOST_PROBES, axis=1))
 
     def strengths(order: int) -> Numbers:
-        tried = np.flatnonzero(turns(np.arange(len(words)), order, 1, _FIRST_PROBES) > 0)
+        tried = np.flatnonzero(turns(np.arange(candidates), order, 1, _FIRST_PROBES) > 0)
         found = np.zeros(len(words))
         found[tried] = np.minimum(*(turns(tried, order, side, _PROBES) for side in (1, -1)))
         return found
@@ -65,7 +69,9 @@ def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, lis
     return {side: sorted(compress(words, negates)) for side, negates in sides.items()}
 
 
-def negators_of(models: Sequence[LoadedModel], common: Sequence[str]) -> dict[str, list[str]]:
+def negators_of(
+    models: Sequence[LoadedModel], common: Sequence[str], is_unfit: Truths
+) -> dict[str, list[str]]:
     """In a mainly English corpus, the English model alone says what English words do."""
     found = learned_negators(models[0], common)
     if len(models) > 1 and not models[0].file.vectors.splits_words:
@@ -73,4 +79,5 @@ def negators_of(models: Sequence[LoadedModel], common: Sequence[str]) -> dict[st
         new = set(compress(common, is_new))
         for side, words in learned_negators(models[1], common).items() if new else ():
             found[side] = sorted({*found[side], *new.intersection(words)})
-    return found
+    unfit = set(compress(common, is_unfit))
+    return {side: [word for word in words if word not in unfit] for side, words in found.items()}
