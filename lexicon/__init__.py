@@ -24,7 +24,14 @@ if _typing.TYPE_CHECKING:
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
     from lexicon._errors import LexiconError
-    from lexicon._evaluation.results import Agreement, Evaluation, PairedTest, Stability, ThreeWay
+    from lexicon._evaluation.results import (
+        Agreement,
+        Coders,
+        Evaluation,
+        PairedTest,
+        Stability,
+        ThreeWay,
+    )
     from lexicon._exchange.comparison import Comparison
     from lexicon._exchange.conversion import Conversion
     from lexicon._exchange.differences import Change
@@ -47,7 +54,7 @@ else:
         "_dictionary.dictionary": "Dictionary",
         "_dictionary.entry": "Entry",
         "_errors": "LexiconError",
-        "_evaluation.results": "PairedTest Stability Agreement Evaluation ThreeWay",
+        "_evaluation.results": "Coders PairedTest Stability Agreement Evaluation ThreeWay",
         "_exchange.comparison": "Comparison",
         "_exchange.conversion": "Conversion",
         "_exchange.differences": "Change",
@@ -71,6 +78,7 @@ else:
 __all__ = [
     "Agreement",
     "Change",
+    "Coders",
     "Comparison",
     "Conversion",
     "Corpus",

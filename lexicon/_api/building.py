@@ -17,6 +17,9 @@ from lexicon._dictionary.record import had_overrides, record_path
 from lexicon._findings.job import find
 from lexicon._output import check_outputs
 from lexicon._progress import current_progress
+from lexicon._report.contents import contents_of
+from lexicon._report.report import page_of
+from lexicon._report.result import Report, check_report_name
 from lexicon._tables import format_of_output, write_table
 
 
@@ -87,6 +90,7 @@ def build(
     job.curation.check(reader.tokenizer)
     inputs = [*documents.paths, *reader.paths, *job.curation.paths]
     check_outputs([output, output and record_path(output), report, groups], inputs)
+    check_report_name(report)
     for table in (output, groups):
         format_of_output(table)
     if output and overrides is None and had_overrides(output):
@@ -104,7 +108,7 @@ def build(
             write_table(groups, findings.group_table())
             progress.note(f"Wrote {groups}")
         if report:
-            from lexicon._api.reporting import report_of
-
-            report_of(dictionary, documents, reader, threads, inputs, report)
+            contents = contents_of(dictionary, findings, documents, spool, bench)
+            Report(page_of(contents), contents, inputs).save(report)
+            progress.note(f"Wrote {report}")
     return dictionary

@@ -15,6 +15,7 @@ from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.layouts import side_named
+from lexicon._evaluation.coders import coders_of
 from lexicon._evaluation.judging import on_documents, on_gold
 from lexicon._evaluation.results import Evaluation
 from lexicon._evaluation.stability import stability_of
@@ -75,13 +76,15 @@ def evaluate(
         language=language,
         list_encoding=list_encoding,
     )
-    agreements = {}
+    agreements, golds = {}, []
     for number, each in enumerate(lists, 1):
         terms, path, _ = dictionary_of("gold", each, progress, list_encoding)
         name = path or ("gold" if len(lists) == 1 else f"gold {number}")
         agreements[str(name)] = on_gold(scorer, terms)
+        golds.append(terms)
+    of_lists = Evaluation(gold=agreements, coders=coders_of(golds, scorer))
     if corpus is None:
-        return Evaluation(gold=agreements)
+        return of_lists
     documents = documents_of(corpus, progress, labels)
     if stability:
         built = (
@@ -96,7 +99,7 @@ def evaluate(
         reading = Reading(documents, options, keep_duplicates=bool(recorded.get("keep_duplicates")))
         with open_bench(loaded(model, engine, device, language), threads) as bench:
             found = stability_of(Build(reading, settings, Curation([], {})), bench)
-        return Evaluation(gold=agreements, stability=found)
+        return replace(of_lists, stability=found)
     rival = (
         None
         if against is None
@@ -105,4 +108,4 @@ def evaluate(
         )
     )
     figures = on_documents(scorer, documents, options, Threads(threads), progress, rival)
-    return replace(figures, gold=agreements)
+    return replace(figures, gold=agreements, coders=of_lists.coders)

@@ -5,8 +5,6 @@ from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
 from lexicon._arguments import ArgumentError, optional_path
 from lexicon._build.cleaning import clean_spool
-from lexicon._build.curation import Curation
-from lexicon._build.job import Build
 from lexicon._build.settings import DEFAULT_MEMORY, BuildSettings
 from lexicon._build.spool import Reading
 from lexicon._choices import Device, EngineName, PathLike, Period
@@ -14,7 +12,7 @@ from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._errors import LexiconError
-from lexicon._findings.job import ASSIGNMENT_COLUMNS, find
+from lexicon._findings.job import ASSIGNMENT_COLUMNS, find, with_themes
 from lexicon._findings.results import Themes
 from lexicon._output import check_outputs
 from lexicon._progress import current_progress
@@ -80,13 +78,7 @@ def themes(
         format_of_output(path)
     with open_bench(reader, threads, memory, work_dir) as bench:
         spool = clean_spool(reading, bench)
-        if given and is_codebook:
-            codebook = given.dictionary
-        else:
-            codebook = Build(reading, settings, Curation([], {})).run(spool, bench)
-            if given:
-                progress.note("The dictionary has no themes, so they were found in the corpus.")
-                codebook = given.dictionary._with_themes_of(codebook)
+        codebook = with_themes(given.dictionary if given else None, reading, spool, bench, settings)
         with (
             table_writer(assignments, ASSIGNMENT_COLUMNS)
             if assignments

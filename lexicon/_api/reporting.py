@@ -1,32 +1,24 @@
-from pathlib import Path
+from collections.abc import Iterable
+from contextlib import suppress
 
+from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
-from lexicon._arguments import optional_path
-from lexicon._choices import Device, EngineName, PathLike
-from lexicon._corpus.documents import CorpusLike, Documents, documents_of
-from lexicon._dictionary.dictionary import Dictionary
+from lexicon._arguments import check_count, optional_path
+from lexicon._build.cleaning import clean_spool
+from lexicon._build.job import TooFewDocumentsError
+from lexicon._build.spool import Reading
+from lexicon._choices import Device, EngineName, PathLike, Period
+from lexicon._corpus.documents import CorpusLike, documents_of
+from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
-from lexicon._engines.loaded import LoadedModel
+from lexicon._findings.job import find, with_themes
 from lexicon._output import check_outputs
 from lexicon._progress import current_progress
-from lexicon._report.report import make_report
-from lexicon._report.result import Report
-
-
-def report_of(
-    dictionary: Dictionary,
-    documents: Documents,
-    model: LoadedModel,
-    threads: int | None,
-    inputs: list[Path],
-    output: Path | None,
-) -> Report:
-    progress = current_progress()
-    made = Report(*make_report(dictionary, documents, model, threads, progress), inputs)
-    if output:
-        made.save(output)
-        progress.note(f"Wrote {output}")
-    return made
+from lexicon._report.coding_sheet import drawn_terms, write_coding_sheet
+from lexicon._report.contents import contents_of
+from lexicon._report.report import page_of
+from lexicon._report.result import Report, check_report_name
+from lexicon._tables import format_of_output
 
 
 def report(
@@ -39,16 +31,53 @@ def report(
     device: Device = "auto",
     threads: int | None = None,
     language: str | None = None,
+    by: Iterable[object] | None = None,
+    period: Period | None = None,
+    day_first: bool | None = None,
+    keep_duplicates: bool = False,
+    coding_sheet: PathLike | None = None,
+    sample: int = 150,
+    seed: int = 0,
+    list_encoding: str | None = None,
 ) -> Report:
-    """Show a dictionary with passages of a corpus, as one HTML page that works offline.
+    """Show a corpus's findings by a dictionary: one offline page, or a workbook if .xlsx.
+
+    by, period, day_first, keep_duplicates: as for `themes`.
+    coding_sheet: also write a `sample` of terms in their passages, with the scores hidden, for
+        people to rate. Filled in, it is a `gold` list for `evaluate`.
 
     >>> dictionary = lexicon.build("examples/reviews.csv")
     >>> "leaks" in lexicon.report(dictionary, "examples/reviews.csv", "report.html").html
     True
     """
     progress, output = current_progress(), optional_path("output", output)
-    documents, highlighter = documents_of(corpus, progress), loaded(model, engine, device, language)
-    given = dictionary_of("dictionary", dictionary, progress)
-    inputs = documents.paths + given.paths + highlighter.paths
-    check_outputs([output], inputs)
-    return report_of(given.dictionary, documents, highlighter, threads, inputs, output)
+    sheet, sample = optional_path("coding_sheet", coding_sheet), check_count("sample", sample)
+    grouping, documents = grouping_of(by, period, day_first), documents_of(corpus, progress, by=by)
+    reader, given = (
+        loaded(model, engine, device, language),
+        dictionary_of("dictionary", dictionary, progress, list_encoding),
+    )
+    inputs, terms = documents.paths + given.paths + reader.paths, given.dictionary
+    check_outputs([output, sheet], inputs)
+    check_report_name(output)
+    format_of_output(sheet)
+    keep_duplicates |= terms.record.get("settings", {}).get("keep_duplicates") is True
+    reading = Reading(
+        documents, grouping=grouping, keep_duplicates=keep_duplicates, keeps_text=True
+    )
+    drawn = drawn_terms(terms, sample, check_count("seed", seed, 0)) if sheet else []
+    with open_bench(reader, threads) as bench:
+        spool, codebook = clean_spool(reading, bench), terms
+        with suppress(TooFewDocumentsError):
+            codebook = with_themes(terms, reading, spool, bench)
+        shown = terms._with_themes_of(codebook, adds_terms=False)
+        findings = find(codebook, spool, bench)
+        contents = contents_of(shown, findings, documents, spool, bench, drawn)
+    made = Report(page_of(contents), contents, inputs)
+    if output:
+        made.save(output)
+    if sheet:
+        write_coding_sheet(sheet, contents, drawn, sample, seed)
+    for path in filter(None, (output, sheet)):
+        progress.note(f"Wrote {path}")
+    return made

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lexicon._arguments import ArgumentError, check_number, path_of
 from lexicon._arrays import Numbers
 from lexicon._choices import PathLike
-from lexicon._dictionary.rows import REMOVE, entry_of
+from lexicon._dictionary.rows import CORRECTION, REMOVE, entry_of
 from lexicon._dictionary.spelling import words_of
 from lexicon._dictionary.term_lists import read_rows, stop_words_in
 from lexicon._dictionary.wildcards import Wildcards, is_wildcard
@@ -27,7 +27,13 @@ Overrides = PathLike | Mapping[str, float | None]
 def _read_overrides(path: Path, encoding: str | None) -> dict[str, float | None]:
     overrides: dict[str, float | None] = {}
     for row in read_rows([path], encoding):
-        score = None if row.score.strip().lower() == REMOVE else entry_of(row, 0)[0].score
+        # In a report's workbook, only the corrections are the user's.
+        if (
+            not (given := row.others.get(CORRECTION, row.score).strip())
+            and CORRECTION in row.others
+        ):
+            continue
+        score = None if given.lower() == REMOVE else entry_of(row, 0)[0].score
         if overrides.setdefault(row.term, score) != score and row.place:
             raise LexiconError(
                 f"{row.place} overrides {row.term!r} a second time; keep one of the two"

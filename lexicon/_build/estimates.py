@@ -201,4 +201,6 @@ def combined(sums: TermSums, lengths: TermSums, known: Prior) -> Estimate:
     score = _posterior(likelihoods, prior).score
     # Votes are discounted for their bias, which the model error stands for, not for their noise.
     _, curvature = _derivatives([each._replace(weight=1) for each in likelihoods], prior, score)
-    return Estimate(score + _LASTING_SHARE * unlabelled * prior, np.hypot(curvature**-0.5, _MODEL_ERROR))
+    return Estimate(
+        score + _LASTING_SHARE * unlabelled * prior, np.hypot(curvature**-0.5, _MODEL_ERROR)
+    )

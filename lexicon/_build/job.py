@@ -36,6 +36,10 @@ from lexicon._scoring.negators import negators_of
 _FILES_RECORDED = 100
 
 
+class TooFewDocumentsError(LexiconError):
+    pass
+
+
 @dataclass(frozen=True)
 class Build:
     reading: Reading
@@ -172,7 +176,7 @@ class Build:
 
 def _too_few(spool: Spool, min_docs: int) -> LexiconError:
     cure = ", pass `keep_duplicates=True`" * bool(spool.set_aside)
-    return LexiconError(
+    return TooFewDocumentsError(
         f"no term stands in {min_docs} of the {spool.survey.rows.read:,} documents; lower "
         f"`min_docs`{cure}, or give more (a text file holds one on each line)"
     )

@@ -23,7 +23,7 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
     )
 )
 @options.output("The dictionary, as CSV. [default: standard output]")
-@click.option("--report", type=PATH, help="Also write an HTML report.")
+@click.option("--report", type=PATH, help="Also write a report: .html, or an .xlsx workbook.")
 @_setting("method", choice(_choices.Method), "The evidence used.")
 @_setting("min_docs", int, "Leave out rarer terms.")
 @_setting("phrase_words", int, "Most words in a term, up to 3.")

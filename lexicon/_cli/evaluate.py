@@ -90,6 +90,16 @@ def _stability_table(found: dict[str, Any]) -> str:
     return table(rows, "<>")
 
 
+def _coders_table(found: dict[str, Any]) -> str:
+    rows = [
+        ["Coding sheets", f"{found['terms']:,} terms, rated by {found['people']}"],
+        ["Ratings with our polarity", _number(found["same_polarity"], ".1%")],
+        ["Pairs of people who agree", _number(found["agreement"], ".1%")],
+        ["Krippendorff's α", _number(found["alpha"])],
+    ]
+    return table(rows, "<<")
+
+
 def show_figures(figures: dict[str, Any], as_json: bool) -> None:
     tables = _document_tables(figures) if "accuracy" in figures else []
     others = {
@@ -97,6 +107,7 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
         "against": _paired_table,
         "stability": _stability_table,
         "gold": _gold_table,
+        "coders": _coders_table,
     }
     tables += [show(figures[name]) for name, show in others.items() if name in figures]
     say(json.dumps(figures, indent=2) if as_json else "\n\n".join(tables))

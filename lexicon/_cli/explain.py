@@ -79,8 +79,9 @@ def explain(text: str, mark: bool, as_json: bool, **given: Any) -> None:
     explanation = lexicon.explain(text, **given)
     files = {graph: feature_graph(explanation, ModelFile.load(model_path))} if graph else {}
     if html:
-        style = "body{font:18px system-ui,sans-serif;max-width:45em;margin:2em auto;padding:0 1em}"
-        files[html] = page("Explanation", explanation._html(mark), style)
+        style = ":root{color-scheme:light dark}"
+        style += "body{font:18px system-ui,sans-serif;max-width:45em;margin:2em auto;padding:0 1em}"
+        files[html] = page("Explanation", f"<main>{explanation._html(mark)}</main>", style)
     for path, content in files.items():
         with atomic_write(path) as file:
             file.write(content.encode())

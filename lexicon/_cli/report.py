@@ -8,12 +8,21 @@ from lexicon._cli import options
 
 @click.command(epilog=options.example("report dictionary.csv reviews.csv -o report.html"))
 @click.argument("dictionary", type=options.PATH)
-@options.output("The report, one HTML file.", required=True)
+@options.output("The report: one HTML file, or an .xlsx workbook.")
+@click.option(
+    "--coding-sheet", type=options.PATH, help="Write terms for people to rate, as .xlsx or .csv."
+)
+@click.option("--sample", default=150, show_default=True, help="Terms on the coding sheet.")
+@click.option("--seed", default=0, help="Of that sample.")
+@options.grouping
+@options.keep_duplicates
 @options.model_choice
 @options.corpus()
 @options.threads
 @options.list_encoding
 @options.quiet
 def report(**arguments: Any) -> None:
-    """Show a dictionary and its evidence in one HTML file."""
+    """Show a corpus's findings and a dictionary's evidence, as a page or a workbook."""
+    if arguments["output"] is None and arguments["coding_sheet"] is None:
+        raise click.UsageError("Missing option '-o' / '--output', or '--coding-sheet'.")
     lexicon.report(**arguments)

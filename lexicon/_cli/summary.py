@@ -28,7 +28,8 @@ def _cells(entry: Entry | None) -> list[str]:
 
 
 def top_terms(dictionary: Dictionary) -> str:
-    lists = map(dictionary._leading, ("positive", "negative", "specific"))
+    leading = dictionary._leading
+    lists = leading("positive"), leading("negative"), leading("specific")
     names = {side: visible(name[:18]) for side, name in dictionary._sides.items()}
     rows = [[f"Most {names['positive']}", "", f"Most {names['negative']}", "", "Most specific", ""]]
     rows += [
@@ -40,12 +41,7 @@ def top_terms(dictionary: Dictionary) -> str:
 
 
 def theme_list(findings: Findings) -> str:
-    is_named = findings.sides["negative"] != "negative"
-    sides = (
-        [visible(name[:18]) for name in findings.sides.values()]
-        if is_named
-        else ["Praise", "Complaints"]
-    )
+    sides = [visible(name[:18].capitalize()) for name in findings.verbs.values()]
     rows = [["Theme", "Documents", "Share", *sides]]
     rows += [
         [
@@ -69,7 +65,7 @@ def group_differences(findings: Findings | None) -> str:
     if not findings or not findings.sizes:
         return ""
     whole = {theme.theme: theme.negative / findings.documents for theme in findings.whole}
-    side = "complaints" if findings.sides["negative"] == "negative" else findings.sides["negative"]
+    side = findings.verbs["negative"]
     said: dict[str, list[str]] = {group: [] for group in findings.sizes}
     for row in sorted(findings.by_group or (), key=lambda row: row.differs or ""):
         if row.differs and row.group:

@@ -103,3 +103,12 @@ def period_of(written: WrittenDate, period: Period, day_first: bool) -> str | No
         "day": f"{month:02}-{day:02}",
     }
     return f"{year:04}-{within[period]}"
+
+
+def start_of(period: str) -> date:
+    """The first day of what `period_of` names."""
+    year, _, rest = period.partition("-")
+    if rest.startswith("W"):
+        return date.fromisocalendar(int(year), int(rest[1:]), 1)
+    month, _, day = (str(3 * int(rest[1:]) - 2) if rest.startswith("Q") else rest).partition("-")
+    return date(int(year), int(month or 1), int(day or 1))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.notebook import dictionary_html
 from lexicon._dictionary.plot import plot_terms
 from lexicon._dictionary.record import read_record, record_path, write_record
-from lexicon._dictionary.rows import entry_of
+from lexicon._dictionary.rows import CODES, entry_of
 from lexicon._dictionary.term_lists import read_rows
 from lexicon._display.frames import frame_of
 from lexicon._errors import LexiconError
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _ALWAYS_WRITTEN = 8
+Leading = Literal["positive", "negative", "specific"]
 
 
 class Dictionary(Mapping[str, Entry]):
@@ -42,6 +44,7 @@ class Dictionary(Mapping[str, Entry]):
     def __init__(self, entries: Iterable[Entry], record: Mapping[str, Any] | None = None) -> None:
         self._entries = {entry.term: entry for entry in entries}
         self._inputs: list[Path] = []
+        self._codes: dict[str, list[float | None]] = {}  # Each person's, on a coding sheet.
         self._findings: Any = None  # Those of the build, if it had groups.
         self.record = dict(record or {})
 
@@ -58,9 +61,7 @@ class Dictionary(Mapping[str, Entry]):
         return f"<Dictionary of {len(self):,} terms>"
 
     def _repr_html_(self) -> str:
-        return dictionary_html(
-            len(self), *(self._leading(side) for side in ("positive", "negative"))
-        )
+        return dictionary_html(len(self), self._leading("positive"), self._leading("negative"))
 
     def most_positive(self, count: int = 10) -> list[Entry]:
         """The positive terms, the strongest first."""
@@ -77,14 +78,17 @@ class Dictionary(Mapping[str, Entry]):
         found = (entry for entry in self._entries.values() if entry.specificity)
         return sorted(found, key=lambda entry: -(entry.specificity or 0))[:count]
 
-    def _leading(
-        self, of: Literal["positive", "negative", "specific"], count: int = 10
-    ) -> list[Entry]:
+    def _leading(self, of: Leading, count: int = 10) -> list[Entry]:
         """What the views show: a row for each family, and no name or function word."""
         is_sentiment = self.record.get("corpus", {}).get("trust_in_model", 1) == 1
         families: dict[str, Entry] = {}
         for entry in getattr(self, f"most_{of}")(len(self)):
-            if len(families) < count and not (is_sentiment and entry.kind in ("name", "other")):
+            if len(families) == count:
+                break
+            # "Awful lounge" says little beside "awful".
+            parts = map(self.get, entry.term.split(" ") if " " in entry.term else ())
+            echoes = any(part and part.score * entry.score > entry.score**2 / 2 for part in parts)
+            if not (echoes or (is_sentiment and entry.kind in ("name", "other"))):
                 families.setdefault(entry.family or entry.term, entry)
         return list(families.values())
 
@@ -113,9 +117,11 @@ class Dictionary(Mapping[str, Entry]):
     @classmethod
     def _load(cls, paths: list[Path], progress: Progress, encoding: str | None) -> Self:
         entries: dict[str, Entry] = {}
-        conflicts, edited = [], []
+        conflicts, edited, codes = [], [], {}
         for row in read_rows(paths, encoding):
             entry, is_at_odds = entry_of(row, len(entries) + 1)
+            if CODES in row.others:
+                codes[row.term] = json.loads(row.others[CODES])
             edited += [(row.place, entry)] * is_at_odds
             if entries.setdefault(row.term, entry).score != entry.score and row.place:
                 conflicts.append(row)
@@ -132,7 +138,9 @@ class Dictionary(Mapping[str, Entry]):
                 f"{len(edited):,} terms have a polarity that was edited against their score, or "
                 f"the reverse; so {entry.term!r} in {place} is {entry.polarity}, at {entry.score:g}"
             )
-        return cls._ranked(entries.values(), read_record(paths[0]) if len(paths) == 1 else {})
+        loaded = cls._ranked(entries.values(), read_record(paths[0]) if len(paths) == 1 else {})
+        loaded._codes = codes
+        return loaded
 
     @classmethod
     def _ranked(cls, entries: Iterable[Entry], record: Mapping[str, Any]) -> Self:
@@ -153,19 +161,21 @@ class Dictionary(Mapping[str, Entry]):
             if path.is_file() or not path.exists():
                 write_record(path, self.record)
 
-    def _with_themes_of(self, other: Dictionary) -> Dictionary:
+    def _with_themes_of(self, other: Dictionary, adds_terms: bool = True) -> Dictionary:
         """Its own scores, and the other's terms with themes: neutral, where it lacks them."""
-        entries = {
-            term: replace(entry, score=0.0, polarity="neutral")
-            for term, entry in other.items()
-            if entry.theme
-        }
-        for term, entry in self.items():
-            known = other.get(term)
-            entries[term] = (
-                replace(entry, theme=known.theme, family=known.family) if known else entry
-            )
-        return Dictionary(entries.values(), {"negators": other.record["negators"]} | self.record)
+        if other is self:
+            return self
+        added = (entry for entry in other.values() if entry.theme and entry.term not in self)
+        entries = [
+            replace(entry, theme=known.theme, family=known.family)
+            if (known := other.get(term))
+            else entry
+            for term, entry in self.items()
+        ]
+        if not adds_terms:
+            return Dictionary(entries, self.record)
+        entries += (replace(entry, score=0.0, polarity="neutral") for entry in added)
+        return Dictionary(entries, {"negators": other.record["negators"]} | self.record)
 
     def _columns(self) -> list[str]:
         entries = self._entries.values()

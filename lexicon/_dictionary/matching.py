@@ -154,8 +154,11 @@ class TermIndex:
 
     def renumbered(self, batch: Batch, vocabulary: _native.WordTable) -> Batch:
         """A batch of another vocabulary, for matching. Words that no term holds become -1."""
-        numbers = [self.numbers_of(words) for words in (vocabulary, batch.new_words)]
-        return batch._replace(ids=np.concatenate(numbers)[batch.ids])
+        return self.with_numbers(batch, self.numbers_of(vocabulary))
+
+    def with_numbers(self, batch: Batch, of_vocabulary: Ids) -> Batch:
+        numbers = np.concatenate([of_vocabulary, self.numbers_of(batch.new_words)])
+        return batch._replace(ids=_native.renumbered(batch.ids, numbers))
 
     def numbers_of(self, words: _native.WordTable) -> Ids:
         numbers = self.vocabulary.numbers_of(words)

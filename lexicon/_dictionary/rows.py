@@ -9,7 +9,15 @@ from lexicon._errors import LexiconError
 from lexicon._output import unescape_formula
 
 REMOVE = "remove"
-_NAMED_SCORES = {"positive": 1.0, "negative": -1.0, "neutral": 0.0, "pos": 1.0, "neg": -1.0}
+CORRECTION, CODES = "correction", "codes"  # Among a row's other cells.
+_NAMED_SCORES = {
+    "positive": 1.0,
+    "negative": -1.0,
+    "neutral": 0.0,
+    "pos": 1.0,
+    "neg": -1.0,
+    "neu": 0.0,
+}
 _POLARITIES: dict[str, Polarity] = {name: name for name in get_args(Polarity)}
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 _LARGEST_SCORE = 1e12
@@ -50,6 +58,9 @@ def _score_of(row: Row) -> float:
 
 def entry_of(row: Row, rank: int) -> tuple[Entry, bool]:
     """And whether its polarity and its score were at odds. The one that was edited wins."""
+    if correction := row.others.get(CORRECTION, "").strip():
+        others = row.others | dict.fromkeys(["polarity", "ci_low", "ci_high"], "")
+        row = row._replace(score="0" if correction.lower() == REMOVE else correction, others=others)
     score, cell = _score_of(row), row.others.get
     if not row.others:
         return Entry(rank, row.term, score, polarity_of(score, score)), False

@@ -1,6 +1,7 @@
 """Lists of terms: our dictionaries as a spreadsheet leaves them, and anyone's table."""
 
 import csv
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -19,7 +20,7 @@ from lexicon._corpus.table import Record, Table
 from lexicon._dictionary.entry import COLUMNS
 from lexicon._dictionary.layouts import layout_of, side_named
 from lexicon._dictionary.record import record_path
-from lexicon._dictionary.rows import Row, is_score, number_of
+from lexicon._dictionary.rows import CODES, CORRECTION, Row, is_score, number_of
 from lexicon._errors import LexiconError
 from lexicon._output import unescape_formula
 
@@ -28,7 +29,8 @@ _TERM = Column(
 )
 _SCORE = Column("score", None, ["score yourscore", "value valence weight", "polarity sentiment"])
 _CATEGORY = Column("category", None, ["emotion affectcategory category sentiment"])
-_EVIDENCE = COLUMNS[3:]
+_EVIDENCE = (*COLUMNS[3:], CORRECTION)
+_NO_CODER = re.compile(r"passage \d+|notes?|comments?|remarks?|", re.IGNORECASE)
 _DELIMITERS = "\t;, "
 _LINES_TRIED = 30
 _SAVE_AS_UTF8 = 'save it as UTF-8 (in a spreadsheet, "CSV UTF-8")'
@@ -142,6 +144,29 @@ def _by_categories(source: Source, table: Table, columns: list[int]) -> Iterator
     return (Row(place, w, str(sum(met)), {}) for w, (place, met) in sides.items() if sum(met))
 
 
+def _by_coders(source: Source, table: Table, term: int) -> Iterator[Row]:
+    """A coding sheet has a column for each person. A term's score is their mean."""
+    coders = [
+        i
+        for i, name in enumerate(table.names)
+        if i != term and not _NO_CODER.fullmatch(name.strip())
+    ]
+    is_filled = False
+    for place, word, cells in _records(source, table, [term, *coders]):
+        codes = [number_of(cell) for cell in cells]
+        for cell, code in zip(cells, codes, strict=True):
+            if code is None and cell.strip() not in ("", "?"):
+                raise LexiconError(
+                    f"{place} rates {word[:40]!r} as {cell[:20]!r}; write positive, neutral or "
+                    "negative"
+                )
+        if given := [code for code in codes if code is not None]:
+            is_filled = True
+            yield Row(place, word, repr(sum(given) / len(given)), {CODES: json.dumps(codes)})
+    if not is_filled:
+        raise LexiconError(f"{source.name} is a coding sheet that nobody has filled in yet")
+
+
 def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
     names = table.names
     if table.header_line and len(names) > 1 and (_is_row(names) or number_of(names[0]) is not None):
@@ -158,6 +183,8 @@ def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
         for i in category
     }
     has_emotions = any(map(side_named, met)) and not all(map(is_score, met))
+    if term and Column("passage", "passage 1").matches(names):
+        return _by_coders(source, table, term[0])
     if term and not score and len(set(sides.values())) == 2:
         return _by_marks(source, table, term[0], sides)
     if term and has_emotions and _SCORE.matches(names) != Column("", "score").matches(names):

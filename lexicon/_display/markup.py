@@ -18,8 +18,7 @@ def colour_of(score: float) -> str:
 
 
 def stylesheet() -> str:
-    variables = "".join(f"--{name}: {colour}; " for name, colour in COLOURS.items())
-    return f":root {{ {variables}}}\n" + Path(__file__).with_name("page.css").read_text("utf-8")
+    return Path(__file__).with_name("page.css").read_text("utf-8")
 
 
 def page(title: str, body: str, style: str = "", policy: str = "") -> str:

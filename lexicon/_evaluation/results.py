@@ -86,6 +86,26 @@ class Stability:
     correlation: float | None
 
 
+@dataclass(frozen=True)
+class Coders:
+    """The `people` who rated `terms` on coding sheets as positive, neutral or negative.
+
+    `same_polarity` is the share of their ratings that the dictionary or the model gives too.
+    Between the people: the share of pairs in `agreement`, and Krippendorff's `alpha`.
+
+    >>> sheet = pd.DataFrame({"term": ["great"], "a": "positive", "b": "neutral", "passage 1": ""})
+    >>> sheet.to_csv("sheet.csv", index=False)
+    >>> lexicon.evaluate(gold="sheet.csv").coders.same_polarity
+    0.5
+    """
+
+    people: int
+    terms: int
+    same_polarity: float
+    agreement: float | None
+    alpha: float | None
+
+
 def _flattened(figures: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in figures.items():
         if name.endswith("_interval"):
@@ -125,6 +145,7 @@ class Evaluation:
     three_way: ThreeWay | None = None
     against: PairedTest | None = None
     stability: Stability | None = None
+    coders: Coders | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The measured figures, as the command prints them in JSON."""

@@ -82,16 +82,15 @@ class Explanation:
                 line = f";border-bottom:2px {'solid' if score > 0 else 'dotted'} {colour}" * (
                     strength > 0.3
                 )
-                shown = (
-                    f'<span title="{score:+.2f}" '
-                    f'style="background:{colour}{int(strength * 110):02x}{line}">{shown}</span>'
-                )
+                tint = f"background:{colour}{int(strength * 110):02x}{line}"
+                size = f'<rt dir="ltr" style="font-size:0.65em;padding:0 0.2em">{score:+.2f}</rt>'
+                shown = f'<ruby><span style="{tint}">{shown}</span>{size}</ruby>'
             parts.append(shown)
         return (
             f'<p><b>{self._verdict()}</b></p><p dir="auto" class="tex2jax_ignore mathjax_ignore" '
-            f'style="line-height:1.9">{"".join(parts)}</p>'
-            "<p><small>Blue with a solid line is positive; orange with a dotted line is "
-            "negative.</small></p>"
+            f'style="line-height:2.6">{"".join(parts)}</p>'
+            "<p><small>Above each word stands its score. Blue with a solid line is positive; "
+            "orange with a dotted line is negative.</small></p>"
         )
 
     def _repr_html_(self) -> str:

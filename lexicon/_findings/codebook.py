@@ -5,9 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from lexicon._arrays import Ids, Numbers
+from lexicon._arrays import Ids, Numbers, Truths
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
+from lexicon._engines.loaded import LoadedModel
+from lexicon._progress import Progress
 
 _WEIGHT_OF_KIND = {"topic": 1.0, "name": 0.6, "opinion": 0.45, "other": 0.45, None: 1.0}
 _VOICE_OF_KIND = {"topic": 0.15, "name": 0.0, "opinion": 1.0, "other": 0.3, None: 1.0}
@@ -22,11 +24,13 @@ class Codebook:
     weights: Numbers  # How surely each term means its theme.
     commonness: Numbers  # From 0 to 1, within its theme.
     voices: Numbers  # How far its score speaks for its clause, in units of a usual opinion.
+    is_opinion: Truths
     families: Ids  # Each term's commonest form.
-    trust_in_model: float
+    model_voice: float  # How far the model's word scores speak too.
 
     @classmethod
-    def of(cls, dictionary: Dictionary, index: TermIndex) -> Self:
+    def of(cls, dictionary: Dictionary, model: LoadedModel, progress: Progress) -> Self:
+        index = TermIndex(dictionary, model.tokenizer, progress)
         entries = [dictionary[term] for term in index.terms]
         spelled: dict[str, str] = {}
         given = [
@@ -38,7 +42,7 @@ class Codebook:
         trust = min(max(trust, 0.0), 1.0) if isinstance(trust, int | float) else 1.0
 
         themes = np.array([numbers.get(name, -1) for name in given], np.int32)
-        documents = np.log1p([entry.documents or 1 for entry in entries])
+        documents = np.log1p([min(entry.documents or 1, 1e18) for entry in entries])
         most = np.ones(len(numbers) + 1)
         np.maximum.at(most, themes, documents)
         weights = np.array([_WEIGHT_OF_KIND[entry.kind] for entry in entries])
@@ -48,4 +52,9 @@ class Codebook:
         polar = np.abs(index.scores[index.is_polar])
         voices *= index.is_polar[: len(entries)] / (np.median(polar) or 1 if len(polar) else 1)
         families = np.array([place.get(e.family or "", i) for i, e in enumerate(entries)], np.int32)
-        return cls(index, list(numbers), themes, weights, commonness, voices, families, trust)
+        is_opinion = np.array([entry.kind in ("opinion", None) for entry in entries], bool)
+        # Other networks smear a word's score across clauses.
+        voice = trust * model.file.is_scoped
+        return cls(
+            index, list(numbers), themes, weights, commonness, voices, is_opinion, families, voice
+        )

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon import _native
-from lexicon._arrays import Integers, Truths, firsts_of
+from lexicon._arrays import Ids, Integers, Truths, firsts_of
 from lexicon._build.spooled import SpooledChunk
 from lexicon._corpus.groups import Groups
 from lexicon._findings.codebook import Codebook
@@ -43,9 +42,8 @@ class Counting:
     workspace: Workspace
     codebook: Codebook
     groups: Groups | None
-    vocabulary_numbers: Integers  # Of the model's words, among the index's.
+    vocabulary_numbers: Ids  # Of the model's words, among the index's.
     is_contrast: Truths  # Of the index's words, and last of all others.
-    model_voice: float
     wants_ids: bool
 
     def _key(self, groups: Integers, themes: Integers, sides: Integers) -> Integers:
@@ -79,14 +77,12 @@ class Counting:
         """Of a chunk with its copies, which get their themes but are not counted."""
         chunk, without_copies = (SpooledChunk.read(self.workspace.folder / name) for name in names)
         index, counts = self.codebook.index, without_copies.lengths > 0
-        batch = chunk.batch(len(self.vocabulary_numbers))
-        numbers = np.append(self.vocabulary_numbers, index.numbers_of(batch.new_words))
-        batch = batch._replace(ids=_native.renumbered(batch.ids, numbers))
+        batch = index.with_numbers(
+            chunk.batch(len(self.vocabulary_numbers)), self.vocabulary_numbers
+        )
         found = index.matches(batch)
         rows = found.documents(batch)
-        mentions = mentions_in(
-            chunk, found, rows, self.codebook, self.is_contrast[batch.ids], self.model_voice
-        )
+        mentions = mentions_in(chunk, found, rows, self.codebook, self.is_contrast[batch.ids])
         spoken, groups, term_keys = (
             spoken_of(mentions, self.codebook),
             np.zeros(len(counts), np.int64),
@@ -95,7 +91,7 @@ class Counting:
         if self.groups:
             groups += self.groups.of(chunk.group_keys()) + 1
             used = index.is_polar[found.terms] & (found.negators < 0) & counts[rows]
-            used &= found.scores != 0
+            used &= (found.scores != 0) & (self.codebook.voices[found.terms] > 0)
             size = len(index.terms)
             pairs = np.sort(rows[used] * size + self.codebook.families[found.terms[used]])
             holders, families = np.divmod(pairs[firsts_of(pairs)], size)

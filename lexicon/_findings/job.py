@@ -8,7 +8,10 @@ import numpy as np
 
 from lexicon import _native
 from lexicon._arrays import Integers
-from lexicon._build.spool import Bench, Spool
+from lexicon._build.curation import Curation
+from lexicon._build.job import Build
+from lexicon._build.settings import BuildSettings
+from lexicon._build.spool import Bench, Reading, Spool
 from lexicon._corpus.groups import Groups
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
@@ -28,10 +31,27 @@ _DIFFERS: dict[int, Literal["higher", "lower"]] = {1: "higher", -1: "lower"}
 Assign = Callable[[list[list[Any]]], None]  # Takes the columns of some assignments.
 
 
-def _counting(dictionary: Dictionary, spool: Spool, bench: Bench, wants_ids: bool) -> Counting:
-    model = spool.survey.models[0]
-    index = TermIndex(dictionary, model.tokenizer, bench.progress)
-    codebook, words = Codebook.of(dictionary, index), index.vocabulary
+def with_themes(
+    given: Dictionary | None,
+    reading: Reading,
+    spool: Spool,
+    bench: Bench,
+    settings: BuildSettings | None = None,
+) -> Dictionary:
+    """A dictionary that has none takes those of the corpus."""
+    if given is not None and any(entry.theme for entry in given.values()):
+        return given
+    built = Build(reading, settings or BuildSettings(), Curation([], {})).run(spool, bench)
+    if given is None:
+        return built
+    bench.progress.note("The dictionary has no themes, so they were found in the corpus.")
+    return given._with_themes_of(built)
+
+
+def _counting(
+    dictionary: Dictionary, codebook: Codebook, spool: Spool, bench: Bench, wants_ids: bool
+) -> Counting:
+    model, index, words = spool.survey.models[0], codebook.index, codebook.index.vocabulary
     common = sorted(dictionary.values(), key=lambda entry: -(entry.documents or 0))
     singles = [entry for entry in common if " " not in entry.term]
     opinions = [e.term for e in sorted(singles[:500], key=lambda e: e.score) if e.kind == "opinion"]
@@ -41,10 +61,8 @@ def _counting(dictionary: Dictionary, spool: Spool, bench: Bench, wants_ids: boo
         found = contrast_words(model, small, opinions[-1], opinions[0]) if small else []
         numbers = words.numbers_of(_native.WordTable(found))
         is_contrast[numbers[numbers >= 0]] = True
-    # Other networks smear a word's score across clauses.
-    voice = codebook.trust_in_model * model.file.is_scoped
     numbers = index.numbers_of(bench.model.file.vocabulary)
-    return Counting(spool.workspace, codebook, spool.groups, numbers, is_contrast, voice, wants_ids)
+    return Counting(spool.workspace, codebook, spool.groups, numbers, is_contrast, wants_ids)
 
 
 def _assignments(counted: Counted, first: int, names: list[str]) -> list[list[Any]]:
@@ -109,8 +127,11 @@ def _group_terms(totals: _Totals, index: TermIndex, groups: Groups) -> Iterator[
 def find(
     dictionary: Dictionary, spool: Spool, bench: Bench, assign: Assign | None = None
 ) -> Findings:
-    counting, groups = _counting(dictionary, spool, bench, assign is not None), spool.groups
-    names = counting.codebook.names
+    codebook, groups = Codebook.of(dictionary, spool.survey.models[0], bench.progress), spool.groups
+    counting, names = (
+        _counting(dictionary, codebook, spool, bench, assign is not None),
+        codebook.names,
+    )
     totals, first = _Totals(len(groups.names) if groups else 0, len(names)), 1
     with bench.progress.bar("Themes", len(spool.names), "chunk") as advance:
         for counted in bench.runner.map(
@@ -150,7 +171,11 @@ def find(
         (names[t], _SIDES[s]): q for (group, t, s), q in quotations.items() if group is None
     }
     found = Findings(
-        int(totals.documents.sum()), [row(t, None) for t in order], of_whole, dictionary._sides
+        int(totals.documents.sum()),
+        [row(t, None) for t in order],
+        of_whole,
+        dictionary._sides,
+        codebook,
     )
     if not groups:
         return found
@@ -172,5 +197,5 @@ def find(
         period=groups.period,
         sizes={name: size for name, size in sizes.items() if size},
         by_group=by_group,
-        group_terms=list(_group_terms(totals, counting.codebook.index, groups)),
+        group_terms=list(_group_terms(totals, codebook.index, groups)),
     )

@@ -53,10 +53,23 @@ class Spoken(NamedTuple):
     sides: NDArray[np.int8]
 
 
-def _around(is_start: Truths, positions: Integers) -> tuple[Integers, Integers]:
+def around(is_start: Truths, positions: Integers) -> tuple[Integers, Integers]:
     starts = np.append(np.flatnonzero(is_start), len(is_start))
     after = is_start.cumsum(dtype=np.int32)[positions]
     return starts[after - 1], starts[after]
+
+
+def sentence_starts(chunk: SpooledChunk) -> Truths:
+    is_start = chunk.marks >= Mark.STOP
+    is_start[chunk.offsets[:-1][chunk.lengths > 0]] = True
+    return is_start
+
+
+def token_values(chunk: SpooledChunk, found: Matches, codebook: Codebook) -> Numbers:
+    """Running totals of what the model and the dictionary together make of each token."""
+    values = chunk.scores * (_MODEL_VOICE * codebook.model_voice / _native.SCORE_SCALE)
+    values[found.positions] += found.scores * codebook.voices[found.terms]
+    return np.insert(np.rint(values * 256).cumsum() / 256, 0, 0)
 
 
 def mentions_in(
@@ -65,17 +78,15 @@ def mentions_in(
     rows: Integers,
     codebook: Codebook,
     is_contrast: Truths,
-    model_voice: float,
 ) -> Mentions:
     """What stands near a term, in its clause, counts most; and the rest of its sentence little."""
-    values = chunk.scores * (_MODEL_VOICE * model_voice / _native.SCORE_SCALE)
-    values[found.positions] += found.scores * codebook.voices[found.terms]
-    totals = np.insert(np.rint(values * 256).cumsum() / 256, 0, 0)
-    themed = np.flatnonzero(codebook.themes[found.terms] >= 0)
-    at, is_sentence = found.positions[themed], chunk.marks >= Mark.STOP
-    is_sentence[chunk.offsets[:-1][chunk.lengths > 0]] = True
-    first, last = _around(is_sentence, at)
-    start, stop = _around(is_sentence | (chunk.marks == Mark.PAUSE) | is_contrast, at)
+    totals, themed = (
+        token_values(chunk, found, codebook),
+        np.flatnonzero(codebook.themes[found.terms] >= 0),
+    )
+    at, is_sentence = found.positions[themed], sentence_starts(chunk)
+    first, last = around(is_sentence, at)
+    start, stop = around(is_sentence | (chunk.marks == Mark.PAUSE) | is_contrast, at)
     clause, sentence = totals[stop] - totals[start], totals[last] - totals[first]
     near = totals[np.minimum(at + _NEAR + 1, stop)] - totals[np.maximum(at - _NEAR, start)]
     own, rows, themes = (clause + near) / 2, rows[themed], codebook.themes[found.terms[themed]]
@@ -84,7 +95,10 @@ def mentions_in(
     changes = np.append(0, (themes[1:] != themes[:-1]).cumsum())
     is_on_one = changes[np.searchsorted(at, first)] == changes[np.searchsorted(at, last) - 1]
     whole = (
-        model_voice * (chunk.logits * chunk.opinions)[rows] * (last - first) / chunk.lengths[rows]
+        codebook.model_voice
+        * (chunk.logits * chunk.opinions)[rows]
+        * (last - first)
+        / chunk.lengths[rows]
     )
     opinions = np.where(
         is_on_one, sentence + 2 * whole, own + rest + _OF_DOCUMENT * whole.clip(-2, 2)

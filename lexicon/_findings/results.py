@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from lexicon._arguments import path_of
 from lexicon._choices import PathLike, Period
 from lexicon._display.frames import frame_of
+from lexicon._findings.codebook import Codebook
 from lexicon._output import check_output
 from lexicon._tables import Table, table_of, write_table
 
@@ -74,11 +75,18 @@ class Findings(NamedTuple):
     whole: list[Theme]
     quotations: dict[tuple[str, str], Quotation]  # By theme and side.
     sides: dict[str, str]
+    codebook: Codebook
     column: str | None = None
     period: Period | None = None
     sizes: dict[str, int] | None = None  # Of the groups.
     by_group: list[Theme] | None = None
     group_terms: list[GroupTerm] | None = None
+
+    @property
+    def verbs(self) -> dict[str, str]:
+        """What the documents of each side are called."""
+        is_named = self.sides["negative"] != "negative"
+        return self.sides if is_named else {"positive": "praise", "negative": "complaints"}
 
     def group_table(self) -> Table:
         return table_of(self.group_terms or [], GROUP_COLUMNS)

@@ -1,63 +1,68 @@
-"""A fair sample of the passages in which each term stands."""
+"""A fair sample of the passages in which each term stands, drawn from the spool."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import PurePath
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Floats
-from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.documents import Documents
-from lexicon._dictionary.matching import TermIndex
-from lexicon._engines.loaded import LoadedModel
-from lexicon._model.tokenizer import Token, Tokenizer
-from lexicon._progress import Progress
-from lexicon._running.runner import Runner
-from lexicon._running.survey import ChunkSurvey, Survey
+from lexicon import _native
+from lexicon._arrays import Floats, Ids, Integers, Truths, firsts_of
+from lexicon._build.spool import Bench, Spool
+from lexicon._build.spooled import SpooledChunk
+from lexicon._findings.codebook import Codebook
+from lexicon._findings.mentions import around, sentence_starts, token_values
+from lexicon._findings.quoting import SPACE
+from lexicon._model.tokenizer import Mark, Token
+from lexicon._running.workspace import Workspace
 from lexicon._visible import visible
 
 PER_SIDE = 3
-_CONTEXT = 10  # Words on each side.
+_CONTEXT, _LEAST_CONTEXT = 14, 4  # Words on each side.
 _LONGEST_PIECE = 60
-_MOST_CHARACTERS_HELD = 1 << 26
-_SPACE = re.compile(r"(?:\s|<br\s*/?>)+")
+_FAINT, _CLEAR = 0.25, 1.0
+
+Slot = tuple[str, bool]  # A term, and whether the passages read positive.
 
 
 @dataclass
 class Passage:
-    """It holds its whole document until it is cut."""
-
     draw: int
-    place: str
-    document: str
+    chunk: str
+    row: int
     first_token: int
     scores: Floats
     term: range  # Among its own words.
+    place: str = ""
     pieces: list[str] = field(
         default_factory=list
     )  # What stands between words, and words, in turn.
 
-    def cut(self, tokens: list[Token]) -> None:
-        text, last = self.document, self.first_token + len(self.scores)
-        done, pieces = tokens[self.first_token].start if self.first_token else 0, []
-        for token in tokens[self.first_token : last]:
+    def cut(self, text: str, tokens: list[Token], places: Ids) -> None:
+        own = places[self.first_token :][: len(self.scores)].tolist()
+        done, pieces = tokens[own[0]].start if own[0] else 0, []
+        for token in map(tokens.__getitem__, own):
             start, end = max(token.start, done), max(token.end, done)
             pieces += [text[done:start], text[start:end]]
             done = end
-        pieces.append(" …" if last < len(tokens) else text[done:])
-        pieces[0] = "… " if self.first_token else pieces[0]
-        spaced = (_SPACE.sub(" ", piece) for piece in pieces)
+        pieces.append(" …" if own[-1] + 1 < len(tokens) else text[done:])
+        pieces[0] = "… " if own[0] else pieces[0]
+        spaced = (SPACE.sub(" ", piece) for piece in pieces)
         self.pieces = [
             visible(p[:_LONGEST_PIECE]) + "…" * (len(p) > _LONGEST_PIECE) for p in spaced
         ]
-        self.document = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces).strip()
 
 
-Slot = tuple[str, bool]  # A term, and whether the passages read positive.
+class Passages(NamedTuple):
+    sampled: dict[Slot, list[Passage]]
+    uses: dict[Slot, int]  # All that they were drawn from.
 
 
 def _scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -65,88 +70,108 @@ def _scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return np.asarray((spread ^ spread >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93))
 
 
-class _Sampler:
+@dataclass(frozen=True)
+class _Drawing:
     """A passage's draw is a hash of its words, so the lowest are a sample without repeats."""
 
-    def __init__(self, index: TermIndex, wanted: Collection[str], model: LoadedModel) -> None:
-        self._index, self._model = index, model
-        self._is_wanted = np.array([term in wanted for term in index.terms], bool)
-        self._lengths = np.diff(index.offsets)
-        self._cut_offs = np.full(2 * len(index.terms), np.iinfo(np.uint64).max, np.uint64)
-        self.kept: dict[int, list[Passage]] = defaultdict(list)
+    workspace: Workspace
+    codebook: Codebook
+    vocabulary_numbers: Ids
+    is_wanted: Truths
+    cut_offs: NDArray[np.uint64]  # Of each slot. They only spare work.
 
-    def find(self, chunk: Chunk) -> tuple[ChunkSurvey, list[tuple[int, Passage]]]:
-        batch, verdicts = self._model.read(chunk)
-        renumbered = self._index.renumbered(batch, self._model.file.vocabulary)
-        words, found = renumbered.ids, self._index.matches(renumbered)
-        wanted = self._is_wanted[found.terms]
-        positions, terms = found.positions[wanted], found.terms[wanted]
-        rows = found.documents(batch)[wanted]
-        starts = np.maximum(positions - _CONTEXT, batch.offsets[rows])
-        stops = np.minimum(positions + self._lengths[terms] + _CONTEXT, batch.offsets[rows + 1])
-        totals = np.concatenate([[0], verdicts.scores.cumsum(dtype=np.float64)])
-        hashes = np.insert(_scrambled(words.astype(np.uint64)).cumsum(), 0, 0)
-        slots = 2 * terms + (totals[stops] > totals[starts])
+    def __call__(self, name: str) -> tuple[Integers, list[tuple[int, Passage]]]:
+        chunk, index = SpooledChunk.read(self.workspace.folder / name), self.codebook.index
+        batch = index.with_numbers(
+            chunk.batch(len(self.vocabulary_numbers)), self.vocabulary_numbers
+        )
+        found = index.matches(batch)
+        wanted = self.is_wanted[found.terms]
+        at, terms, rows = (
+            found.positions[wanted],
+            found.terms[wanted],
+            found.documents(batch)[wanted],
+        )
+        ends, is_sentence = at + np.diff(index.offsets)[terms], sentence_starts(chunk)
+        first, last = around(is_sentence, at)
+        start, stop = around(is_sentence | (chunk.marks == Mark.PAUSE), at)
+
+        # A use is on the other side only if it reads so itself: "no leaks", but not "a great pan,
+        # though it leaks".
+        scores = chunk.scores / np.float32(_native.SCORE_SCALE)
+        read = np.insert(scores.cumsum(dtype=np.float64), 0, 0) * self.codebook.model_voice
+        totals, side = token_values(chunk, found, self.codebook), np.sign(index.scores[terms])
+        is_negated, is_polar = found.negators[wanted] >= 0, index.is_polar[terms]
+        company = totals[last] - totals[first] - (totals[ends] - totals[at])
+        most = np.where(self.codebook.is_opinion[terms], -_FAINT, _FAINT)
+        is_read_against = (read[ends] - read[at]) * side < most
+        is_against = (totals[stop] - totals[start]) * side < 0
+        is_against &= is_negated | (is_read_against & (company * side < -_CLEAR))
+        is_positive = np.where(is_polar, (side > 0) ^ is_against, totals[last] > totals[first])
+        slots, is_clear = 2 * terms + is_positive, ~is_polar | is_against | ~is_negated
+
+        starts = np.maximum(at - np.clip(at - first, _LEAST_CONTEXT, _CONTEXT), chunk.offsets[rows])
+        stops = np.minimum(
+            ends + np.clip(last - ends, _LEAST_CONTEXT, _CONTEXT), chunk.offsets[rows + 1]
+        )
+        hashes = np.insert(_scrambled(batch.ids.astype(np.uint64)).cumsum(), 0, 0)
         draws = _scrambled(hashes[stops] - hashes[starts] + terms.astype(np.uint64))
-
-        best = np.flatnonzero(draws < self._cut_offs[slots])
+        best = np.flatnonzero((draws < self.cut_offs[slots]) & is_clear)
         best = best[np.unique(draws[best], return_index=True)[1]]
         best = best[np.argsort(slots[best], kind="stable")]
-        best = best[np.arange(len(best)) - np.searchsorted(slots[best], slots[best]) < PER_SIDE]
-        passages = []
-        for i in best.tolist():
-            row, start, at = int(rows[i]), int(starts[i]), int(positions[i] - starts[i])
-            place = f"{PurePath(chunk.files[row]).name}, line {chunk.lines[row]}"
-            first, own = start - int(batch.offsets[row]), range(at, at + self._lengths[terms[i]])
-            passage = Passage(
-                int(draws[i]),
-                place,
-                chunk.texts[row],
-                first,
-                verdicts.scores[start : stops[i]].copy(),
-                own,
+        runs = firsts_of(slots[best])
+        best = best[
+            np.arange(len(best)) - np.repeat(runs, np.diff(runs, append=len(best))) < PER_SIDE
+        ]
+        columns = (a[best].tolist() for a in (slots, draws, rows, starts, stops, at, ends))
+        passages = [
+            (
+                slot,
+                Passage(
+                    draw,
+                    name,
+                    row,
+                    a - int(chunk.offsets[row]),
+                    scores[a:b].copy(),
+                    range(p - a, q - a),
+                ),
             )
-            passages.append((int(slots[i]), passage))
-        return ChunkSurvey.judged(chunk, batch, verdicts), passages
+            for slot, draw, row, a, b, p, q in zip(*columns, strict=True)
+        ]
+        return np.bincount(slots[is_clear], minlength=len(self.cut_offs)), passages
 
-    def keep(self, slot: int, passage: Passage) -> None:
-        kept = self.kept[slot]
-        if all(other.draw != passage.draw for other in kept):
-            kept[:] = sorted([*kept, passage], key=lambda p: p.draw)[:PER_SIDE]
-            if len(kept) == PER_SIDE:
-                self._cut_offs[slot] = kept[-1].draw
 
-    def cut_all(self, tokenizer: Tokenizer) -> None:
-        by_document = defaultdict(list)
-        for passages in self.kept.values():
-            for passage in passages:
-                if not passage.pieces:
-                    by_document[passage.document].append(passage)
-        for document, passages in by_document.items():
-            tokens = tokenizer.tokens(document)
-            for passage in passages:
-                passage.cut(tokens)
+def _cut_all(passages: list[Passage], bench: Bench) -> None:
+    by_chunk: dict[str, dict[int, list[Passage]]] = defaultdict(lambda: defaultdict(list))
+    for passage in passages:
+        by_chunk[passage.chunk][passage.row].append(passage)
+    for name, by_row in by_chunk.items():
+        chunk = SpooledChunk.read(bench.workspace.folder / name)
+        texts, files, lines, _ = chunk.written()
+        for row, of_row in by_row.items():
+            tokens = bench.model.tokenizer.tokens(texts[row])
+            for passage in of_row:
+                passage.cut(texts[row], tokens, chunk.places_in_text(row))
+                passage.place = f"{PurePath(files[row]).name}, line {lines[row]}"
 
 
 def sample_passages(
-    index: TermIndex,
-    wanted: Collection[str],
-    documents: Documents,
-    model: LoadedModel,
-    runner: Runner,
-    progress: Progress,
-) -> tuple[dict[Slot, list[Passage]], Survey]:
-    sampler, survey, held = _Sampler(index, wanted, model), Survey(documents, progress), 0
-    for met, passages in runner.read(sampler.find, documents, [], progress):
-        survey.add(met)
-        for slot, passage in passages:
-            sampler.keep(slot, passage)
-        held += sum(map(len, {passage.document for _, passage in passages}))
-        if held > _MOST_CHARACTERS_HELD:
-            sampler.cut_all(model.tokenizer)
-            held = 0
-    sampler.cut_all(model.tokenizer)
-    survey.finish(model)
-    return {
-        (index.terms[slot // 2], bool(slot % 2)): kept for slot, kept in sampler.kept.items()
-    }, survey
+    codebook: Codebook, wanted: Collection[str], spool: Spool, bench: Bench
+) -> Passages:
+    index, kept = codebook.index, defaultdict[int, list[Passage]](list)
+    cut_offs = np.full(2 * len(index.terms), np.iinfo(np.uint64).max, np.uint64)
+    is_wanted = np.array([term in wanted for term in index.terms], bool)
+    numbers, uses = index.numbers_of(bench.model.file.vocabulary), np.zeros(len(cut_offs), np.int64)
+    drawing = _Drawing(spool.workspace, codebook, numbers, is_wanted, cut_offs)
+    with bench.progress.bar("Passages", len(spool.names), "chunk") as advance:
+        for counts, passages in bench.runner.map(drawing, spool.names):
+            uses += counts
+            for slot, passage in passages:
+                if all(other.draw != passage.draw for other in kept[slot]):
+                    kept[slot] = sorted([*kept[slot], passage], key=lambda p: p.draw)[:PER_SIDE]
+                    if len(kept[slot]) == PER_SIDE:
+                        cut_offs[slot] = kept[slot][-1].draw
+            advance(1)
+    _cut_all([passage for passages in kept.values() for passage in passages], bench)
+    slots = {slot: (index.terms[slot // 2], bool(slot % 2)) for slot in sorted(kept)}
+    return Passages({slots[s]: kept[s] for s in slots}, {slots[s]: int(uses[s]) for s in slots})

@@ -1,94 +1,143 @@
-const PLOT = { left: 52, right: 16, top: 16, bottom: 44, labels: 400 };
-let points = [];
+const PLOT = { left: 48, right: 12, top: 12, bottom: 42, neutralPoints: 4000, namesTried: 600, deepest: 256 };
+// The middle of what is shown, from 0 to 1 in each direction.
+const lens = { x: 0.5, y: 0.5, zoom: 1 };
+const plotted = { entries: [], points: [] };
+let dragged = null;
 
-function drawAxes(pen, width, height, x, y, fewest, most, widest) {
-  pen.fillStyle = "#555";
+function preparePlot() {
+  const entries = [...terms.values()].filter((entry) => entry.documents && leadsFamily(entry));
+  const weight = (entry) => Math.abs(entry.score) * Math.log(entry.documents + 1);
+  const neutral = entries.filter((entry) => entry.polarity === "neutral").sort((a, b) => b.documents - a.documents);
+  const polar = entries.filter((entry) => entry.polarity !== "neutral").sort((a, b) => weight(b) - weight(a));
+  const largest = (of) => entries.reduce((most, entry) => Math.max(most, of(entry)), -Infinity);
+  Object.assign(plotted, {
+    entries: [...polar, ...neutral.slice(0, PLOT.neutralPoints)],
+    fewest: -largest((entry) => -entry.documents) / 1.15,
+    most: largest((entry) => entry.documents) * 1.5,
+    widest: 1.05 * largest((entry) => Math.abs(entry.score)) || 1,
+  });
+  byId("plot-figure").hidden = !entries.length;
+}
+
+function drawAxes(pen, colour, width, height, x, y) {
+  const step = 10 ** Math.floor(Math.log10(plotted.widest / lens.zoom));
+  const stride = plotted.widest / lens.zoom / step > 4 ? 2 * step : step;
   pen.textAlign = "right";
-  const step = 10 ** Math.floor(Math.log10(widest));
-  const stride = widest / step > 4 ? 2 * step : step;
-  for (let i = -Math.floor(widest / stride); i * stride <= widest; i++) {
-    pen.fillStyle = i ? "#e6e6e6" : "#555";
+  for (let i = -Math.floor(plotted.widest / stride); i * stride <= plotted.widest; i++) {
+    if (y(i * stride) < PLOT.top || y(i * stride) > height - PLOT.bottom) continue;
+    pen.fillStyle = colour(i ? "rule" : "faint-ink");
     pen.fillRect(PLOT.left, y(i * stride), width - PLOT.left - PLOT.right, 1);
-    pen.fillStyle = "#555";
-    pen.fillText(+(i * stride).toPrecision(2), PLOT.left - 8, y(i * stride) + 4);
+    pen.fillStyle = colour("faint-ink");
+    pen.fillText(+(i * stride).toPrecision(4), PLOT.left - 6, y(i * stride) + 4);
   }
   pen.textAlign = "center";
-  for (let power = 1; power <= most; power *= 10) {
-    for (const tick of width > 600 ? [power, 3 * power] : [power]) {
-      if (tick >= fewest && tick <= most) pen.fillText(counted(tick), x(tick), height - 26);
+  for (let power = 1, last = 0; power <= plotted.most; power *= 10) {
+    for (const tick of [1, 2, 5].map((factor) => factor * power)) {
+      if (x(tick) < Math.max(PLOT.left, last + 48) || x(tick) > width - 2 * PLOT.right) continue;
+      pen.fillText(counted(tick), (last = x(tick)), height - 24);
     }
   }
   pen.fillText("Documents", (width + PLOT.left) / 2, height - 6);
   pen.rotate(-Math.PI / 2);
-  pen.fillText("Score", -y(0), 14);
+  pen.fillText("Score", (PLOT.bottom - height) / 2, 12);
   pen.rotate(Math.PI / 2);
 }
 
-// The terms that are both strong and common get their names, wherever there is room.
-function drawLabels(pen, width) {
-  const weight = ({ entry }) => Math.abs(entry.score) * Math.log(entry.documents + 1);
-  const polar = points.filter(({ entry }) => entry.polarity !== "neutral");
+// Names are buttons: a click cannot miss, and the keyboard reaches them.
+function placeNames(pen, width) {
   const taken = [];
-  Object.assign(pen, { fillStyle: "#111", strokeStyle: "#fff", lineWidth: 3, lineJoin: "round", textAlign: "left" });
-  for (const { x, y, entry } of polar.sort((a, b) => weight(b) - weight(a)).slice(0, PLOT.labels)) {
-    const right = x + 5 + pen.measureText(entry.term).width;
-    const collides = (box) => x < box.right + 14 && right > box.x - 14 && Math.abs(y - box.y) < 20;
-    if (right > width || taken.length > width / 28 || taken.some(collides)) continue;
-    taken.push({ x, y, right });
-    pen.strokeText(entry.term, x + 5, y + 4);
-    pen.fillText(entry.term, x + 5, y + 4);
+  for (const { x, y, entry } of plotted.points.slice(0, PLOT.namesTried)) {
+    const right = x + 10 + pen.measureText(entry.term).width;
+    const collides = (box) => x < box.right + 8 && right > box.x - 8 && Math.abs(y - box.y) < 24;
+    if (right < width && taken.length < width / 24 && !taken.some(collides)) taken.push({ x, y, right, entry });
   }
+  byId("plot-names").replaceChildren(...taken.map(({ x, y, entry }) => {
+    const button = Object.assign(opener("term", entry.term), { className: "" });
+    Object.assign(button.style, { left: `${(100 * (x + 4)) / width}%`, top: `${y - 10}px` });
+    return button;
+  }));
 }
 
 function drawPlot() {
-  const canvas = byId("plot");
+  const canvas = byId("plot").firstElementChild;
   const { clientWidth: width, clientHeight: height } = canvas;
-  const entries = [...terms.values()].filter((entry) => entry.documents);
-  if (!entries.length) {
-    canvas.hidden = true;
-    byId("pointed").textContent = "This list has no counts of documents.";
-    return;
-  }
-  const largest = (of) => entries.reduce((most, entry) => Math.max(most, of(entry)), -Infinity);
-  const fewest = -largest((entry) => -entry.documents) / 1.15;
-  const most = largest((entry) => entry.documents) * 1.15;
-  const widest = largest((entry) => Math.abs(entry.score)) || 1;
-  const across = (width - PLOT.left - PLOT.right) / Math.log(most / fewest);
-  const x = (documents) => PLOT.left + Math.log(documents / fewest) * across;
-  const y = (score) => PLOT.top + ((1 - score / widest) / 2) * (height - PLOT.top - PLOT.bottom);
+  if (!width) return;
+  const [across, down] = [width - PLOT.left - PLOT.right, height - PLOT.top - PLOT.bottom];
+  const seen = (place, middle) => 0.5 + (place - middle) * lens.zoom;
+  const x = (count) => PLOT.left + across * seen(Math.log(count / plotted.fewest) / Math.log(plotted.most / plotted.fewest), lens.x);
+  const y = (score) => PLOT.top + down * seen((1 - score / plotted.widest) / 2, lens.y);
+  const style = getComputedStyle(canvas);
+  const colour = (name) => style.getPropertyValue(`--${name}`);
 
-  canvas.width = width * devicePixelRatio;
-  canvas.height = height * devicePixelRatio;
+  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "13px system-ui, sans-serif";
-  drawAxes(pen, width, height, x, y, fewest, most, widest);
-  points = entries.map((entry) => ({ entry, x: x(entry.documents), y: y(entry.score) }));
+  drawAxes(pen, colour, width, height, x, y);
+  plotted.points = plotted.entries
+    .map((entry) => ({ entry, x: x(entry.documents), y: y(entry.score) }))
+    .filter((point) => point.x >= PLOT.left && point.x <= width && point.y >= PLOT.top && point.y <= PLOT.top + down);
   for (const polarity of ["neutral", "positive", "negative"]) {
-    pen.fillStyle = getComputedStyle(canvas).getPropertyValue(`--${polarity}`);
-    pen.globalAlpha = polarity === "neutral" ? 0.2 : 0.55;
-    for (const point of points.filter(({ entry }) => entry.polarity === polarity)) {
+    Object.assign(pen, { fillStyle: colour(polarity), globalAlpha: polarity === "neutral" ? 0.25 : 0.6 });
+    for (const point of plotted.points.filter(({ entry }) => entry.polarity === polarity)) {
       pen.beginPath();
       pen.arc(point.x, point.y, 2.2, 0, 2 * Math.PI);
       pen.fill();
     }
   }
-  pen.globalAlpha = 1;
-  drawLabels(pen, width);
+  placeNames(pen, width);
+}
+
+// Moves are in parts of what is shown.
+function moveLens(right, down, factor = 1) {
+  const zoom = Math.min(Math.max(lens.zoom * factor, 1), PLOT.deepest);
+  const inside = (middle) => Math.min(Math.max(middle, 0.5 / zoom), 1 - 0.5 / zoom);
+  Object.assign(lens, { x: inside(lens.x + right / lens.zoom), y: inside(lens.y + down / lens.zoom), zoom });
+  if (byId("plot-names").contains(document.activeElement)) byId("plot").focus();
+  drawPlot();
 }
 
 function nearest({ offsetX, offsetY }) {
-  let [best, least] = [null, 16];
-  for (const point of points) {
+  let [best, least] = [null, 12];
+  for (const point of plotted.points) {
     const distance = Math.hypot(point.x - offsetX, point.y - offsetY);
     if (distance < least) [best, least] = [point.entry, distance];
   }
   return best;
 }
 
-byId("plot").onclick = (event) => openTerm(nearest(event)?.term);
-byId("plot").onmousemove = (event) => {
-  const entry = nearest(event);
-  byId("plot").title = entry ? `${entry.term}: ${signed(entry.score)}` : "";
-  byId("plot").style.cursor = entry ? "pointer" : "";
+for (const button of document.querySelectorAll("[data-zoom]")) {
+  button.onclick = () => moveLens(0, 0, Number(button.dataset.zoom));
+}
+byId("plot").onkeydown = (event) => {
+  const moves = { ArrowLeft: [-0.2, 0], ArrowRight: [0.2, 0], ArrowUp: [0, -0.2], ArrowDown: [0, 0.2], "+": [0, 0, 2], "=": [0, 0, 2], "-": [0, 0, 0.5] };
+  if (!moves[event.key] || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  moveLens(...moves[event.key]);
 };
+Object.assign(byId("plot").firstElementChild, {
+  onpointerdown(event) {
+    dragged = { x: event.clientX, y: event.clientY, hasMoved: false };
+  },
+  onpointermove(event) {
+    const [right, down] = dragged && event.buttons ? [dragged.x - event.clientX, dragged.y - event.clientY] : [0, 0];
+    if (Math.hypot(right, down) > 4) {
+      dragged = { x: event.clientX, y: event.clientY, hasMoved: true };
+      moveLens(right / this.clientWidth, down / this.clientHeight);
+    }
+    const entry = nearest(event);
+    this.title = entry ? `${entry.term}: ${signed(entry.score)}` : "";
+    this.style.cursor = entry ? "pointer" : lens.zoom > 1 ? "grab" : "";
+  },
+  onclick(event) {
+    if (!dragged?.hasMoved) openView("term", nearest(event)?.term);
+  },
+  // A pinch on a touchpad arrives as this. The wheel alone scrolls the page.
+  onwheel(event) {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    const factor = event.deltaY < 0 ? 1.25 : 0.8;
+    const pull = (place, size) => (place / size - 0.5) * (1 - 1 / factor);
+    moveLens(pull(event.offsetX, this.clientWidth), pull(event.offsetY, this.clientHeight), factor);
+  },
+});

@@ -2,16 +2,23 @@ async function start() {
   const bytes = Uint8Array.from(atob(byId("data").textContent), (letter) => letter.charCodeAt(0));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const data = await new Response(unpacked).json();
-  for (const [term, polarity, documents, occurrences, score, low, high, specificity] of data.terms) {
-    terms.set(term, { term, plain: plain(term), polarity, documents, occurrences, score, low, high, specificity });
+  for (const key of ["documents", "sides", "verbs", "meanings", "corpus"]) report[key] = data[key];
+  for (const [term, polarity, documents, occurrences, score, low, high, specificity, kind, family, theme] of data.terms) {
+    terms.set(term, { term, polarity, documents, occurrences, score, low, high, specificity, kind, family, theme });
   }
   for (const [term, ...sides] of data.passages) passages.set(term, sides);
-  // Those of the last build, so that a new download keeps them.
-  for (const [term, score] of Object.entries(data.overrides ?? {})) overrides.set(term, score);
-  showOverrides();
+  for (const [name, documents, positive, negative, praise, complaint] of data.themes) {
+    const quotations = { positive: praise, negative: complaint };
+    themes.set(name, { name, documents, counts: { positive, negative }, quotations });
+  }
+  for (const [term, score] of data.overrides) built.set(term, score);
+  restoreEdits();
   showTable();
-  drawPlot();
-  addEventListener("resize", drawPlot);
+  preparePlot();
+  new ResizeObserver(drawPlot).observe(byId("plot"));
+  matchMedia("(prefers-color-scheme: dark)").onchange = drawPlot;
+  addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((each) => (each.open = true)));
+  openLinked();
 }
 
 start();

@@ -1,35 +1,35 @@
 const PAGE_ROWS = 25;
 const view = { page: 0, column: null, direction: 1 };
 const KINDS = {
+  families: (entry) => leadsFamily(entry) || isCorrected(entry) || byId("search").value,
   all: () => true,
-  words: (term) => !term.includes(" "),
-  phrases: (term) => term.includes(" "),
-  corrected: (term) => overrides.has(term),
+  opinions: (entry) => entry.kind === "opinion",
+  topics: (entry) => entry.kind === "topic",
+  words: (entry) => !entry.term.includes(" "),
+  phrases: (entry) => entry.term.includes(" "),
+  corrected: (entry) => isCorrected(entry),
 };
 
-const plain = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'").trim();
+const isCorrected = (entry) => overrides.has(entry.term) || built.has(entry.term);
 
 function matchingEntries() {
-  const [query, polarity] = [plain(byId("search").value), byId("polarity").value];
-  const isOfKind = KINDS[byId("kind").value];
-  const found = [...terms.values()].filter(
-    (entry) => entry.plain.includes(query) && (!polarity || entry.polarity === polarity) && isOfKind(entry.term),
-  );
+  const [polarity, isOfKind] = [byId("polarity").value, KINDS[byId("kind").value]];
+  const fitting = [...terms.values()].filter((entry) => (!polarity || entry.polarity === polarity) && isOfKind(entry));
+  const found = searched(fitting, byId("search").value);
   const { column, direction } = view;
-  if (!column) return found.sort((a, b) => (b.plain === query) - (a.plain === query));
-  return found.sort((a, b) => direction * ((a[column] > b[column]) - (a[column] < b[column])));
+  return column ? found.sort((a, b) => direction * ((a[column] > b[column]) - (a[column] < b[column]))) : found;
 }
 
 function tableRow(entry) {
   const cell = (text, className = "") => element("td", { className }, text);
   return element(
     "tr", {},
-    element("th", { scope: "row" }, termButton(entry), " ", element("small", {}, describeOverride(entry.term))),
+    element("th", { scope: "row" }, opener("term", entry.term), " ", element("small", {}, describeOverride(entry.term))),
     cell(signed(entry.score), entry.polarity),
     cell(interval(entry), "wide"),
-    cell(entry.polarity, "wide"),
+    cell(sideName(entry), "wide"),
     cell(counted(entry.documents)),
-    cell(entry.specificity?.toFixed(2) ?? ""),
+    cell(entry.specificity?.toFixed(2) ?? "", "wide"),
   );
 }
 
