@@ -11,9 +11,18 @@
 
 namespace lexicon::LEXICON_ISA {
 
-const Loops kLoops = {project,          quantise,  convolve,        scope,
-                      add_window_means, sum,       to_fixed,        k_max,
-                      add_rectified,    add_where, convolve_groups, tanh_with_slopes,
-                      least_pair_hashes};
+const Loops kLoops = {project,
+                      quantise,
+                      convolve,
+                      scope,
+                      add_window_means,
+                      sum,
+                      to_fixed,
+                      k_max,
+                      add_rectified,
+                      add_where,
+                      convolve_groups,
+                      tanh_with_slopes,
+                      least_triple_hashes};
 
 }  // namespace lexicon::LEXICON_ISA

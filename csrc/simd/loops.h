@@ -82,9 +82,9 @@ struct Loops {
   // Replaces each value x by tanh(x), and writes tanh(x) / x. Touches kMostLanes past its arrays.
   void (*tanh_with_slopes)(float* values, size_t count, float* slopes);
 
-  // For each of sixteen hash functions, its least value over the pairs of neighbouring words.
-  void (*least_pair_hashes)(const int32_t* ids, size_t count, const uint32_t* word_hashes,
-                            uint32_t* least);
+  // For each of sixteen hash functions, its least value over the runs of three words.
+  void (*least_triple_hashes)(const int32_t* ids, size_t count, const uint32_t* word_hashes,
+                              uint32_t* least);
 };
 
 namespace portable {

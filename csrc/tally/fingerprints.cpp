@@ -36,7 +36,7 @@ Signature signature_of(std::span<const int32_t> ids, const uint32_t* word_hashes
     for (const int32_t id : ids) hash = mixed(hash ^ word_hashes[id]);
     for (uint32_t& lane : least) lane = static_cast<uint32_t>(hash = mixed(hash + 1));
   } else {
-    loops().least_pair_hashes(ids.data(), ids.size(), word_hashes, least.data());
+    loops().least_triple_hashes(ids.data(), ids.size(), word_hashes, least.data());
   }
   Signature signature;
   std::ranges::transform(least, signature.begin(),

@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
@@ -54,7 +55,7 @@ def evaluate(
     True
     """
     progress, options = current_progress(), LabelOptions(positive, negative_max, positive_min)
-    lists: Sequence[DictionaryLike] = gold if isinstance(gold, list | tuple) else [gold]
+    lists: Sequence[Any] = gold if isinstance(gold, list | tuple) else [gold]
     sides = [side_named(Path(each).name) for each in lists if isinstance(each, str | Path)]
     if len(lists) == 2 and sorted(sides) == [-1, 1]:
         lists = [[str(each) for each in lists]]  # The two files of one list.

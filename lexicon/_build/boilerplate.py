@@ -84,7 +84,8 @@ def _common_runs(sample: Sample, stretches: _Stretches, totals: Numbers) -> Hash
     is_complaint = (totals[end] - totals[begin] < _COMPLAINT) & (
         end - begin < _WORDS_OF_A_COMPLAINT
     )
-    return common[is_fixed & ~(is_complaint & (holders < _SHARE_OF_A_COMPLAINT * documents))]
+    is_finding = is_complaint & (holders < _SHARE_OF_A_COMPLAINT * documents)
+    return np.asarray(common[is_fixed & ~is_finding])
 
 
 def _edge_clauses(sample: Sample, stretches: _Stretches, totals: Numbers) -> Iterator[_EdgeClause]:

@@ -9,7 +9,7 @@ from lexicon._engines.loaded import LoadedModel
 from lexicon._model.neutrality import Neutrality
 from lexicon._significance import auc
 
-_FEWEST_NEUTRAL_LABELS = 30
+_FEWEST_LABELS, _FEWEST_NEUTRAL_LABELS = 10, 30
 _USELESS_AUC, _USEFUL_AUC = 0.6, 0.78
 
 
@@ -17,7 +17,7 @@ def trust_in_model(sample: Sample) -> float:
     """From 1, where the labels are praise and complaint, to 0, where they are something else."""
     used = (sample.classes == POSITIVE) | (sample.classes == NEGATIVE)
     found = auc(sample.logits[used], sample.classes[used] == POSITIVE)
-    if found is None:
+    if found is None or used.sum() < _FEWEST_LABELS:
         return 1.0
     return round(min(max((found - _USELESS_AUC) / (_USEFUL_AUC - _USELESS_AUC), 0.0), 1.0), 2)
 

@@ -1,7 +1,7 @@
 """Each term's kind, family and theme, as the dictionary shows them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ def _of_families(found: FoundThemes, families: Ids) -> Ids:
     return np.where(of_heads >= 0, of_heads, found.of_words).astype(np.int32)
 
 
-def _named_by(members: Integers, worth: NDArray[np.floating]) -> list[int]:
+def _named_by(members: Integers, worth: NDArray[Any]) -> list[int]:
     best = members[np.argsort(-worth[members], kind="stable")][:_WORDS_OF_A_NAME]
     return list(best[worth[best] >= _SHARE_OF_THE_FIRST * worth[best].max(initial=0)].tolist())
 

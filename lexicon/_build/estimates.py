@@ -10,7 +10,7 @@ from lexicon._build.sums import TermSums, Votes
 
 _NEUTRAL_DOCUMENTS = 5  # Imagined for every term, so that rare ones stay near zero.
 _PRIOR_VARIANCE = 0.5
-_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.65, 0.35, 0.5, 0.62
+_IN_CONTEXT, _ALONE, _NEIGHBOURS, _LEANING = 0.65, 0.35, 0.3, 0.62
 _RELATIVES, _OWN_SHARE = 0.3, 0.25
 _LASTING_SHARE = 0.3  # Of the model's view, which no number of documents wears away.
 _BESIDE_LABELS = 0.85

@@ -27,7 +27,7 @@ def word_families(words: Sequence[str], language: str, facts: WordFacts, alone: 
     heads: dict[str, list[int]] = {}
     families = np.arange(len(words), dtype=np.int32)
     quality, meanings = facts.classes[:, WordClass.QUALITY].tolist(), facts.meanings
-    has_meaning, sides = meanings.any(axis=1).tolist(), alone.tolist()
+    has_meaning, sides = np.asarray(meanings.any(axis=1)).tolist(), alone.tolist()
 
     def are_akin(head: int, word: int) -> bool:
         if word >= len(meanings) or not (has_meaning[head] and has_meaning[word]):

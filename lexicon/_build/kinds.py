@@ -33,6 +33,10 @@ def word_kinds(
         np.abs(alone) > np.where(is_polar, 0.2, 0.5)
     )
     is_opinion &= (facts.rates < _EVERYDAY) | (agreement > 1.3)
+    # Of a new word, the corpus knows more than its pieces do.
+    is_opinion = np.where(
+        facts.is_new, np.abs(scores) > np.where(is_opinion, 0.95, 1.5), is_opinion
+    )
     kinds = [
         (facts.is_small, Kind.OTHER),
         (is_opinion, Kind.OPINION),

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lexicon._arrays import Ids, Integers, Numbers, Offsets, offsets_of
 
-_MARGIN, _NOISE = 0.2, 2.0
+_MARGIN, _NOISE = 0.15, 1.3
 _STRONGER = 2
 _FILLER_SHARE, _FILLER_SCORE, _FILLER_MARGIN = 0.002, 0.4, 0.5
 _FIXED_SHARE, _BLURRING_SHARE = 0.4, 0.25

@@ -74,7 +74,4 @@ def sample_of(spool: Spool, vocabulary: _native.WordTable) -> Sample:
 
 
 def as_sentences(batch: Batch) -> Batch:
-    is_start = np.append(batch.marks >= Mark.STOP, True)
-    is_start[batch.offsets] = True
-    starts = np.flatnonzero(is_start)
-    return batch._replace(offsets=starts, endings=np.zeros(len(starts) - 1, np.uint8))
+    return batch.cut_at(batch.marks >= Mark.STOP)

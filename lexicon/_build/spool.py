@@ -6,7 +6,7 @@ import marshal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from operator import is_not
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class Spool(NamedTuple):
     labels: Labels | None
     groups: Groups | None
     sha256: str  # Of the hashes of all texts, in order.
-    set_aside: dict[str, int | str]
+    set_aside: dict[str, Any]
 
     def chunks(self) -> Iterator[SpooledChunk]:
         return (SpooledChunk.read(self.workspace.folder / name) for name in self.names)
@@ -172,6 +172,6 @@ def fill_spool(reading: Reading, bench: Bench) -> Spool:
         )
     labels = reader.finish()[0] if has_labels(documents) else None
     groups = grouping.resolve(sightings, progress) if grouping else None
-    set_aside: dict[str, int | str] = {"quoted_replies": replies} if replies else {}
+    set_aside: dict[str, Any] = {"quoted_replies": replies} if replies else {}
     sha256 = hashed.hexdigest()
     return Spool(workspace, names, names, rows, survey, labels, groups, sha256, set_aside)

@@ -13,7 +13,7 @@ from lexicon._corpus.labels import LEFT_OUT, NEUTRAL, POSITIVE
 
 _PROBABILITY_SCALE = 1 << 12
 # Out of its domain a model is too unsure, and its votes tell more when they are sharpened.
-_SHARPNESS = 3
+_SHARPNESS = 5
 
 
 class Column(IntEnum):

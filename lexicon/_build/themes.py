@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Floats, Ids, Integers, Numbers, Offsets, firsts_of, rows_of
+from lexicon._arrays import Floats, Ids, Numbers, Offsets, firsts_of, rows_of
 from lexicon._build.kinds import Kind
 from lexicon._build.word_facts import WordFacts
 from lexicon._model.vectors import WordClass
@@ -34,7 +34,7 @@ def _whole(vectors: NDArray[np.floating]) -> Floats:
     return np.asarray(np.rint(_LENGTH * exact / lengths), np.float32)
 
 
-def _summed(vectors: NDArray[np.floating], rows: Integers, count: int) -> Numbers:
+def _summed(vectors: NDArray[np.floating], rows: Ids, count: int) -> Numbers:
     """The sum of the vectors of each row."""
     order = np.argsort(rows, kind="stable")
     firsts, sums = firsts_of(rows[order]), np.zeros((count, vectors.shape[1]))
@@ -125,8 +125,8 @@ def find_themes(
     # "Hotel" is in every theme of hotel reviews.
     weights = np.ceil(16 * weights / (1 + uses / (_UBIQUITOUS * (rows[-1] + 1)))) / 16
     mass = uses * weights
-    meanings = _whole(facts.meanings[:size]).astype(np.float64)
-    meanings = _whole(meanings - np.rint(mass @ meanings / mass.sum()))
+    uncentred = _whole(facts.meanings[:size]).astype(np.float64)
+    meanings = _whole(uncentred - np.rint(mass @ uncentred / mass.sum()))
     others = _whole(of_sentences(meanings)[rows] - (meanings * weights[:, None])[words])
     company = _summed(others, words, size) / (uses[:, None] + 5)
     vectors = _whole(meanings + 2 * _COMPANY * company)

@@ -53,6 +53,7 @@ class WordFacts(NamedTuple):
     rarity: Numbers  # The log of how much commoner each is here than in general text.
     rates: Numbers  # Each one's share of general text.
     is_small: Truths  # A function word.
+    is_new: Truths  # The model knows no class for it.
     is_english: bool
 
     @classmethod
@@ -61,10 +62,12 @@ class WordFacts(NamedTuple):
         if not general.model.file.vectors.has_classes:
             general = GeneralKnowledge(_packaged_for(general.words, uses), general.words, 1)
         (meanings, _, classes), rates = general.senses, general.rates()
-        classes = classes.copy()
-        classes[~classes.any(axis=1), WordClass.THING] = 0.6
+        classes, is_new = classes.copy(), np.asarray(~classes.any(axis=1))
+        classes[is_new, WordClass.THING] = 0.6
         functional = classes[:, WordClass.LINK :].sum(axis=1)
-        is_small = (functional > 0.5) | ((functional > 0.25) & (rates > _VERY_COMMON))
+        is_small = (functional > 0.5) | (
+            (functional > 0.25) & (rates > _VERY_COMMON) & (classes[:, WordClass.QUALITY] < 0.45)
+        )
         rarity, is_english = (
             np.log((uses + 1) / tokens / rates),
             not general.model.file.vectors.splits_words,
@@ -82,7 +85,7 @@ class WordFacts(NamedTuple):
                 classes[:, : WordClass.LINK], is_small, sample
             )
         meanings = meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1e-9)
-        return cls(classes, meanings, rarity, rates, is_small, is_english)
+        return cls(classes, meanings, rarity, rates, is_small, is_new, is_english)
 
     def have_substance(self) -> Truths:
         """Things, names and plain qualities: whatever they do to a neighbour, it is no negation."""

@@ -35,7 +35,7 @@ def top_terms(dictionary: Dictionary) -> str:
     rows += [
         [cell for entry in entries for cell in _cells(entry)] for entries in zip_longest(*lists)
     ]
-    counts = Counter(entry.polarity for entry in dictionary.values())
+    counts = Counter[str](entry.polarity for entry in dictionary.values())
     sides = ", ".join(f"{counts[side]:,} {names.get(side, side)}" for side in (*names, "neutral"))
     return f"\n{table(rows, '<><><>')}\n\n{len(dictionary):,} terms: {sides}."
 

@@ -81,7 +81,7 @@ def _documents_among(
     depth = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
     tops = {name.parts[depth] for name in shown if len(name.parts) > depth + 1}
     classes = {top for top in tops if top.lower() in _CLASS_FOLDERS}
-    kept, left_out = [], []
+    kept, left_out = list[PurePath](), list[PurePath]()
     for name in shown:
         is_readable = any_name or suffix_of(name) in (*_FORMATS, *_TEXT, ".zip")
         is_readable &= len(shown) == 1 or name.stem.lower() not in _ABOUT_THE_DATA

@@ -178,9 +178,9 @@ def json_table(whole: Source, part: Source) -> Table:
     values = _line_values if is_json_lines(whole) else _spread_values
     firsts = list(islice(values(whole), 2))
     line, first = firsts[0] if firsts else (1, None)
-    is_object = isinstance(first, dict)
-    alone = _rows_of_whole(first) if is_object and len(firsts) == 1 else None
-    array = _array_inside(first, len(firsts) == 1) if is_object and alone is None else None
+    fields = first if isinstance(first, dict) else {}
+    alone = _rows_of_whole(fields) if len(firsts) == 1 else None
+    array = _array_inside(fields, len(firsts) == 1) if alone is None else None
 
     def rows(source: Source) -> Iterator[tuple[int, dict[str, Any] | _Broken]]:
         if alone is not None:

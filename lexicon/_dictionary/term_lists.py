@@ -87,6 +87,8 @@ def _check_length(source: Source, rows: int | None) -> None:
 def _headerless(path: Path, source: Source, first: str) -> Table | None:
     for delimiter in _DELIMITERS:
         cells = _cells(first, delimiter)
+        if delimiter == " " and re.search("[\t;,]", "".join(cells[:1])):
+            break
         is_long = len(cells) == 3 and cells[2] in ("0", "1") and cells[1].isalpha()
         if is_long or (len(cells) > 1 and _is_row(cells)):
             table = open_table(

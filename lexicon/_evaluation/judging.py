@@ -62,8 +62,9 @@ def on_documents(
         three_way=ThreeWay(**three_way(sides[labelled], truth[labelled]))
         if labels.neutrals
         else None,
-        against=rival
-        and PairedTest(**paired_test(scores[used], rivals[used], classes[used] == POSITIVE)),
+        against=PairedTest(**paired_test(scores[used], rivals[used], classes[used] == POSITIVE))
+        if rival
+        else None,
     )
 
 

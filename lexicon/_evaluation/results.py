@@ -93,7 +93,7 @@ class Coders:
     `same_polarity` is the share of their ratings that the dictionary or the model gives too.
     Between the people: the share of pairs in `agreement`, and Krippendorff's `alpha`.
 
-    >>> sheet = pd.DataFrame({"term": ["great"], "a": "positive", "b": "neutral", "passage 1": ""})
+    >>> sheet = pd.DataFrame({"term": ["great"], "a": "positive", "b": "neutral", "passage 1": "…"})
     >>> sheet.to_csv("sheet.csv", index=False)
     >>> lexicon.evaluate(gold="sheet.csv").coders.same_polarity
     0.5

@@ -19,7 +19,7 @@ _WORDS = re.compile(r"\w[^\x00-\x1f!-&(-,./:-@\[-`{-~]*")
 _NEUTRAL: Rule = ("neutral terms", lambda entry: entry.polarity == "neutral" or not entry.score)
 _PHRASES: Rule = ("phrases", lambda entry: len(entry.term.split()) > 1)
 _SYMBOLS: Rule = ("emoji and emoticons", lambda entry: not _WORDS.fullmatch(entry.term))
-_FAINT = 0.55  # Of the median polar term's size.
+_FAINT, _NEVER_FAINT = 0.55, 1.0  # The first, of the median polar term's size.
 _CASES = "terms that differ only in case"
 _VADER_RULE_WORDS = ("no", "but", "least", "kind")
 
@@ -59,7 +59,7 @@ def _signs(scores: dict[str, float]) -> dict[str, float]:
 def _faint(dictionary: Dictionary) -> Rule:
     """Where all terms count alike, a faint one costs more than it brings."""
     sizes = [abs(e.score) for e in dictionary.values() if e.polarity != "neutral" and e.documents]
-    least = _FAINT * float(np.median(sizes)) if sizes else 0
+    least = min(_FAINT * float(np.median(sizes)), _NEVER_FAINT) if sizes else 0
     return (
         "faint terms, which would count like strong ones",
         lambda e: bool(e.documents) and abs(e.score) < least,

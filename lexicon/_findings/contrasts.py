@@ -63,4 +63,4 @@ def distinctive_terms(
     ]
     return zip(
         *(a[found].tolist() for a in (groups, terms, counts, share, other_share)), strict=True
-    )  # type: ignore[return-value]
+    )

@@ -2,13 +2,15 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexicon._arrays import Ids, Integers, Truths, firsts_of
+from lexicon._arrays import Integers, Truths, firsts_of
 from lexicon._build.spooled import SpooledChunk
 from lexicon._corpus.groups import Groups
+from lexicon._findings.clauses import ClauseReader
 from lexicon._findings.codebook import Codebook
 from lexicon._findings.mentions import Mentions, Spoken, mentions_in, sides_of, spoken_of
 from lexicon._running.survey import ChunkSurvey
@@ -40,13 +42,15 @@ class Counted(NamedTuple):
 @dataclass(frozen=True)
 class Counting:
     workspace: Workspace
-    codebook: Codebook
+    reader: ClauseReader
     groups: Groups | None
-    vocabulary_numbers: Ids  # Of the model's words, among the index's.
-    is_contrast: Truths  # Of the index's words, and last of all others.
     wants_ids: bool
 
-    def _key(self, groups: Integers, themes: Integers, sides: Integers) -> Integers:
+    @property
+    def codebook(self) -> Codebook:
+        return self.reader.codebook
+
+    def _key(self, groups: Integers, themes: NDArray[Any], sides: NDArray[np.int8]) -> Integers:
         return (groups.astype(np.int64) * len(self.codebook.names) + themes) * 3 + sides + 1
 
     def _quotables(
@@ -77,12 +81,12 @@ class Counting:
         """Of a chunk with its copies, which get their themes but are not counted."""
         chunk, without_copies = (SpooledChunk.read(self.workspace.folder / name) for name in names)
         index, counts = self.codebook.index, without_copies.lengths > 0
-        batch = index.with_numbers(
-            chunk.batch(len(self.vocabulary_numbers)), self.vocabulary_numbers
+        clauses = self.reader.read(chunk)
+        found, rows, mentions = (
+            clauses.found,
+            clauses.rows,
+            mentions_in(chunk, clauses, self.codebook),
         )
-        found = index.matches(batch)
-        rows = found.documents(batch)
-        mentions = mentions_in(chunk, found, rows, self.codebook, self.is_contrast[batch.ids])
         spoken, groups, term_keys = (
             spoken_of(mentions, self.codebook),
             np.zeros(len(counts), np.int64),

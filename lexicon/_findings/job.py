@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from lexicon import _native
 from lexicon._arrays import Integers
 from lexicon._build.curation import Curation
 from lexicon._build.job import Build
@@ -15,10 +14,9 @@ from lexicon._build.spool import Bench, Reading, Spool
 from lexicon._corpus.groups import Groups
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
-from lexicon._findings.codebook import Codebook
+from lexicon._findings.clauses import ClauseReader
 from lexicon._findings.contrasts import complaint_shares, distinctive_terms
 from lexicon._findings.counting import Counted, Counting, KeyCounts, Quotable
-from lexicon._findings.mentions import contrast_words
 from lexicon._findings.quoting import quotations_of
 from lexicon._findings.results import Findings, GroupTerm, Quotation, Theme
 from lexicon._scoring.scoring import row_numbers
@@ -46,23 +44,6 @@ def with_themes(
         return built
     bench.progress.note("The dictionary has no themes, so they were found in the corpus.")
     return given._with_themes_of(built)
-
-
-def _counting(
-    dictionary: Dictionary, codebook: Codebook, spool: Spool, bench: Bench, wants_ids: bool
-) -> Counting:
-    model, index, words = spool.survey.models[0], codebook.index, codebook.index.vocabulary
-    common = sorted(dictionary.values(), key=lambda entry: -(entry.documents or 0))
-    singles = [entry for entry in common if " " not in entry.term]
-    opinions = [e.term for e in sorted(singles[:500], key=lambda e: e.score) if e.kind == "opinion"]
-    is_contrast = np.zeros(len(words) + 1, bool)
-    if model.file.is_scoped and len(opinions) > 1:
-        small = [entry.term for entry in singles if entry.kind == "other"]
-        found = contrast_words(model, small, opinions[-1], opinions[0]) if small else []
-        numbers = words.numbers_of(_native.WordTable(found))
-        is_contrast[numbers[numbers >= 0]] = True
-    numbers = index.numbers_of(bench.model.file.vocabulary)
-    return Counting(spool.workspace, codebook, spool.groups, numbers, is_contrast, wants_ids)
 
 
 def _assignments(counted: Counted, first: int, names: list[str]) -> list[list[Any]]:
@@ -127,10 +108,10 @@ def _group_terms(totals: _Totals, index: TermIndex, groups: Groups) -> Iterator[
 def find(
     dictionary: Dictionary, spool: Spool, bench: Bench, assign: Assign | None = None
 ) -> Findings:
-    codebook, groups = Codebook.of(dictionary, spool.survey.models[0], bench.progress), spool.groups
+    reader, groups = ClauseReader.of(dictionary, spool, bench), spool.groups
     counting, names = (
-        _counting(dictionary, codebook, spool, bench, assign is not None),
-        codebook.names,
+        Counting(spool.workspace, reader, groups, assign is not None),
+        reader.codebook.names,
     )
     totals, first = _Totals(len(groups.names) if groups else 0, len(names)), 1
     with bench.progress.bar("Themes", len(spool.names), "chunk") as advance:
@@ -175,7 +156,7 @@ def find(
         [row(t, None) for t in order],
         of_whole,
         dictionary._sides,
-        codebook,
+        reader,
     )
     if not groups:
         return found
@@ -197,5 +178,5 @@ def find(
         period=groups.period,
         sizes={name: size for name, size in sizes.items() if size},
         by_group=by_group,
-        group_terms=list(_group_terms(totals, codebook.index, groups)),
+        group_terms=list(_group_terms(totals, reader.codebook.index, groups)),
     )

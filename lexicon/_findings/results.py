@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from lexicon._arguments import path_of
 from lexicon._choices import PathLike, Period
 from lexicon._display.frames import frame_of
-from lexicon._findings.codebook import Codebook
+from lexicon._findings.clauses import ClauseReader
 from lexicon._output import check_output
 from lexicon._tables import Table, table_of, write_table
 
@@ -75,7 +75,7 @@ class Findings(NamedTuple):
     whole: list[Theme]
     quotations: dict[tuple[str, str], Quotation]  # By theme and side.
     sides: dict[str, str]
-    codebook: Codebook
+    reader: ClauseReader
     column: str | None = None
     period: Period | None = None
     sizes: dict[str, int] | None = None  # Of the groups.

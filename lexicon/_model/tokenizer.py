@@ -75,6 +75,13 @@ class Batch(NamedTuple):
         offsets = offsets_of(self.lengths[is_kept])
         return kept._replace(endings=self.endings[is_kept], offsets=offsets)
 
+    def cut_at(self, is_start: NDArray[np.bool_]) -> Self:
+        """Each part is a document."""
+        is_start = np.append(is_start, True)
+        is_start[self.offsets] = True
+        starts = np.flatnonzero(is_start)
+        return self._replace(offsets=starts, endings=np.zeros(len(starts) - 1, np.uint8))
+
     def translated(self, vocabulary: _native.WordTable, other: _native.WordTable) -> Self:
         """With the ids that another vocabulary gives."""
         ids, new_words = _native.translated(self.ids, vocabulary, self.new_words, other)

@@ -108,7 +108,7 @@ def contents_of(
     entries = _by_interest(dictionary)[:_TERMS_LISTED]
     explained = min(len(entries), _TERMS_WITH_PASSAGES)
     wanted = {entry.term for entry in entries[:explained]}.union(also_wanted)
-    passages = sample_passages(findings.codebook, wanted, spool, bench)
+    passages = sample_passages(findings.reader, wanted, spool, bench)
     built_with, used = dictionary.record.get("model", {}), [m.file for m in spool.survey.models]
     if built_with.get("sha256", used[0].sha256) not in [file.sha256 for file in used]:
         bench.progress.warn(

@@ -13,10 +13,9 @@ from lexicon import _native
 from lexicon._arrays import Floats, Ids, Integers, Truths, firsts_of
 from lexicon._build.spool import Bench, Spool
 from lexicon._build.spooled import SpooledChunk
-from lexicon._findings.codebook import Codebook
-from lexicon._findings.mentions import around, sentence_starts, token_values
+from lexicon._findings.clauses import ClauseReader, around
 from lexicon._findings.quoting import SPACE
-from lexicon._model.tokenizer import Mark, Token
+from lexicon._model.tokenizer import Token
 from lexicon._running.workspace import Workspace
 from lexicon._visible import visible
 
@@ -75,35 +74,33 @@ class _Drawing:
     """A passage's draw is a hash of its words, so the lowest are a sample without repeats."""
 
     workspace: Workspace
-    codebook: Codebook
-    vocabulary_numbers: Ids
+    reader: ClauseReader
     is_wanted: Truths
     cut_offs: NDArray[np.uint64]  # Of each slot. They only spare work.
 
     def __call__(self, name: str) -> tuple[Integers, list[tuple[int, Passage]]]:
-        chunk, index = SpooledChunk.read(self.workspace.folder / name), self.codebook.index
-        batch = index.with_numbers(
-            chunk.batch(len(self.vocabulary_numbers)), self.vocabulary_numbers
-        )
-        found = index.matches(batch)
+        chunk, codebook = SpooledChunk.read(self.workspace.folder / name), self.reader.codebook
+        clauses, index = self.reader.read(chunk), codebook.index
+        found, totals = clauses.found, clauses.by_clause
         wanted = self.is_wanted[found.terms]
-        at, terms, rows = (
-            found.positions[wanted],
-            found.terms[wanted],
-            found.documents(batch)[wanted],
+        at, terms, rows = found.positions[wanted], found.terms[wanted], clauses.rows[wanted]
+        ends, side = at + np.diff(index.offsets)[terms], np.sign(index.scores[terms])
+        (first, last), (start, stop) = (
+            around(clauses.starts_sentence, at),
+            around(clauses.starts_clause, at),
         )
-        ends, is_sentence = at + np.diff(index.offsets)[terms], sentence_starts(chunk)
-        first, last = around(is_sentence, at)
-        start, stop = around(is_sentence | (chunk.marks == Mark.PAUSE), at)
 
         # A use is on the other side only if it reads so itself: "no leaks", but not "a great pan,
         # though it leaks".
-        scores = chunk.scores / np.float32(_native.SCORE_SCALE)
-        read = np.insert(scores.cumsum(dtype=np.float64), 0, 0) * self.codebook.model_voice
-        totals, side = token_values(chunk, found, self.codebook), np.sign(index.scores[terms])
+        scores = (
+            clauses.scores
+            if codebook.model_voice
+            else chunk.scores / np.float32(_native.SCORE_SCALE)
+        )
+        read = np.insert(clauses.scores.cumsum(dtype=np.float64), 0, 0)
         is_negated, is_polar = found.negators[wanted] >= 0, index.is_polar[terms]
         company = totals[last] - totals[first] - (totals[ends] - totals[at])
-        most = np.where(self.codebook.is_opinion[terms], -_FAINT, _FAINT)
+        most = np.where(codebook.is_opinion[terms], -_FAINT, _FAINT)
         is_read_against = (read[ends] - read[at]) * side < most
         is_against = (totals[stop] - totals[start]) * side < 0
         is_against &= is_negated | (is_read_against & (company * side < -_CLEAR))
@@ -114,7 +111,7 @@ class _Drawing:
         stops = np.minimum(
             ends + np.clip(last - ends, _LEAST_CONTEXT, _CONTEXT), chunk.offsets[rows + 1]
         )
-        hashes = np.insert(_scrambled(batch.ids.astype(np.uint64)).cumsum(), 0, 0)
+        hashes = np.insert(_scrambled(clauses.words.astype(np.uint64)).cumsum(), 0, 0)
         draws = _scrambled(hashes[stops] - hashes[starts] + terms.astype(np.uint64))
         best = np.flatnonzero((draws < self.cut_offs[slots]) & is_clear)
         best = best[np.unique(draws[best], return_index=True)[1]]
@@ -132,7 +129,7 @@ class _Drawing:
                     name,
                     row,
                     a - int(chunk.offsets[row]),
-                    scores[a:b].copy(),
+                    scores[a:b].astype(np.float32),
                     range(p - a, q - a),
                 ),
             )
@@ -156,13 +153,13 @@ def _cut_all(passages: list[Passage], bench: Bench) -> None:
 
 
 def sample_passages(
-    codebook: Codebook, wanted: Collection[str], spool: Spool, bench: Bench
+    reader: ClauseReader, wanted: Collection[str], spool: Spool, bench: Bench
 ) -> Passages:
-    index, kept = codebook.index, defaultdict[int, list[Passage]](list)
+    index, kept = reader.codebook.index, defaultdict[int, list[Passage]](list)
     cut_offs = np.full(2 * len(index.terms), np.iinfo(np.uint64).max, np.uint64)
     is_wanted = np.array([term in wanted for term in index.terms], bool)
-    numbers, uses = index.numbers_of(bench.model.file.vocabulary), np.zeros(len(cut_offs), np.int64)
-    drawing = _Drawing(spool.workspace, codebook, numbers, is_wanted, cut_offs)
+    uses = np.zeros(len(cut_offs), np.int64)
+    drawing = _Drawing(spool.workspace, reader, is_wanted, cut_offs)
     with bench.progress.bar("Passages", len(spool.names), "chunk") as advance:
         for counts, passages in bench.runner.map(drawing, spool.names):
             uses += counts

@@ -50,7 +50,7 @@ def test_scores_stream():
         (lambda: lexicon.score(""), "empty path"),
         (lambda: lexicon.score(["a"], model=""), "`model` is an empty path"),
         (lambda: lexicon.score(["a"], dictionary={"a": None}), "numbers, also for 'a'"),
-        (lambda: lexicon.score(["a"], dictionary=["a"]), "mapping from terms to scores"),
+        (lambda: lexicon.score(["a"], dictionary=[1]), "mapping from terms to scores"),
         (lambda: lexicon.score(["a"], threads=0), "`threads` must be"),
         (lambda: lexicon.explain(["a"]), "one string"),
         (lambda: lexicon.build(texts(9), method="best"), "`method` must be one of"),

@@ -12,7 +12,7 @@ import pyarrow
 import pytest
 from support import refusal, rows, run, texts, write, write_csv
 
-TEXTS = [f'{text} A "café" pan, really; yes' for text in texts(40)]
+TEXTS = [text.replace("pan", '"café" pan').replace("lid", "lid, yes; it") for text in texts(40)]
 NUMBERED = list(enumerate(TEXTS))
 LINES = "".join(text + "\n" for text in TEXTS)
 
@@ -127,11 +127,8 @@ def test_a_damaged_file_is_named(name):
     assert name in refusal("score", write(name, gzip.compress(LINES.encode())[:-20]))
 
 
-def test_a_stray_value_in_a_far_corner_is_refused():
+def test_stray_values_far_away_cost_nothing_and_a_far_row_still_counts():
     book = openpyxl.load_workbook(workbook(("Data", [["text"], ["great"]])))
-    book["Data"]["XFD1048576"].number_format = "0.0"
+    book["Data"]["XFD1048575"], book["Data"]["A1048576"] = "x", "awful"
     book.save("t.xlsx")
-    assert len(rows("score", "t.xlsx")) == 1
-    book["Data"]["XFD1048576"] = "x"
-    book.save("t.xlsx")
-    assert "column XFD and row 1048576" in refusal("score", "t.xlsx")
+    assert [row["label"] for row in rows("score", "t.xlsx")] == ["positive", "negative"]

@@ -46,7 +46,7 @@ def test_every_common_word_has_its_true_counts():
     )
     found = {
         t: (e.documents, e.occurrences)
-        for t, e in lexicon.build(TEXTS, min_docs=100).items()
+        for t, e in lexicon.build(TEXTS, min_docs=100, keep_duplicates=True).items()
         if " " not in t
     }
     assert found == {word: (count, uses[word]) for word, count in documents.items() if count >= 100}
@@ -154,7 +154,7 @@ def test_the_length_of_documents_makes_no_word_polar():
 
 def test_repeats_within_a_document_do_not_narrow_an_interval():
     def width(documents):
-        entry = lexicon.build(documents, phrase_words=1)["monday"]
+        entry = lexicon.build(documents, phrase_words=1, keep_duplicates=True)["monday"]
         return entry.ci_high - entry.ci_low
 
     assert (
@@ -171,7 +171,7 @@ def test_top_k_counts_the_five_highest_words_of_each_class():
         unit = 128 * np.sqrt(len(why.words) + 1)
         ranked = sorted(why.words, key=lambda w: -round(w.score * unit) * np.sign(why.score))
         expected[why.label].update({word.word for word in ranked[:5]})
-    found = lexicon.build(TEXTS[:25], method="top-k", min_docs=1)
+    found = lexicon.build(TEXTS[:25], method="top-k", min_docs=1, keep_duplicates=True)
     assert {t: e.top_positive for t, e in found.items() if e.top_positive} == expected["positive"]
     assert {t: e.top_negative for t, e in found.items() if e.top_negative} == expected["negative"]
 
@@ -186,7 +186,7 @@ def test_stop_words_limit_and_significance(dictionary):
 
 def test_overrides_pin_and_remove():
     path = write("o.csv", "term;score\nGreat;remove\nkettle;-2,5\nat home;positive\nnever met;-1\n")
-    found = lexicon.build(TEXTS, overrides=path, max_terms=6)
+    found = lexicon.build(TEXTS, overrides=path, max_terms=6, keep_duplicates=True)
     assert "great" not in found
     assert len(found) == 6
     pinned = [

@@ -48,12 +48,13 @@ def test_the_intervals_of_association_hold_the_truth_as_often_as_they_say(rng, s
 def test_the_models_view_rules_rare_terms_and_the_counts_rule_common_ones(rng):
     truth, view = np.full(500, 1.0), np.full(500, -3.0)
     rare, common = (
-        estimates.combined(*drawn(rng, truth, documents, 0.5), view, 1, None).score.mean()
+        estimates.combined(
+            *drawn(rng, truth, documents, 0.5), estimates.Prior(view, 1)
+        ).score.mean()
         for documents in (1, 5000)
     )
-    lasting = estimates._LASTING_SHARE * estimates._ALONE * -3
     assert rare < 0
-    assert common == pytest.approx(1 + lasting, abs=0.02)
+    assert common == pytest.approx(1, abs=0.02)
 
 
 def test_neighbours_speak_for_a_word_and_it_does_not_speak_for_itself(rng):
@@ -105,7 +106,7 @@ WORDS = {
     ("phrase", "score", "documents", "kind"),
     [
         ("not bad", 0.8, 100, "surprising"),
-        ("not bad", -1.2, 5, None),
+        ("not bad", -1.5, 5, None),
         ("very good", 2.2, 100, None),
         ("the bad", -2.6, 100, None),
         ("customer service", 0, 100, "fixed"),
@@ -115,6 +116,6 @@ WORDS = {
 def test_which_phrases_are_kept(phrase, score, documents, kind):
     places = [list(WORDS).index(word) for word in phrase.split()]
     scores, counts = map(np.array, zip(*WORDS.values(), (score, documents), strict=True))
-    found = telling(np.array([[-1, *places]], np.int32), scores, scores, counts)
+    found = telling(np.array([[-1, *places]], np.int32), scores, scores, counts, np.array([True]))
     assert (found.is_surprising[0], found.is_fixed[0]) == (kind == "surprising", kind == "fixed")
     assert (list(WORDS).index("bad") in found.turned) == (kind == "surprising")

@@ -17,7 +17,9 @@ from lexicon._evaluation.metrics import classification, kendall_tau, wilson_inte
 
 @pytest.fixture
 def saved():
-    dictionary = lexicon.build([f"{text} true =) -_- ❤️" for text in texts(100)])
+    dictionary = lexicon.build(
+        [f"{text} true =) -_- ❤️" for text in texts(100)], keep_duplicates=True
+    )
     dictionary.save("d.csv")
     return dictionary
 
@@ -35,8 +37,8 @@ def test_it_loads_after_editing_in_a_spreadsheet(saved):
         row["term"] = "TRUE" if row["term"] == "true" else row["term"]
         row["score"] = "-3" if row["term"] == "great" else row["score"].replace(".", ",")
     table = [[*row.values(), "a note"] for row in lines] + [
-        ["", "Bought it", "0,5"] + [""] * 7,
-        [""] * 10,
+        ["", "Bought it", "0,5"] + [""] * 10,
+        [""] * 13,
     ]
     path = write_csv("e.csv", [*lines[0], "notes"], table, delimiter=";")
     loaded = lexicon.Dictionary.load(write("e.csv", b"\xef\xbb\xbf" + path.read_bytes()))

@@ -1,18 +1,22 @@
 """Each format is loaded by its real consumer."""
 
 import json
+from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import liwc
 import openpyxl
 import pandas as pd
 import pytest
+import yaml
 from afinn import Afinn
 from pyarrow import parquet
 from support import rows, run, texts, write
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import lexicon
+from lexicon._choices import Target
 
 GOOD, BAD = "a zorblat pan", "a quaxle pan"
 
@@ -68,6 +72,23 @@ def test_liwc(source):
     ]
 
 
+def test_quanteda(source):
+    sides = yaml.safe_load(Path(convert(source, "quanteda")[1]).read_text("utf-8"))
+    assert {"zorblat", "not bad", "अच्छा"} <= set(sides["positive"])
+    assert {"quaxle", "never"} <= set(sides["negative"])
+
+
+@pytest.mark.parametrize("target", get_args(Target))
+def test_all_that_is_written_is_read_again(source, target):
+    written = lexicon.convert(source, f"out.{target}", to=target).scores
+    assert {t: e.score for t, e in lexicon.Dictionary.load(f"out.{target}").items()} == written
+
+
+def test_formats_without_sizes_leave_out_faint_terms():
+    path = write("d.csv", "term,score,documents\ngreat,2,9\nawful,-2,9\nvery,0.2,90\n")
+    assert set(lexicon.convert(path, to="liwc").scores) == {"great", "awful"}
+
+
 def test_tidytext(source):
     frame = pd.read_csv(convert(source, "tidytext")[1])
     assert list(frame) == ["word", "sentiment"]
@@ -80,7 +101,11 @@ def test_tidytext(source):
 
 @pytest.mark.parametrize(
     ("target", "read"),
-    [("json", pd.read_json), ("parquet", pd.read_parquet), ("xlsx", pd.read_excel)],
+    [
+        ("json", pd.read_json),
+        ("parquet", pd.read_parquet),
+        ("xlsx", partial(pd.read_excel, engine="openpyxl")),
+    ],
 )
 def test_tables_hold_everything(source, target, read):
     frame = read(convert(source, target)[1])
@@ -114,14 +139,17 @@ def test_compare_lists_each_kind_of_change():
         "b.csv",
         header + "thin,1,0.5,1.5\nhot,3,2,4\nsame,1.2,0.7,1.7\nunsure,-0.1,-1,1\n'=),1,0.5,1.5\n",
     )
-    found = [(row["term"], row["change"], row["difference"]) for row in rows("compare", a, b)]
+    found = [
+        (row["term"], row["change"], row["difference"]) for row in rows("compare", a, b, "--all")
+    ]
+    assert [row["term"] for row in rows("compare", a, b)] == ["thin", "hot"]
     assert found == [
         ("thin", "sign", "2.0000"),
         ("hot", "strength", "2.0000"),
         ("<b>", "only_a", ""),
         ("'=)", "only_b", ""),
     ]
-    run("compare", a, b, "-o", "c.html")
+    run("compare", a, b, "-o", "c.html", "--all")
     page = Path("c.html").read_text("utf-8")
     assert all(part in page for part in ("<svg", "Change sign: 1", "&lt;b&gt;"))
 

@@ -1,144 +1,254 @@
-"""The report in a real browser."""
+"""The report in real browsers."""
 
+import io
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import EXAMPLE, rows, run, texts, write
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from pypdf import PdfReader
+from stays import stays
+from support import EXAMPLE, rows, run, write, write_csv
 
+import lexicon
 from lexicon._corpus import chunk
-from lexicon._report import report
+from lexicon._report import contents, report
 
-MARKUP = "</script><img src=x onerror=alert(1)> \x1b[31m quaxle =) awful"
+MARKUP = "</script><img src=x onerror=alert(1)> \x1b[31m evilword =) awful"
+MORE = [
+    *[MARKUP, "A well-made door", "The tap leaks", "A bad leak", "Groß and fine"] * 6,
+    *["Incomprehensibilities and disappointments"] * 6,
+    "A wonderful perfect great hotel if a bit filthy and I love it",
+    "It was never filthy",
+]
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def open_page(browser):
-    context, faults = browser.new_context(offline=True), []
-
-    def opened(name):
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("console", faults.append)
-        page.on(
-            "request",
-            lambda request: (
-                request.url.endswith(name)
-                or request.url.startswith("blob:")
-                or faults.append(request)
-            ),
-        )
-        page.goto(Path(name).absolute().as_uri())
-        expect(page.locator("#count")).to_contain_text(" of ")
-        return page
-
-    yield opened
-    context.close()
-    assert faults == []
-
-
-@pytest.fixture
-def page(open_page):
-    lines = [
-        *texts(300),
-        *[f"{MARKUP}. Evilword"] * 6,
-        "A wonderful perfect great pan if a bit flimsy and I love it",
-    ]
-    run(
-        "build",
-        write("a.txt", "\n".join(lines)),
-        "-o",
-        "d.csv",
-        "--report",
-        "r.html",
-        "--overrides",
-        write("old.csv", "monday,remove\n"),
+def built(tmp_path_factory):
+    folder, texts = tmp_path_factory.mktemp("report"), stays(300) + MORE
+    cells = (
+        [f"2024-{i % 12 + 1:02}-01", ["North", "<b>South"][i % 2], t] for i, t in enumerate(texts)
     )
+    corpus = write_csv(folder / "a.csv", ["date", "shop", "text"], cells)
+    overrides = write(folder / "old.csv", "monday,remove\nwaiter,-2\n")
+    flags = ["--keep-duplicates", "--overrides", overrides, "--themes", 3, "--by", "shop"]
+    run("build", corpus, *flags, "-o", folder / "d.csv", "--report", folder / "r.html")
+    by_month = ["--by", "date", "--period", "month"]
+    run("report", folder / "d.csv", corpus, *by_month, "-o", folder / "months.html")
+    return folder
+
+
+@pytest.fixture
+def page(open_page, built):
+    shutil.copytree(built, ".", dirs_exist_ok=True)
     return open_page("r.html")
 
 
 def listed(page):
-    return page.locator("tbody [data-term]").all_inner_texts()
+    return page.locator("#terms [data-term]").all_inner_texts()
 
 
 def open_term(page, term):
     page.get_by_label("Search").fill(term)
-    page.locator("tbody [data-term]").first.press("Enter")
+    page.locator("#terms [data-term]").first.press("Enter")
     expect(page.locator("#term")).to_have_text(term)
 
 
+def set_score(page, term, typed):
+    open_term(page, term)
+    page.get_by_label("Your score").fill(typed)
+    page.keyboard.press("Enter")
+    verdict = page.locator("#verdict").inner_text()
+    page.keyboard.press("Escape")
+    return verdict
+
+
+def corrections(page):
+    page.get_by_label("Search").fill("")
+    page.get_by_label("Show").select_option("corrected")
+    found = page.locator("#terms tbody th").all_inner_texts()
+    page.get_by_label("Show").select_option("families")
+    return sorted(found)
+
+
+def download(page):
+    """The file's bytes, as the button hands them to the browser."""
+    page.evaluate("() => { URL.createObjectURL = (file) => ((window.saved = file), '#') }")
+    page.evaluate("() => { HTMLAnchorElement.prototype.click = () => {} }")
+    page.get_by_role("button", name="Download").click()
+    return write("overrides.csv", page.evaluate("saved.text()"))
+
+
+def printed(page):
+    return "\n".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages)
+
+
+def test_it_opens_on_the_findings_and_leads_from_a_theme_to_passages(page):
+    expect(page.locator("h2").first).to_have_text("What people complain of")
+    expect(page.locator(".themes li").first).to_contain_text(re.compile(r"\d+%"))
+    expect(page.locator("#facts")).to_contain_text("text from 'text'; groups from 'shop'")
+    theme = lexicon.Dictionary.load("d.csv")["pillows"].theme
+    page.locator(f'.themes [data-theme="{theme}"]').first.click()
+    page.locator("#related").get_by_role("button", name="pillows", exact=True).click()
+    expect(page.locator("blockquote b").first).to_have_text(re.compile("pillows", re.IGNORECASE))
+    page.keyboard.press("Escape")
+    open_term(page, "leaks")
+    expect(page.locator("h3:text('other forms') + ul")).to_contain_text("leak")
+    expect(page.locator("#figures")).to_contain_text("The range that the true score lies in")
+
+
+def test_groups_stand_side_by_side_and_periods_are_lines(page, open_page):
+    expect(page.locator(".groups thead bdi")).to_have_text(["<b>South", "North"])
+    months = open_page("months.html")
+    expect(months.locator(".periods polygon")).to_have_count(3)
+    assert len(months.locator(".periods polyline").first.get_attribute("points").split()) == 12
+
+
 def test_search_sort_and_filter(page):
-    page.get_by_label("Search").fill("GOOD")
-    assert {"good", "not good"} <= set(listed(page))
-    assert all("good" in term for term in listed(page))
+    for query, first in [("HELPFUL", "helpful"), ("well-made", "well made"), ("GROSS!", "groß")]:
+        page.get_by_label("Search").fill(query)
+        assert listed(page)[0] == first
+    page.get_by_label("Search").fill("helpful")
     page.get_by_label("Polarity").select_option("negative")
-    assert listed(page) == ["not good"]
+    assert {term.split()[0] for term in listed(page)} == {"unhelpful"}
     page.get_by_label("Polarity").select_option("")
     page.get_by_label("Search").fill("")
     page.get_by_role("button", name="Documents").click()
-    assert set(listed(page)[:3]) == {"the", "is", "it"}
-    page.get_by_role("button", name="Documents").click()
-    assert "the" not in listed(page)
+    assert listed(page)[0] == "the"
 
 
-def test_a_term_opens_passages_for_and_against_and_its_phrases(page):
-    open_term(page, "flimsy")
-    expect(page.locator("blockquote b").first).to_have_text("flimsy")
-    expect(page.locator("h3:text('disagree') ~ blockquote")).to_contain_text("a.txt, line 307")
-    page.keyboard.press("Escape")
-    open_term(page, "good")
-    page.locator("#related").get_by_role("button", name="not good").click()
-    expect(page.locator("#term")).to_have_text("not good")
+def test_corrections_outlast_a_reload_and_add_up_over_rebuilds(page, open_page):
+    assert set_score(page, "=)", "2.5") == "set by you to +2.50"
+    page.reload()
+    page.locator("#terms tbody tr").first.wait_for()
+    expected = ["=) set by you to +2.50", "monday rejected by you", "waiter set by you to -2.00"]
+    assert corrections(page) == expected
+    run("build", "a.csv", "--keep-duplicates", "--overrides", download(page), "--report", "r.html")
+    page = open_page("r.html")
+    set_score(page, "rude", "remove")
+    scores = {r["term"]: r["score"] for r in rows("build", "a.csv", "--overrides", download(page))}
+    assert (scores["'=)"], scores["waiter"]) == ("2.5000", "-2.0000")
+    assert not {"rude", "monday"} & set(scores)
+
+
+def test_a_file_of_corrections_can_be_loaded(page):
+    page.locator("#load").set_input_files(write("bad.csv", "stale,1\nrude,often\n").absolute())
+    expect(page.locator("#loaded")).to_contain_text("line 2")
+    page.locator("#load").set_input_files(
+        write("a.tsv", "\ufeffterm;score\r\nstale;-1,5\r\n").absolute()
+    )
+    expect(page.locator("#loaded")).to_contain_text("Loaded 1")
+    assert "stale set by you to -1.50" in corrections(page)
+
+
+def test_built_corrections_have_no_interval_and_can_be_undone(page):
+    for term in ("waiter", "monday"):
+        open_term(page, term)
+        expect(page.locator("#figures")).not_to_contain_text("Interval")
+        page.get_by_role("button", name="Undo").click()
+        page.keyboard.press("Escape")
+    assert download(page).read_text("utf-8-sig") == "term,score\n"
+
+
+def test_a_score_is_read_as_it_was_meant_or_refused(page):
+    verdicts = [set_score(page, "rude", typed) for typed in ("-1,5", "−2", "1,2,3", "")]
+    assert verdicts[:2] == ["set by you to -1.50", "set by you to -2.00"]
+    assert all(verdict.startswith("Type a number") for verdict in verdicts[2:])
+
+
+def test_names_in_the_plot_open_their_terms_by_mouse_and_keyboard_at_any_zoom(page):
+    names = page.locator("#plot-names button")
+    names.first.wait_for()
+    whole = names.all_inner_texts()
+    for name in names.all()[:6]:
+        name.click()
+        expect(page.locator("#term")).to_have_text(name.inner_text())
+        page.keyboard.press("Escape")
+    page.locator("#plot").press("+")
+    assert names.all_inner_texts() != whole
+    page.get_by_role("button", name="Show all").click()
+    page.locator("#plot").press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#term")).to_have_text(whole[0])
+
+
+def test_only_uses_on_the_other_side_disagree(page):
+    open_term(page, "filthy")
+    against = page.locator("h3:text('disagree') ~ blockquote p")
+    expect(against).to_have_text(["It was never filthy"])
 
 
 def test_markup_stays_text(page):
     open_term(page, "evilword")
-    expect(page.locator("blockquote")).to_contain_text("\\x1b[31m quaxle =) awful")
+    expect(page.locator("blockquote")).to_contain_text("\\x1b[31m evilword =) awful")
     expect(page.locator("blockquote")).to_contain_text("</script><img src=x")
     assert page.locator("img").count() == 0
 
 
-def test_build_obeys_the_downloaded_overrides(page):
-    open_term(page, "sturdy")
-    page.get_by_role("button", name="Reject term").click()
-    page.keyboard.press("Escape")
-    open_term(page, "=)")
-    page.get_by_label("Your score").fill("2.5")
-    page.keyboard.press("Enter")
-    page.keyboard.press("Escape")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    download.value.save_as("overrides.csv")
-    assert '"\'=)",2.5' in Path("overrides.csv").read_text("utf-8")
-    scores = {
-        row["term"]: row["score"] for row in rows("build", "a.txt", "--overrides", "overrides.csv")
-    }
-    assert scores["'=)"] == "2.5000"
-    assert not {"sturdy", "monday"} & set(scores)
+def test_a_term_has_a_link_and_prints_alone(page, open_page):
+    open_term(page, "well made")
+    linked = open_page("r.html", page.evaluate("location.hash"))
+    expect(linked.locator("#term")).to_have_text("well made")
+    text = printed(linked)
+    assert text.count("Uses that agree") == text.count("Uses that disagree") == 1
+    assert "What people" not in text
 
 
-def test_it_fits_a_phone(page):
+def test_it_fits_a_phone_with_whole_words(page):
     page.set_viewport_size({"width": 360, "height": 700})
+    page.get_by_label("Search").fill("incompre")
     assert page.locator("html").evaluate("root => root.scrollWidth") <= 360
+    word = page.locator("#terms bdi").first
+    assert word.evaluate("node => [node.textContent, node.getClientRects().length]") == [
+        "incomprehensibilities",
+        1,
+    ]
 
 
-def test_it_shrinks_to_its_budget_and_says_so(open_page, monkeypatch):
+def test_it_shrinks_to_its_budget_and_says_what_is_left_out(open_page, monkeypatch):
+    monkeypatch.setattr(contents, "_TERMS_WITH_PASSAGES", 4)
     run("build", EXAMPLE, "-o", "d.csv", "--report", "whole.html")
-    budget = Path("whole.html").stat().st_size - 6000
-    monkeypatch.setattr(report, "MOST_BYTES", budget)
+    page = open_page("whole.html", "#term=lid")
+    expect(page.locator("#passages")).to_contain_text("left out, to keep the report small")
+    monkeypatch.setattr(report, "MOST_BYTES", Path("whole.html").stat().st_size - 2500)
     run("report", "d.csv", EXAMPLE, "-o", "r.html")
-    assert Path("r.html").stat().st_size <= budget
-    expect(open_page("r.html").locator("dl")).to_contain_text("weak terms are not listed")
+    assert Path("r.html").stat().st_size <= report.MOST_BYTES
+    expect(open_page("r.html").locator("#facts")).to_contain_text("weak terms are not listed")
+
+
+def test_a_comparison_prints_every_row(open_page):
+    lists = (write(f"d{s}.csv", "".join(f"word{i}x,{s}\n" for i in range(67))) for s in (1, -1))
+    run("compare", *lists, "-o", "c.html")
+    text = printed(open_page("c.html"))
+    assert len(set(re.findall(r"word\d+x", text.partition("Change sign")[2]))) == 67
+
+
+def test_an_explanation_gives_each_words_side_and_size_as_text(open_page):
+    run("explain", "A great but flimsy pan", "--html", "e.html")
+    sizes = open_page("e.html").locator("rt").all_inner_texts()
+    assert (len(sizes), sizes[3][0]) == (5, "-")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_it_follows_the_colour_scheme_with_no_serious_violation(built, open_page, scheme):
+    run("compare", built / "d.csv", write("g.csv", "rude,1\nstale,-1\n"), "-o", "c.html")
+    for name, fragment in [
+        ("r.html", ""),
+        ("r.html", "#term=filthy"),
+        ("months.html", ""),
+        ("c.html", ""),
+    ]:
+        page = open_page(name if name == "c.html" else built / name, fragment, scheme)
+        paper = page.locator("body").evaluate("body => getComputedStyle(body).backgroundColor")
+        assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
+        found = Axe().run(page).response["violations"]
+        assert [
+            (v["id"], v["nodes"][0]["html"])
+            for v in found
+            if v["impact"] in ("serious", "critical")
+        ] == []
 
 
 def test_it_is_the_same_however_it_is_made(monkeypatch):

@@ -50,7 +50,7 @@ def spooled(folder="."):
     return sum(not name.endswith(".part") for _, _, names in os.walk(folder) for name in names)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_leaves_the_earlier_output_and_no_litter(corpus, stop):
     write("d.csv", EARLIER)
     running = start("build", corpus, "-o", "d.csv", "--work-dir", ".", "--threads", 1, "--quiet")
