@@ -27,7 +27,11 @@ def word_kinds(
     classes = facts.classes
     content = classes[:, : WordClass.LINK]
     least = content @ _LEAST_OF_CLASS[: WordClass.LINK] / content.sum(axis=1).clip(1e-6)
-    agreement = alone * np.sign(scores)
+    # The network gives many a thing a score by itself; its meaning must lean that way too.
+    agreement, leaning = alone * np.sign(scores), facts.leanings * np.sign(scores) + 0.3
+    agreement = np.where(
+        classes[:, WordClass.QUALITY] > 0.75, agreement, np.minimum(agreement, leaning)
+    )
     is_opinion = agreement > least + np.where(is_polar, -0.25, _LEAST_OF_A_NEUTRAL_WORD)
     is_opinion |= (classes[:, WordClass.QUALITY] > 0.75) & (
         np.abs(alone) > np.where(is_polar, 0.2, 0.5)

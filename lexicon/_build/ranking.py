@@ -18,6 +18,7 @@ from lexicon._build.settings import BuildSettings
 from lexicon._build.terms import Terms
 from lexicon._build.word_facts import WordFacts
 from lexicon._dictionary.entry import Entry, polarity_of
+from lexicon._model.vectors import WordClass
 
 _WEAK_IN_GENERAL = 0.5
 _WEIGHT_OF_KIND = np.array([1, 0.1, 0.03, 0.1])
@@ -63,6 +64,10 @@ def specificity(
         return np.zeros(len(scores))
     # Past the usual strength, being stronger is nothing special.
     strength = is_polar * (np.abs(scores) / np.median(np.abs(scores[is_polar]))).clip(0, 1)
+    # A thing, such as "plastic", is an opinion only as far as it is a strong one.
+    of_things = (np.abs(scores) / np.quantile(np.abs(scores[is_polar]), 0.7)).clip(0, 1)
+    is_quality = (facts.classes[:, WordClass.QUALITY] > 0.75) | facts.is_new
+    strength[: len(is_quality)] *= np.where(is_quality, 1, of_things[: len(is_quality)])
     # On another axis than praise and complaint, any kind of term may tell the sides apart.
     strength *= 1 - trust * (1 - _WEIGHT_OF_KIND[kinds])
     otherwise = (_WEAK_IN_GENERAL - measured.general_scores * np.sign(scores)).clip(0, 1)

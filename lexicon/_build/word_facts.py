@@ -50,6 +50,7 @@ def _by_company(classes: Floats, is_small: Truths, sample: Batch) -> Numbers:
 class WordFacts(NamedTuple):
     classes: Floats  # The chance of each `WordClass`.
     meanings: Floats  # Of the commonest words, at length 1; zeros where there is none.
+    leanings: Numbers
     rarity: Numbers  # The log of how much commoner each is here than in general text.
     rates: Numbers  # Each one's share of general text.
     is_small: Truths  # A function word.
@@ -85,7 +86,16 @@ class WordFacts(NamedTuple):
                 classes[:, : WordClass.LINK], is_small, sample
             )
         meanings = meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1e-9)
-        return cls(classes, meanings, rarity, rates, is_small, is_new, is_english)
+        return cls(
+            classes,
+            meanings,
+            general.word_vectors().leanings,
+            rarity,
+            rates,
+            is_small,
+            is_new,
+            is_english,
+        )
 
     def have_substance(self) -> Truths:
         """Things, names and plain qualities: whatever they do to a neighbour, it is no negation."""

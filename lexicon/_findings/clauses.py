@@ -14,25 +14,10 @@ from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import Matches
 from lexicon._engines.loaded import LoadedModel
 from lexicon._findings.codebook import Codebook
-from lexicon._model.tokenizer import Batch, Mark, ids_of
+from lexicon._model.languages import CONTRASTS, ENGLISH
+from lexicon._model.tokenizer import Mark
 
 _MODEL_VOICE = 0.7
-_WORDS_TRIED, _CONTRAST = 150, 0.5
-
-
-def _contrast_words(model: LoadedModel, words: list[str], good: str, bad: str) -> list[str]:
-    """Words such as "but": between an opinion and its opposite, they let the second win."""
-    words, vocabulary = words[:_WORDS_TRIED], model.file.vocabulary
-    ids, new_words = ids_of([good, bad, *words], vocabulary)
-    runs = np.array(
-        [[[a, word, b] for word in ids[2:]] for a, b in (ids[:2], ids[1::-1])], np.int32
-    )
-    batch = Batch.of_terms(runs.ravel(), np.arange(0, runs.size + 1, 3), new_words, len(vocabulary))
-    scores = model.judge(batch).scores.reshape(2, -1, 3)
-    keeps_sides, first = np.sign(scores[:, :, 2]) == [[-1], [1]], np.abs(scores[:, :, 0])
-    first /= np.median(first, axis=1, keepdims=True).clip(1e-6)
-    is_contrast = ((first < _CONTRAST) & keeps_sides).all(axis=0)
-    return [word for word, is_one in zip(words, is_contrast.tolist(), strict=True) if is_one]
 
 
 def around(is_start: Truths, positions: Integers) -> tuple[Integers, Integers]:
@@ -66,14 +51,10 @@ class ClauseReader:
     def of(cls, dictionary: Dictionary, spool: Spool, bench: Bench) -> Self:
         main = spool.survey.models[0]
         codebook = Codebook.of(dictionary, main, bench.progress)
-        common = sorted(dictionary.values(), key=lambda entry: -(entry.documents or 0))
-        singles = [entry for entry in common if " " not in entry.term]
-        opinions = sorted((e for e in singles[:500] if e.kind == "opinion"), key=lambda e: e.score)
-        small = [entry.term for entry in singles if entry.kind == "other"]
-        # A list from elsewhere tells no kinds, and holds no small words.
-        tried = small or main.file.card.vocabulary[1:]
-        probes = (opinions[-1].term, opinions[0].term) if len(opinions) > 1 else ("good", "bad")
-        contrasts = _contrast_words(main, tried, *probes) if main.file.is_scoped else []
+        languages = {ENGLISH, *spool.survey.languages.shares}
+        written = " ".join(CONTRASTS.get(code, "") for code in sorted(languages)).split()
+        spelled = (bench.model.tokenizer.words(word) for word in written)
+        contrasts = sorted({words[0] for words in spelled if len(words) == 1})
         vocabulary = bench.model.file.vocabulary
         return cls(codebook, bench.model, codebook.index.numbers_of(vocabulary), contrasts)
 

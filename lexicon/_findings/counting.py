@@ -51,7 +51,7 @@ class Counting:
         return self.reader.codebook
 
     def _key(self, groups: Integers, themes: NDArray[Any], sides: NDArray[np.int8]) -> Integers:
-        return (groups.astype(np.int64) * len(self.codebook.names) + themes) * 3 + sides + 1
+        return np.asarray((groups * len(self.codebook.names) + themes) * 3 + sides + 1)
 
     def _quotables(
         self, name: str, chunk: SpooledChunk, mentions: Mentions, groups: Integers, counts: Truths

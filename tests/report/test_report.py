@@ -18,7 +18,7 @@ from lexicon._report import contents, report
 
 MARKUP = "</script><img src=x onerror=alert(1)> \x1b[31m evilword =) awful"
 MORE = [
-    *[MARKUP, "A well-made door", "The tap leaks", "A bad leak", "Groß and fine"] * 6,
+    *[MARKUP, "Well-made", "The tap leaks", "A bad leak", "Groß and fine"] * 6,
     *["Incomprehensibilities and disappointments"] * 6,
     "A wonderful perfect great hotel if a bit filthy and I love it",
     "It was never filthy",
