@@ -80,14 +80,32 @@ inline std::string_view utf8(py::handle text) {
   return {data, static_cast<size_t>(size)};
 }
 
-struct HeldTexts {
-  explicit HeldTexts(const py::iterable& texts) : strings(texts) {
-    views.reserve(strings.size());
-    for (const py::handle text : strings) views.push_back(utf8(text));
+// The lines of some UTF-8, which need not each become a Python string.
+struct Lines {
+  explicit Lines(py::bytes content);
+
+  py::bytes content;
+  std::vector<std::string_view> views;
+};
+
+// Lines, or any strings.
+class HeldTexts {
+ public:
+  explicit HeldTexts(const py::object& texts) : held_(texts) {
+    if (py::isinstance<Lines>(texts)) {
+      views = texts.cast<const Lines&>().views;
+      return;
+    }
+    held_ = py::tuple(texts);  // Another thread could change a list.
+    for (const py::handle text : held_) own_.push_back(utf8(text));
+    views = own_;
   }
 
-  py::tuple strings;  // Another thread could change a list.
-  std::vector<std::string_view> views;
+  std::span<const std::string_view> views;
+
+ private:
+  py::object held_;
+  std::vector<std::string_view> own_;
 };
 
 template <class Work>
@@ -104,6 +122,9 @@ void bind_scoped(py::module_& module);
 void bind_k_max(py::module_& module);
 void bind_dcnn(py::module_& module);
 void bind_fingerprints(py::module_& module);
+void bind_lines(py::module_& module);
+void bind_rows(py::module_& module);
+void bind_sums(py::module_& module);
 void bind_glove(py::module_& module);
 void bind_matcher(py::module_& module);
 void bind_tally(py::module_& module);

@@ -5,7 +5,7 @@
 namespace lexicon {
 namespace {
 
-Array<uint64_t> text_hashes(const py::iterable& texts) {
+Array<uint64_t> text_hashes(const py::object& texts) {
   const HeldTexts held(texts);
   auto hashes = new_array<uint64_t>({held.views.size()});
   uint64_t* out = hashes.mutable_data();

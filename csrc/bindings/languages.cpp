@@ -17,7 +17,12 @@ Array<int8_t> foreignness_of(const WordTable& words, const Array<uint32_t>& fore
   auto weights = new_array<int8_t>({words.size()});
   int8_t* out = weights.mutable_data();
   without_gil([&] {
-    for (size_t i = 0; i < words.size(); ++i) out[i] = foreignness(words[i].view(), view(foreign));
+    const auto hashes = view(foreign);
+    for (size_t i = 0; i < words.size(); ++i) {
+      const uint64_t coming = stored_hash(words[std::min(i + 4, words.size() - 1)].view());
+      __builtin_prefetch(hashes.data() + (coming * hashes.size() >> 32));
+      out[i] = foreignness(words[i].view(), hashes);
+    }
   });
   return weights;
 }

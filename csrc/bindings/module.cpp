@@ -24,6 +24,9 @@ PYBIND11_MODULE(_native, module) {
   bind_k_max(module);
   bind_dcnn(module);
   bind_fingerprints(module);
+  bind_lines(module);
+  bind_rows(module);
+  bind_sums(module);
   bind_glove(module);
   bind_matcher(module);
   bind_tally(module);

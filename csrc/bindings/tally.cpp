@@ -60,24 +60,34 @@ Array<int64_t> as_matrix(const Rows& sums) {
   return matrix;
 }
 
-// Given `found`, it also writes there the number of each term, at the term's first token.
-void add_terms(TermTally& tally, const HeldTokens& held, const Matcher& matcher,
-               const std::optional<Array<int32_t>>& found) {
+// With `keeps`, it returns the terms found, and each document's offset among them.
+auto add_terms(TermTally& tally, const HeldTokens& held, const Matcher& matcher, bool keeps) {
   require(matcher.terms() == tally.size(), "the tally must have the matcher's terms");
   const ScoredTokens& tokens = held.tokens;
-  require(!found || (found->writeable() && has_shape(*found, {tokens.documents.tokens()})),
-          "each token needs a place for its term");
-  int32_t* term_at = found ? const_cast<int32_t*>(found->data()) : nullptr;
-  py::gil_scoped_release released;
-  for (size_t i = 0; i < tokens.documents.size(); ++i) {
-    matcher.match(tokens.words, tokens.marks, tokens.documents.begin(i),
-                  tokens.documents.begin(i + 1), [&](int32_t term, size_t p, size_t length) {
-                    if (term_at) term_at[p] = term;
-                    const int16_t* scores = tokens.scores + p;
-                    tally.see(term, std::accumulate(scores + 1, scores + length, int64_t{*scores}));
-                  });
-    tally.end_document(tokens.evidence[i]);
-  }
+  auto found = new_array<int32_t>({keeps * tokens.documents.tokens() + 1});
+  auto offsets = zeros<int64_t>({tokens.documents.size() + 1});
+  size_t count = 0;
+  without_gil([&, terms = found.mutable_data(), ends = offsets.mutable_data() + 1] {
+    for (size_t i = 0; i < tokens.documents.size(); ++i) {
+      matcher.match(tokens.words, tokens.marks, tokens.documents.begin(i),
+                    tokens.documents.begin(i + 1), [&](int32_t term, size_t p, size_t length) {
+                      terms[count] = term;
+                      count += keeps;
+                      const int16_t* scores = tokens.scores + p;
+                      tally.see(term,
+                                std::accumulate(scores + 1, scores + length, int64_t{*scores}));
+                    });
+      tally.end_document(tokens.evidence[i]);
+      ends[i] = static_cast<int64_t>(count);
+    }
+  });
+  return py::make_tuple(found[py::slice(0, static_cast<py::ssize_t>(count), 1)], offsets);
+}
+
+Edges checked_edges(const Array<uint8_t>& edges) {
+  require(edges.size() > 0 && edges.size() <= kPhraseWords && view(edges).back() == 0,
+          "the edges must end in those of no word");
+  return view(edges);
 }
 
 void add_words(SpillingTally& tally, const HeldTokens& held, const WordTable& vocabulary,
@@ -87,9 +97,9 @@ void add_words(SpillingTally& tally, const HeldTokens& held, const WordTable& vo
 }
 
 void add_phrases(SpillingTally& tally, const HeldTokens& held, size_t longest,
-                 const Array<uint64_t>& common) {
+                 const Array<uint8_t>& edges, const Array<uint64_t>& common) {
   require(common.size() > 0 && common.size() <= UINT32_MAX, "there must be 1 to 2^32 rows");
-  tally.add_phrases(held.tokens, longest, view(common));
+  tally.add_phrases(held.tokens, checked_edges(edges), longest, view(common));
 }
 
 Array<uint8_t> new_sketch(size_t size) {
@@ -99,10 +109,12 @@ Array<uint8_t> new_sketch(size_t size) {
   return Array<uint8_t>(static_cast<py::ssize_t>(size), counters, owner);
 }
 
-void sketch(const HeldTokens& held, size_t longest, Array<uint8_t>& counters) {
+void sketch(const HeldTokens& held, size_t longest, const Array<uint8_t>& edges,
+            Array<uint8_t>& counters) {
   const size_t rows = counters.size() / kSketchRow;
   require(rows > 0 && rows <= UINT32_MAX, "there must be 1 to 2^32 rows");
-  sketch_phrases(held.tokens, longest, std::span(counters.mutable_data(), counters.size()));
+  sketch_phrases(held.tokens, checked_edges(edges), longest,
+                 std::span(counters.mutable_data(), counters.size()));
 }
 
 auto read_run(const std::filesystem::path& run, const std::string& after_each_key) {
@@ -131,17 +143,17 @@ void bind_tally(py::module_& module) {
            "words"_a, "marks"_a, "scores"_a, "offsets"_a, "evidence"_a);
   py::class_<TermTally>(module, "TermTally")
       .def(py::init<size_t>(), "terms"_a)
-      .def("add", &add_terms, "tokens"_a, "matcher"_a, "found"_a.noconvert() = py::none())
+      .def("add", &add_terms, "tokens"_a, "matcher"_a, "keeps"_a = false)
       .def("sums", &as_matrix<TermTally>);
   py::class_<SpillingTally>(module, "SpillingTally")
       .def(py::init())
       .def("add_words", &add_words, "tokens"_a, "vocabulary"_a, "unknown"_a, released)
-      .def("add_phrases", &add_phrases, "tokens"_a, "longest"_a, "common"_a, released)
+      .def("add_phrases", &add_phrases, "tokens"_a, "longest"_a, "edges"_a, "common"_a, released)
       .def("bytes", &SpillingTally::bytes)
       .def("spill", &SpillingTally::spill, "run"_a, released);
   module.def("new_sketch", &new_sketch, "size"_a);
-  module.def("sketch_phrases", &sketch, "tokens"_a, "longest"_a, "counters"_a.noconvert(),
-             released);
+  module.def("sketch_phrases", &sketch, "tokens"_a, "longest"_a, "edges"_a,
+             "counters"_a.noconvert(), released);
   module.def(
       "merge_runs",
       [](const std::vector<std::filesystem::path>& runs, const std::filesystem::path& merged,

@@ -6,6 +6,7 @@ namespace {
 
 WordTable make_table(const py::iterable& words) {
   WordTable table;
+  table.reserve(py::len_hint(words));
   std::string spelling;
   for (const py::handle word : words) {
     spelling = utf8(word);
@@ -30,6 +31,7 @@ py::bytes to_lines(const WordTable& table) {
 
 WordTable from_lines(std::string_view lines) {
   WordTable table;
+  table.reserve(std::ranges::count(lines, '\n'));
   std::string spelling;
   for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
     spelling = lines.substr(0, end);
@@ -46,7 +48,19 @@ Array<int32_t> numbers_of(const WordTable& table, const WordTable& words) {
   return numbers;
 }
 
-Batch encode_texts(const py::iterable& texts, TokenizerSettings settings,
+Array<int32_t> numbers_of_lines(const WordTable& table, std::string_view lines) {
+  return copied(without_gil([&]() mutable {
+    std::vector<int32_t> numbers;
+    std::string spelling;
+    for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
+      spelling = lines.substr(0, end);
+      numbers.push_back(table.find(pad(spelling)));
+    }
+    return numbers;
+  }));
+}
+
+Batch encode_texts(const py::object& texts, TokenizerSettings settings,
                    const WordTable& vocabulary) {
   const HeldTexts held(texts);
   return without_gil([&] { return encode(held.views, settings, vocabulary); });
@@ -91,6 +105,7 @@ void bind_text(py::module_& module) {
       .def("words", &list_words)
       .def("to_lines", &to_lines)
       .def_static("from_lines", &from_lines, "lines"_a, py::call_guard<py::gil_scoped_release>())
+      .def("numbers_of_lines", &numbers_of_lines, "lines"_a)
       .def("numbers_of", &numbers_of, "words"_a);
   py::class_<Batch>(module, "Batch")
       .def_readonly("vocabulary_size", &Batch::vocabulary_size)

@@ -18,7 +18,13 @@ struct Embedding {
     }
   }
 
-  void add_vector(size_t word, float weight, float* sum) const {
+  void prefetch(size_t word) const {
+    __builtin_prefetch(floats ? static_cast<const void*>(floats + word * vector_size)
+                              : bytes + word * vector_size);
+    if (scales) __builtin_prefetch(scales + word);
+  }
+
+  void add_vector(size_t word, float weight, float* __restrict sum) const {
     const size_t at = word * vector_size;
     if (floats) {
       for (size_t i = 0; i < vector_size; ++i) sum[i] += floats[at + i] * weight;

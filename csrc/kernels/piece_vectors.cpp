@@ -1,7 +1,9 @@
 #include "kernels/piece_vectors.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 
 #include "text/runs_of_letters.h"
 
@@ -12,12 +14,26 @@ void RunVectors::write_vector(std::string_view word, float* out) const {
     return words_.copy_vector(meant, out);
   }
   std::fill_n(out, vector_size(), 0.0f);
+  // Each step fetches for the next, as a rare word's runs are seldom in the cache.
+  struct Run {
+    std::array<uint64_t, 4> chunks;
+    size_t size;
+    int32_t piece;
+    PaddedWord word() const { return {reinterpret_cast<const char*>(chunks.data()), size}; }
+  };
+  std::array<Run, kMostRuns> found;
   size_t runs = 0;
   for_each_run(word, [&](PaddedWord run) {
-    const int32_t piece = pieces_.find(run);
-    if (piece != WordTable::kMissing) vectors_.add_vector(piece, 1, out);
-    ++runs;
+    found[runs] = {{run.chunk(0), run.chunk(8), run.chunk(16), 0}, run.size, 0};
+    pieces_.prefetch(found[runs++].word());
   });
+  for (Run& run : std::span(found).first(runs)) {
+    run.piece = pieces_.find(run.word());
+    vectors_.prefetch(std::max(run.piece, 0));
+  }
+  for (const Run& run : std::span(found).first(runs)) {
+    if (run.piece != WordTable::kMissing) vectors_.add_vector(run.piece, 1, out);
+  }
   const float share = 1 / std::sqrt(static_cast<float>(std::max<size_t>(runs, 1)));
   for (size_t i = 0; i < vector_size(); ++i) out[i] *= share;
 }

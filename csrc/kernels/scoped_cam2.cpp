@@ -10,7 +10,7 @@
 namespace lexicon {
 namespace {
 
-constexpr size_t kGuestBytes = 128 << 20;
+constexpr size_t kGuestBytes = 32 << 20;
 constexpr size_t kSide = kScopedWindow / 2;
 
 UntouchedTable new_rows(size_t bytes) {
@@ -30,7 +30,8 @@ ScopedCam2::ScopedCam2(Embedding embedding, const PieceVectors* pieces, size_t f
       biases_(width()),
       space_(width()),
       rows_(new_rows(embedding.words * width())),
-      is_folded_(embedding.words) {
+      is_folded_(embedding.words + 1) {
+  is_folded_.back() = true;  // It stands for all new words.
   const size_t size = embedding.vector_size;
   for (size_t cell = 0; cell < kScopedCells; ++cell) {
     // A fade's square must be on the scale of the signal, which is 128 times its cell.
@@ -89,9 +90,14 @@ std::vector<const int8_t*> ScopedCam2::rows_of_new_words(const WordTable& words,
   if (!guests_ || guests_->words.size() + words.size() > guests_->capacity ||
       guests_->words.bytes() > kGuestBytes) {
     const size_t capacity = std::max(kGuestBytes / width(), words.size());
-    guests_ = std::make_shared<Guests>(Guests{{}, capacity, new_rows(capacity * width())});
+    if (guests_.use_count() == 1 && guests_->capacity == capacity) {
+      guests_->words = {};  // Fresh pages would cost more than the folding does.
+    } else {
+      guests_ = std::make_shared<Guests>(Guests{{}, capacity, new_rows(capacity * width())});
+    }
   }
   for (size_t i = 0; i < words.size(); ++i) {
+    guests_->words.prefetch(words[std::min(i + 8, words.size() - 1)]);
     const size_t known = guests_->words.size(), number = guests_->words.add(words[i]);
     int8_t* row = &guests_->rows[number * width()];
     if (number == known) unfolded.push_back({-1, words[i].view(), row});
@@ -111,7 +117,7 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
     try {
       of_new_words = rows_of_new_words(tokens.new_words, unfolded);
       for (const int32_t id : std::span(tokens.ids, documents.tokens())) {
-        if (static_cast<size_t>(id) >= vocabulary || is_folded_[id]) continue;
+        if (is_folded_[std::min<size_t>(id, vocabulary)]) continue;
         unfolded.push_back({id, {}, &rows_[id * row_size]});
         is_folded_[id] = true;
       }
@@ -131,16 +137,23 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
   const size_t most = 2 * documents.tokens() + (kSide + 1) * documents.size() + 2 * kScopeReach;
   const auto stream = std::make_unique_for_overwrite<const int8_t*[]>(most);
   const int8_t** next = std::fill_n(stream.get(), kScopeReach, space_.data());
-  const auto add_mark = [&](uint8_t mark, uint8_t least) {
-    *next = &rows_[(std::max<uint8_t>(mark, kGap) - kGap) * row_size];
+  const int8_t* const rows = rows_.get();
+  const int32_t* const ids = tokens.ids;
+  const uint8_t* const marks = tokens.marks;
+  of_new_words.push_back(rows);
+  const int8_t* const* const of_new = of_new_words.data();
+  const auto add_mark = [&](size_t mark, size_t least) {
+    *next = rows + (mark - (mark > 0)) * row_size;
     next += mark >= least;
   };
   for (size_t i = 0; i < documents.size(); ++i) {
     const size_t begin = documents.begin(i), end = documents.begin(i + 1);
     for (size_t p = begin; p < end; ++p) {
-      if (p > begin) add_mark(tokens.marks[p], kPause);
-      const size_t id = tokens.ids[p];
-      *next++ = id < vocabulary ? &rows_[id * row_size] : of_new_words[id - vocabulary];
+      add_mark(marks[p] * (p > begin), kPause);
+      const size_t id = ids[p], is_new = id >= vocabulary;
+      const int8_t* const both[] = {rows + id * !is_new * row_size,
+                                    of_new[(id - vocabulary) * is_new]};
+      *next++ = both[is_new];
     }
     if (end > begin) add_mark(tokens.endings[i], kExclamation);
     next = std::fill_n(next, kSide, space_.data());
@@ -160,7 +173,7 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
     const size_t begin = documents.begin(i), end = documents.begin(i + 1);
     int64_t polarity = 0, opinion = 0;
     for (size_t p = begin; p < end; ++p, ++place) {
-      place += (p > begin) & (tokens.marks[p] >= kPause);
+      place += (p > begin) & (marks[p] >= kPause);
       scores.of_tokens[p] = polarities[place] * kUnit;
       polarity += static_cast<int64_t>(polarities[place]);
       opinion += static_cast<int64_t>(opinions[place]);

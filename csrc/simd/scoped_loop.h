@@ -15,9 +15,10 @@ inline Shorts carried(Shorts state, const int8_t* signal, size_t filters) {
 inline void scope(const int8_t* const* rows, size_t filters, size_t count, float* polarities,
                   float* opinions) {
   constexpr size_t kBlock = 384;
-  constexpr std::ptrdiff_t kAhead = 12, kReach = kScopeReach, kSide = kScopedWindow / 2;
+  constexpr std::ptrdiff_t kReach = kScopeReach, kSide = kScopedWindow / 2;
   for (size_t first = 0; first < count; first += kBlock, rows += kBlock) {
     const std::ptrdiff_t size = smaller(count - first, kBlock);
+    const std::ptrdiff_t last = count - first + kReach - 1;
     Ints polarity[kBlock], opinion[kBlock];
     Shorts backward[kBlock];
     const size_t used = (size + kLanes - 1) / kLanes * kLanes;
@@ -25,10 +26,6 @@ inline void scope(const int8_t* const* rows, size_t filters, size_t count, float
     for (size_t f = 0; f < filters; f += 2 * kLanes) {
       Shorts state = {};
       for (std::ptrdiff_t t = size + kReach; t-- > 0;) {
-        // This pass meets the rows first, and fetches them for the other.
-        for (size_t line = 0; line < kScopedCells * 2 * kLanes; line += 64) {
-          __builtin_prefetch(rows[t - kAhead] + kScopedCells * f + line);
-        }
         state = carried(state, rows[t] + kBackward * filters + f, filters);
         if (t < size) backward[t] = state;
       }
@@ -37,6 +34,11 @@ inline void scope(const int8_t* const* rows, size_t filters, size_t count, float
         const int8_t* row = rows[t] + f;
         state = carried(state, row + kOnward * filters, filters);
         if (t < 0) continue;
+        // The next block's rows are fetched while this one is worked on.
+        const int8_t* coming = rows[smaller(t + size + kReach, last)] + kScopedCells * f;
+        for (size_t line = 0; line < kScopedCells * 2 * kLanes + 32; line += 64) {
+          __builtin_prefetch(coming + line, 0, 2);
+        }
         Shorts taps = {};
         for (size_t tap = 0; tap < kScopedWindow; ++tap) {
           taps += widen(rows[t - kSide + static_cast<std::ptrdiff_t>(tap)] + tap * filters + f);

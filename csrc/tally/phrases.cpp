@@ -2,24 +2,19 @@
 
 namespace lexicon {
 
-void sketch_phrases(const ScoredTokens& tokens, size_t longest, std::span<uint8_t> counters) {
+void sketch_phrases(const ScoredTokens& tokens, Edges edges, size_t longest,
+                    std::span<uint8_t> counters) {
   constexpr size_t kBlock = 256;  // Counters are fetched a block ahead of their use.
   const size_t end = tokens.documents.tokens();
-  uint64_t before = 0;
   std::array<uint64_t, 2 * kBlock + 1> keys;
   std::array<std::pair<uint8_t*, uint8_t*>, 2 * kBlock> fetched;
-  for (size_t first = 1; first < end; first += kBlock) {
+  for (size_t first = 0; first < end; first += kBlock) {
     size_t count = 0;
-    const auto note = [&](uint64_t key) {
-      keys[count] = key;
-      count += key != 0;
-    };
-    for (size_t p = first; p < std::min(first + kBlock, end); ++p) {
-      const uint64_t pair = pair_key(tokens, p);
-      note(pair);
-      if (longest > 2) note(triple_key(before, pair));
-      before = pair;
-    }
+    for_each_phrase(tokens, edges, longest, first, std::min(first + kBlock, end),
+                    [&](uint64_t key, bool is_one, size_t, size_t) {
+                      keys[count] = key;
+                      count += is_one;
+                    });
     for (size_t i = 0; i < count; ++i) {
       const SketchPlace place(keys[i], counters.size() / kSketchRow);
       uint8_t* row = &counters[place.row * kSketchRow];

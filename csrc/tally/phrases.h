@@ -12,16 +12,29 @@ namespace lexicon {
 constexpr int kPhraseWordBits = 21;
 constexpr uint32_t kPhraseWords = (1 << kPhraseWordBits) - 1;
 
-// The key of the two words that end at token p, or zero where they are no phrase. The first token
-// of a document starts a clause. Products stand for branches, which could not be predicted.
-inline uint64_t pair_key(const ScoredTokens& tokens, size_t p) {
-  const uint32_t first = tokens.words[p - 1], second = tokens.words[p];
-  const bool joined = (first < kPhraseWords) & (second < kPhraseWords) & !tokens.marks[p];
-  return (uint64_t{first + 1} << kPhraseWordBits | (second + 1)) * joined;
-}
+// Of each word, the bits of the kinds of phrase that it may start, and four places higher those
+// that it may end. Only the lowest kind has three words.
+using Edges = std::span<const uint8_t>;
 
-inline uint64_t triple_key(uint64_t first_pair, uint64_t second_pair) {
-  return (first_pair << kPhraseWordBits | second_pair) * ((first_pair != 0) & (second_pair != 0));
+// Calls take(key, whether it is a phrase, its last token, its length) for the pair and the triple
+// that end at each token from `first` to `last`. The first token of a document starts a clause.
+// Products stand for branches, which could not be predicted.
+template <class Take>
+void for_each_phrase(const ScoredTokens& tokens, Edges edges, size_t longest, size_t first,
+                     size_t last, Take take) {
+  // Any word past the last is none, and has no edges.
+  const uint32_t none = static_cast<uint32_t>(edges.size() - 1), triples = longest > 2;
+  uint64_t key = 0;
+  uint32_t starts = 0, earlier_starts = 0;
+  for (size_t p = first - std::min<size_t>(first, 2); p < last; ++p) {
+    const uint32_t word = std::min<uint32_t>(tokens.words[p], none), own = edges[word];
+    const uint32_t ends = (own >> 4) * (tokens.marks[p] == 0) * (p >= first);
+    key = (key << kPhraseWordBits | (word + 1)) & ~uint64_t{0} >> 1;
+    take(key & ((uint64_t{1} << 2 * kPhraseWordBits) - 1), (starts & ends) != 0, p, 2);
+    take(key, earlier_starts & ends & triples, p, 3);
+    earlier_starts = starts * ((tokens.marks[p] == 0) & (word != none));
+    starts = own;
+  }
 }
 
 // A phrase has two counters in one row of the sketch, so that both share a cache line.
@@ -41,6 +54,7 @@ struct SketchPlace {
 };
 
 // A phrase is never commoner than either of its counters says, unless that is full.
-void sketch_phrases(const ScoredTokens& tokens, size_t longest, std::span<uint8_t> counters);
+void sketch_phrases(const ScoredTokens& tokens, Edges edges, size_t longest,
+                    std::span<uint8_t> counters);
 
 }  // namespace lexicon

@@ -1,5 +1,7 @@
 #include "tally/spilling_tally.h"
 
+#include <numeric>
+
 #include "tally/phrases.h"
 #include "tally/runs.h"
 
@@ -26,49 +28,42 @@ void SpillingTally::add_words(const ScoredTokens& tokens, const WordTable& vocab
   }
 }
 
-void SpillingTally::add_phrases(const ScoredTokens& tokens, size_t longest,
+void SpillingTally::add_phrases(const ScoredTokens& tokens, Edges edges, size_t longest,
                                 std::span<const uint64_t> common) {
   struct Found {
     std::array<uint64_t, 2> key;  // With its padding.
-    int32_t score;
+    size_t last, length;
     PaddedWord word() const { return {reinterpret_cast<const char*>(key.data()), sizeof key[0]}; }
   };
-  constexpr size_t kBlock = 256;
-  const auto if_common = [&](uint64_t key) {
-    const SketchPlace place(key, common.size());
-    return key * (common[place.row] >> place.first & common[place.row] >> place.second & 1);
-  };
-
   // A block goes through each step together, so that its cache misses overlap.
-  std::array<uint64_t, kBlock + 1> pairs;  // The first is the last of the block before.
-  std::array<uint64_t, kBlock> triples = {};
-  std::array<Found, 2 * kBlock + 1> found;
-  for (size_t i = 0; i < tokens.documents.size(); ++i) {
-    const size_t end = tokens.documents.begin(i + 1);
-    pairs[0] = 0;
-    for (size_t first = tokens.documents.begin(i) + 1; first < end; first += kBlock) {
-      const size_t size = std::min(kBlock, end - first);
-      for (size_t t = 0; t < size; ++t) pairs[t + 1] = if_common(pair_key(tokens, first + t));
-      for (size_t t = 0; t < size && longest > 2; ++t) {
-        triples[t] = if_common(triple_key(pairs[t], pairs[t + 1]));
-      }
-      size_t count = 0;
-      const auto note = [&](uint64_t key, int32_t score) {
-        found[count] = {{key, 0}, score};
-        count += key != 0;
-      };
-      for (size_t t = 0, p = first; t < size; ++t, ++p) {
-        const int32_t score = tokens.scores[p - 1] + tokens.scores[p];
-        note(pairs[t + 1], score);
-        if (p > 1) note(triples[t], score + tokens.scores[p - 2]);
-      }
-      pairs[0] = pairs[size];
-      const auto phrases = std::span(found).first(count);
-      for (const Found& phrase : phrases) keys_.prefetch(phrase.word());
-      for (const Found& phrase : phrases) tally_.see(term_of(phrase.word()), phrase.score);
+  constexpr size_t kBlock = 256;
+  std::array<Found, 2 * kBlock + 1> found = {};
+  const size_t end = tokens.documents.tokens();
+  size_t document = 0;
+  for (size_t first = 0; first < end; first += kBlock) {
+    size_t count = 0, kept = 0;
+    for_each_phrase(tokens, edges, longest, first, std::min(first + kBlock, end),
+                    [&](uint64_t key, bool is_one, size_t last, size_t length) {
+                      found[count].key[0] = key, found[count].last = last,
+                      found[count].length = length;
+                      count += is_one;
+                    });
+    for (size_t i = 0; i < count; ++i) {
+      const SketchPlace place(found[i].key[0], common.size());
+      found[kept] = found[i];
+      kept += common[place.row] >> place.first & common[place.row] >> place.second & 1;
     }
-    tally_.end_document(tokens.evidence[i]);
+    for (const Found& phrase : std::span(found).first(kept)) keys_.prefetch(phrase.word());
+    for (const Found& phrase : std::span(found).first(kept)) {
+      if (phrase.last >= tokens.documents.begin(document + 1)) {
+        tally_.end_document(tokens.evidence[document]);
+        while (phrase.last >= tokens.documents.begin(document + 1)) ++document;
+      }
+      const int16_t* after = tokens.scores + phrase.last + 1;
+      tally_.see(term_of(phrase.word()), std::accumulate(after - phrase.length, after, 0));
+    }
   }
+  if (end) tally_.end_document(tokens.evidence[document]);
 }
 
 void SpillingTally::spill(const std::filesystem::path& run) {

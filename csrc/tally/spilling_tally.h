@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 
+#include "tally/phrases.h"
 #include "tally/tally.h"
 #include "text/word_table.h"
 
@@ -15,7 +16,8 @@ class SpillingTally {
   void add_words(const ScoredTokens& tokens, const WordTable& vocabulary, const WordTable& unknown);
 
   // Counts the phrases whose two counters of the sketch have their bits set in `common`.
-  void add_phrases(const ScoredTokens& tokens, size_t longest, std::span<const uint64_t> common);
+  void add_phrases(const ScoredTokens& tokens, Edges edges, size_t longest,
+                   std::span<const uint64_t> common);
 
   size_t bytes() const { return keys_.bytes() + tally_.bytes(); }
 

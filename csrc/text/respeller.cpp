@@ -1,6 +1,7 @@
 #include "text/respeller.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "text/unicode.h"
@@ -19,11 +20,16 @@ bool is_plain(std::string_view word) {
 // People seldom get the first letter wrong.
 template <class Take>
 void for_each_shortening(std::string_view word, Take take) {
+  std::array<uint64_t, 4> whole = {};
+  word.copy(reinterpret_cast<char*>(whole.data()), kLongest);
   for (size_t gap = 1; gap < word.size(); ++gap) {
-    char rest[kLongest + kWordPadding] = {};
-    word.copy(rest, gap);
-    word.substr(gap + 1).copy(rest + gap, kLongest);
-    take(PaddedWord{rest, word.size() - 1});
+    std::array<uint64_t, 4> rest = {};
+    for (size_t i = 0; i < 3; ++i) {
+      const size_t kept = std::min<size_t>(gap - std::min(gap, 8 * i), 8);
+      const uint64_t before = (uint64_t{1} << 4 * kept << 4 * kept) - 1;
+      rest[i] = (whole[i] & before) | ((whole[i] >> 8 | whole[i + 1] << 56) & ~before);
+    }
+    take(PaddedWord{reinterpret_cast<const char*>(rest.data()), word.size() - 1});
   }
 }
 
@@ -32,6 +38,10 @@ void for_each_shortening(std::string_view word, Take take) {
 // Each drawn-out letter may have been single or double: "looove", "gooood". The commonest wins.
 int32_t Respeller::undrawn(std::string_view word) const {
   constexpr size_t kMostDrawnOut = 4;
+  bool has_three = false;
+  for (size_t i = 2; i < word.size(); ++i)
+    has_three |= (word[i] == word[i - 1]) & (word[i] == word[i - 2]);
+  if (!has_three) return WordTable::kMissing;
   uint32_t best = WordTable::kMissing;
   std::string plain;
   for (size_t doubles = 0, choices = 1; doubles < choices; ++doubles) {
@@ -68,6 +78,10 @@ int32_t Respeller::corrected(std::string_view word) const {
     const int32_t found = shortened_.find(rest);
     return static_cast<uint32_t>(found == WordTable::kMissing ? found : sources_[found]);
   };
+  for_each_shortening(word, [&](PaddedWord rest) {
+    vocabulary_.prefetch(rest);
+    shortened_.prefetch(rest, word.size() >= kShortestWithWrongLetter);
+  });
   std::string whole(word);
   uint32_t near = source(pad(whole)), far = WordTable::kMissing;
   for_each_shortening(word, [&](PaddedWord rest) {

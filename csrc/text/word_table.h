@@ -60,6 +60,13 @@ class WordTable {
     return slots_[slot_of(word)].id;
   }
 
+  // Of a table that is still empty.
+  void reserve(size_t words) {
+    shift_ = std::min<int>(shift_, std::countl_zero(uint64_t{2 * words}));
+    slots_.resize(size_t{1} << (64 - shift_));
+    starts_.reserve(words + 1);
+  }
+
   int32_t add(PaddedWord word) {
     const int32_t known = find(word);
     return known != kMissing ? known : insert(word);

@@ -18,7 +18,7 @@ from lexicon._build.measuring import Measured, Measuring
 from lexicon._build.passes import Passes, term_list
 from lexicon._build.sample import sample_of
 from lexicon._build.settings import BuildSettings
-from lexicon._build.shapes import Negating
+from lexicon._build.shapes import Negating, phrase_edges
 from lexicon._build.spellings import misread_terms, shown_terms, usual_spellings
 from lexicon._build.spool import Bench, Reading, Spool
 from lexicon._build.terms import Phrases, Terms, with_pinned_words
@@ -85,7 +85,8 @@ class Build:
 
         phrases = Phrases.none(word_sums)
         if settings.phrase_words > 1 and settings.method != "top-k":
-            sketch = passes.phrase_sketch(common, settings.phrase_words, settings.min_docs)
+            edges = phrase_edges(facts, negating, general, sampled)[: len(common)]
+            sketch = passes.phrase_sketch(common, settings.phrase_words, edges, settings.min_docs)
             candidates = passes.phrase_sums(sketch)
             phrases = measurer.telling_phrases(*candidates, facts, negating)
         terms = Terms.of(words, phrases.places, curation.pins)

@@ -15,6 +15,7 @@ from lexicon._arrays import Ids, Integers, Numbers, Truths
 from lexicon._build import residuals, tallies
 from lexicon._build.residuals import KeptMatches
 from lexicon._build.spool import Spool
+from lexicon._build.spooled import Bytes
 from lexicon._build.sums import Column, TermSums
 from lexicon._build.terms import Terms
 from lexicon._errors import LexiconError
@@ -23,7 +24,7 @@ from lexicon._progress import Progress
 from lexicon._running.runner import Runner, Threads
 from lexicon._running.workspace import Workspace, digest, random_name
 
-_CHUNKS_IN_A_PART = 512
+_CHUNKS_IN_A_PART, _CHUNKS_TO_RESUME = 512, 100
 _MOST_COUNTERS = 1 << 22
 # A phrase must stand in a document for each million words, which bounds how many there are.
 _WORDS_PER_PHRASE_DOCUMENT = 1_000_000
@@ -60,6 +61,7 @@ def term_list(terms: Terms, is_matched: Truths) -> tallies.TermList:
 class PhraseSketch(NamedTuple):
     words: bytes
     longest: int
+    edges: Bytes
     common: NDArray[np.uint64]
     min_docs: int
 
@@ -86,7 +88,11 @@ class Passes:
         vocabulary, prior = model.vocabulary.to_lines(), model.card.calibration.prior
         self._whole = tallies.Part(spool.workspace.folder, [], vocabulary, spool.labels, prior)
         names = list(spool.names)
-        rounds = -(-len(names) // (_CHUNKS_IN_A_PART * runner.threads))
+        rounds = -(
+            -len(names)
+            // (_CHUNKS_TO_RESUME if spool.workspace.is_kept else _CHUNKS_IN_A_PART)
+            // runner.threads
+        )
         count = min(rounds * runner.threads, len(names))
         self._parts = [names[first::count] for first in range(count)]
 
@@ -135,12 +141,17 @@ class Passes:
         words, order = keys.decode().split("\n"), np.argsort(-sums.documents, kind="stable")
         return [words[i] for i in order.tolist()], sums[order]
 
-    def phrase_sketch(self, words: list[str], longest: int, min_docs: int) -> PhraseSketch:
+    def phrase_sketch(
+        self, words: list[str], longest: int, edges: Bytes, min_docs: int
+    ) -> PhraseSketch:
         tokens, lines = self._spool.survey.tokens, _lines(words)
         min_docs = max(min_docs, tokens // _WORDS_PER_PHRASE_DOCUMENT)
+        edges = np.append(edges[: (1 << _native.PHRASE_WORD_BITS) - 2], np.uint8(0))
         size = min(64 << tokens.bit_length(), _MOST_COUNTERS)
-        sketches = self._run("Finding phrases", tallies.sketch_phrases, lines, longest, size)
-        return PhraseSketch(lines, longest, tallies.common_counters(sketches, min_docs), min_docs)
+        sketches = self._run("Finding phrases", tallies.sketch_phrases, lines, longest, edges, size)
+        return PhraseSketch(
+            lines, longest, edges, tallies.common_counters(sketches, min_docs), min_docs
+        )
 
     def phrase_sums(self, sketch: PhraseSketch) -> tuple[Ids, TermSums]:
         """Each phrase as three places among the words; a pair has -1 first."""

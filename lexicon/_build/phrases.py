@@ -42,14 +42,16 @@ def _surprise(score: Numbers, *parts: Numbers) -> Numbers:
 
 
 def rows_of_pairs(phrases: Ids, pairs: Ids) -> NDArray[np.intp]:
-    """A pair is in at least as many documents as any triple around it, so it is always there."""
+    """It is -1 for a pair that was not counted, such as "waste of"."""
 
     def keys(two: Ids) -> Integers:
         return two[:, 0].astype(np.int64) << 32 | two[:, 1]
 
     rows = np.flatnonzero(phrases[:, 0] < 0)
     rows = rows[np.argsort(keys(phrases[rows, 1:]))]
-    return rows[np.searchsorted(keys(phrases[rows, 1:]), keys(pairs))]
+    known = np.append(keys(phrases[rows, 1:]), np.iinfo(np.int64).max)
+    places = np.searchsorted(known, keys(pairs))
+    return np.where(known[places] == keys(pairs), np.append(rows, -1)[places], -1)
 
 
 def telling(
@@ -62,7 +64,11 @@ def telling(
     surprise = _surprise(own, first, second, third)
 
     triples = np.flatnonzero(phrases[:, 0] >= 0)
-    heads, tails = (own[rows_of_pairs(phrases, phrases[triples, i : i + 2])] for i in (0, 1))
+    pairs = [phrases[triples, i : i + 2] for i in (0, 1)]
+    heads, tails = (
+        np.where((rows := rows_of_pairs(phrases, pair)) >= 0, own[rows], scores[pair].sum(axis=1))
+        for pair in pairs
+    )
     for parts in ((heads, third[triples]), (first[triples], tails)):
         surprise[triples] = np.minimum(surprise[triples], _surprise(own[triples], *parts))
 

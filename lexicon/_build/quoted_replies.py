@@ -1,7 +1,11 @@
 """What a message quotes of earlier ones."""
 
 import re
+from collections.abc import Sequence
 
+from lexicon import _native
+
+_SIGNS = ["wrote:", "\n>", "\n >", "Original M", "__________"]
 _EARLIER_MESSAGE = re.compile(
     r"(?:^|\s)(?:-{3,} ?Original Message ?-{3,}|_{10,}\s+From:"
     r"|On [^\n]{0,80}?\d[^\n]{0,120}?\swrote:(?!\s*>)).*",
@@ -17,10 +21,8 @@ def _own_part(text: str) -> str:
     return own if own.strip() else text
 
 
-def without_quoted_replies(texts: list[str]) -> list[str]:
-    return [
-        _own_part(text)
-        if "wrote:" in text or "\n>" in text or "---" in text or "___" in text or text[:1] == ">"
-        else text
-        for text in texts
-    ]
+def without_quoted_replies(texts: Sequence[str]) -> tuple[Sequence[str], int]:
+    """And how many had some."""
+    tried = ((row, _own_part(texts[row])) for row in _native.texts_holding(texts, _SIGNS))
+    changed = {row: own for row, own in tried if own != texts[row]}
+    return [changed.get(*item) for item in enumerate(texts)] if changed else texts, len(changed)

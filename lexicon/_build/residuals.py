@@ -7,7 +7,8 @@ from typing import BinaryIO, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Ids, Integers, Numbers, Offsets, sigmoid
+from lexicon import _native
+from lexicon._arrays import Ids, Integers, Numbers, Offsets, offsets_of, sigmoid
 from lexicon._build.sums import positive_halves
 from lexicon._corpus.labels import LEFT_OUT
 
@@ -17,26 +18,26 @@ UNIT = 1 << 14  # Sums are whole numbers of these, so that their order does not 
 class Matches(NamedTuple):
     """A chunk's labelled documents, and the terms found in them."""
 
-    terms: Ids
-    counts: Integers  # Of each document's matches.
+    offsets: Offsets
     shares: Numbers  # What one match counts in each document.
     positive: Integers  # In halves.
+    terms: Ids
 
     @classmethod
-    def of(cls, found: Ids, offsets: Offsets, classes: NDArray[np.int8]) -> Self:
-        lengths, kept = np.diff(offsets), classes != LEFT_OUT
-        places = np.flatnonzero((found >= 0) & np.repeat(kept, lengths))
-        counts = np.diff(np.searchsorted(places, offsets))[kept]
-        positive = positive_halves(classes[kept])
-        return cls(found[places], counts, lengths[kept].clip(1) ** -0.5, positive)
+    def of(cls, terms: Ids, offsets: Offsets, lengths: Integers, classes: NDArray[np.int8]) -> Self:
+        counts, kept = np.diff(offsets), classes != LEFT_OUT
+        if counts[~kept].any():
+            terms = terms[np.repeat(kept, counts)]
+        shares = lengths[kept].clip(1) ** -0.5
+        return cls(offsets_of(counts[kept]), shares, positive_halves(classes[kept]), terms)
 
     def write(self, file: BinaryIO) -> None:
-        for array in self:
-            np.save(file, array)
+        sizes = np.array([len(self.shares), len(self.terms)], np.int64)
+        padding = np.zeros(len(self.terms) % 2, np.int32)
+        file.writelines(array.data for array in (sizes, *self, padding))
 
     def totals(self, weights: Numbers) -> Numbers:
-        rows = np.repeat(np.arange(len(self.counts)), self.counts)
-        return np.bincount(rows, weights[self.terms], len(self.shares)) * self.shares
+        return _native.row_totals(self.terms, self.offsets, weights) * self.shares
 
 
 class KeptMatches(NamedTuple):
@@ -44,10 +45,19 @@ class KeptMatches(NamedTuple):
     start: int
 
     def chunks(self) -> Iterator[Matches]:
+        """Each is valid until the next: one buffer spares the system many fresh pages."""
+        buffer = np.zeros(0, np.int64)
         with self.path.open("rb") as file:
             file.seek(self.start)
-            while file.peek(1):
-                yield Matches(*(np.load(file) for _ in Matches._fields))
+            while head := file.read(16):
+                rows, terms = np.frombuffer(head, np.int64).tolist()
+                size = 3 * rows + 1 + (terms + 1) // 2
+                buffer = buffer if len(buffer) >= size else np.empty(size, np.int64)
+                file.readinto(buffer[:size].data)
+                offsets, shares, positive, rest = np.split(buffer, np.arange(1, 4) * rows + 1)
+                yield Matches(
+                    offsets, shares.view(np.float64), positive, rest.view(np.int32)[:terms]
+                )
 
 
 def _whole(values: Numbers) -> Numbers:
@@ -66,13 +76,12 @@ def tally_moments(weights: Numbers, kept: KeptMatches) -> Integers:
 
 def tally_residuals(weights: Numbers, intercept: float, kept: KeptMatches) -> Integers:
     """The likelihood's slope and a bound on its curvature, by each weight and the intercept."""
-    sums = np.zeros((2, len(weights) + 1), np.int64)
+    sums = np.zeros((len(weights) + 1, 2), np.int64)
     for matches in kept.chunks():
         chance = sigmoid(matches.totals(weights) + intercept)
-        reach = matches.counts * matches.shares + 1
-        by_document = matches.positive / 2 - chance, chance * (1 - chance) * reach
-        for row, values in zip(sums, by_document, strict=True):
-            by_match = np.repeat(_whole(values * matches.shares), matches.counts)
-            row[:-1] += np.bincount(matches.terms, by_match, len(weights)).astype(np.int64)
-            row[-1] += int(_whole(values).sum())
-    return sums
+        reach = np.diff(matches.offsets) * matches.shares + 1
+        pairs = np.column_stack([matches.positive / 2 - chance, chance * (1 - chance) * reach])
+        by_match = _whole(pairs * matches.shares[:, None]).astype(np.int64)
+        _native.add_to_items(matches.terms, matches.offsets, by_match, sums)
+        sums[-1] += _whole(pairs).sum(axis=0).astype(np.int64)
+    return sums.T

@@ -5,11 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lexicon._arrays import Ids, Integers, Numbers, Truths
+from lexicon._build.general import GeneralKnowledge
 from lexicon._build.phrases import rows_of_pairs
+from lexicon._build.spooled import Bytes
 from lexicon._build.word_facts import WordFacts
+from lexicon._model.tokenizer import Batch
 from lexicon._model.vectors import WordClass
 
 _GOES_ON = 0.65
+_SMALL_WORDS_TRIED, _QUALITIES_TRIED, _TURNED_SHARE = 300, 30, 0.25
 _TURN, _STRONG = 0.7, 1.0
 _IDIOM_SHARE, _IDIOM_SCORE, _BEFORE_ACTIONS = 0.5, 0.5, 0.25
 _COMPANY, _FEWEST_FOR_COMPANY, _POLAR = 8.0, 8, 0.8
@@ -26,11 +30,45 @@ class Negating(NamedTuple):
     after: Truths
 
 
+def phrase_edges(
+    facts: WordFacts, negating: Negating, general: GeneralKnowledge, sample: Batch
+) -> Bytes:
+    """Which words may start and end a phrase, as csrc/tally/phrases.h takes it. Others are scraps,
+    and are not even counted."""
+    small, classes = facts.is_small, facts.classes
+    quality, action, link = (
+        classes[:, c] > 0.5 for c in (WordClass.QUALITY, WordClass.ACTION, WordClass.LINK)
+    )
+    # "On hold" may be an idiom, but "to" stands before any action.
+    is_pair = (sample.ids[:-1] >= 0) & (sample.ids[1:] >= 0) & (sample.marks[1:] == 0)
+    firsts, seconds = sample.ids[:-1][is_pair], sample.ids[1:][is_pair]
+    acts, uses = (np.bincount(firsts, x, len(small)) for x in (action[seconds], None))
+    # "Too" makes a complaint of qualities that are none.
+    tried = np.flatnonzero(small & ~link)[:_SMALL_WORDS_TRIED]
+    mild = np.flatnonzero(quality & ~small & (general.of_words > -_STRONG / 2))[:_QUALITIES_TRIED]
+    pairs = np.stack(np.meshgrid(tried, mild, indexing="ij"), axis=-1).astype(np.int32).ravel()
+    turns = np.zeros(len(small), bool)
+    if len(pairs):
+        alone = general.alone(pairs, np.arange(0, len(pairs) + 1, 2)) / general.scale
+        turns[tried] = (alone.reshape(len(tried), -1) < -_STRONG / 2).mean(axis=1) > _TURNED_SHARE
+    kinds = [
+        (~small | negating.before, ~small | negating.after),
+        (link & (acts < _BEFORE_ACTIONS * uses), action & ~small),
+        (turns, quality),
+        (negating.before, small),
+    ]
+    bits = (
+        np.uint8(1 << i) * starts + np.uint8(16 << i) * ends
+        for i, (starts, ends) in enumerate(kinds)
+    )
+    return np.asarray(sum(bits), np.uint8)
+
+
 def _are_cut_short(phrases: Ids, counts: Integers, is_small: Truths) -> Truths:
     """As "terrible customer" is, which mostly goes on to "service"."""
     triples = np.flatnonzero((phrases[:, 0] >= 0) & ~is_small[phrases[:, 2]])
     heads, is_cut = rows_of_pairs(phrases, phrases[triples, :2]), np.zeros(len(phrases), bool)
-    is_cut[heads[counts[triples] >= _GOES_ON * counts[heads]]] = True
+    is_cut[heads[(heads >= 0) & (counts[triples] >= _GOES_ON * counts[heads])]] = True
     return is_cut
 
 
@@ -58,10 +96,7 @@ def shapes_of(
     turns &= (
         (own_alone < -_STRONG / 2) & (alone[last] - own_alone > _TURN) & (alone[last] > -_STRONG)
     )
-    # "To return" is none: "to" stands before any action.
-    acts = np.bincount(first, counts * facts.classes[last, WordClass.ACTION] * is_two, words)
-    is_idiom = acts[first] < _BEFORE_ACTIONS * np.bincount(first, counts * is_two, words)[first]
-    is_idiom &= is_two & (link[first] > 0.5) & ~small[last] & (own * side > _IDIOM_SCORE)
+    is_idiom = is_two & (link[first] > 0.5) & ~small[last] & (own * side > _IDIOM_SCORE)
     is_idiom &= counts >= np.maximum(_IDIOM_SHARE * documents[last], _FEWEST_FOR_COMPANY)
     is_idiom &= (facts.classes[last, WordClass.ACTION] > 0.5) & (alone[last] * side < _STRONG)
     starts_well = ~small[first] | negating.before[first] | turns | is_idiom

@@ -5,7 +5,6 @@ import json
 import marshal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from operator import is_not
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,7 +93,7 @@ class _Spooling:
         cells = dict(zip(self.roles, chunk.cells, strict=True))
         if self.workspace.is_kept:
             # Version 2 of marshal writes equal strings alike, whatever else refers to them.
-            places = [chunk.files, chunk.lines] * self.keeps_text
+            places = [chunk.files, [*chunk.lines]] if self.keeps_text else []
             name = digest(self.identity, hashes.tobytes(), marshal.dumps([chunk.cells, places], 2))
         keys, sightings = _NO_CELLS, Sightings()
         if self.grouping:
@@ -113,11 +112,13 @@ class _Spooling:
     def _spooled(self, chunk: Chunk, cells: dict[str, list[str]], keys: RowLabels) -> SpooledChunk:
         replies = 0
         if not self.keeps_replies:
-            own = without_quoted_replies(chunk.texts)
-            replies, chunk = sum(map(is_not, own, chunk.texts)), replace(chunk, texts=own)
+            own, replies = without_quoted_replies(chunk.texts)
+            chunk = replace(chunk, texts=own)
         batch, verdicts = self.model.read(chunk, self.threads)
         labels = RowLabels.of(cells["label"]) if "label" in cells else _NO_CELLS
-        written = Written(chunk.texts, chunk.files, chunk.lines, cells.get("id"))
+        written = None
+        if self.keeps_text:
+            written = Written([*chunk.texts], chunk.files, [*chunk.lines], cells.get("id"))
         return SpooledChunk(
             **judged(verdicts),
             offsets=batch.offsets,
@@ -133,7 +134,7 @@ class _Spooling:
             variant_counts=batch.variants[1],
             cells_json=as_json([labels.distinct, keys.distinct]),
             survey_json=as_json([replies, ChunkSurvey.judged(chunk, batch, verdicts)]),
-            written_json=as_json(written if self.keeps_text else None),
+            written_json=as_json(written),
         )
 
 

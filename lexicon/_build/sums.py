@@ -24,7 +24,7 @@ class Column(IntEnum):
 
 def positive_halves(classes: NDArray[np.int8]) -> Integers:
     """A neutral label counts half for each side."""
-    return np.asarray(2 * (classes == POSITIVE) + (classes == NEUTRAL))
+    return np.asarray(2 * (classes == POSITIVE) + (classes == NEUTRAL), np.int64)
 
 
 def document_evidence(

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lexicon import _native
 from lexicon._arrays import Ids, Integers, Offsets, Truths
 from lexicon._build.residuals import Matches
-from lexicon._build.spooled import SpooledChunk
+from lexicon._build.spooled import Bytes, SpooledChunk
 from lexicon._build.sums import Column, document_evidence
 from lexicon._corpus.labels import Labels
 from lexicon._running.workspace import random_name
@@ -46,9 +46,11 @@ class Part:
     def renumbered(self, lines: bytes) -> Iterator[tuple[SpooledChunk, Ids]]:
         """Each chunk with its tokens as places among the words in `lines`, or else -1."""
         words = _native.WordTable.from_lines(lines)
-        known = words.numbers_of(_native.WordTable.from_lines(self.vocabulary))
+        known = words.numbers_of_lines(self.vocabulary)
         for chunk in self.chunks():
-            numbers = np.concatenate([known, words.numbers_of(chunk.new_words())])
+            numbers = np.concatenate(
+                [known, words.numbers_of_lines(chunk.new_word_lines.tobytes())]
+            )
             yield chunk, _native.renumbered(chunk.ids, numbers)
 
 
@@ -112,18 +114,26 @@ def count_words(part: Part, result: Path, memory: int) -> None:
 
 
 def count_phrases(
-    part: Part, result: Path, memory: int, words: bytes, longest: int, common: NDArray[np.uint64]
+    part: Part,
+    result: Path,
+    memory: int,
+    words: bytes,
+    longest: int,
+    edges: Bytes,
+    common: NDArray[np.uint64],
 ) -> None:
     def add(tally: _native.SpillingTally, found: tuple[SpooledChunk, Ids]) -> None:
-        tally.add_phrases(part.tokens(*found), longest, common)
+        tally.add_phrases(part.tokens(*found), longest, edges, common)
 
     _count_within(memory, part.renumbered(words), add, result)
 
 
-def sketch_phrases(part: Part, result: Path, words: bytes, longest: int, size: int) -> None:
+def sketch_phrases(
+    part: Part, result: Path, words: bytes, longest: int, edges: Bytes, size: int
+) -> None:
     counters = _native.new_sketch(size)
     for found in part.renumbered(words):
-        _native.sketch_phrases(part.tokens(*found), longest, counters)
+        _native.sketch_phrases(part.tokens(*found), longest, edges, counters)
     result.write_bytes(counters.data)
 
 
@@ -148,10 +158,9 @@ def tally_terms(part: Part, result: Path, terms: TermList, keeps_matches: bool) 
     with result.open("wb") as file:
         file.seek(tally.sums().nbytes)
         for chunk, words in part.renumbered(terms.words):
-            found = np.full(len(words), -1, np.int32) if keeps_matches else None
-            tally.add(part.tokens(chunk, words), matcher, found)
-            if found is not None:
-                Matches.of(found, chunk.offsets, chunk.classes(part.labels)).write(file)
+            found = tally.add(part.tokens(chunk, words), matcher, keeps_matches)
+            if keeps_matches:
+                Matches.of(*found, chunk.lengths, chunk.classes(part.labels)).write(file)
         file.seek(0)
         file.write(tally.sums().data)
 
@@ -164,7 +173,8 @@ def tally_lengths(part: Part) -> Integers:
         rows = np.column_stack([np.ones_like(lengths), lengths, none, part.evidence(chunk)])[
             lengths > 0
         ]
-        np.add.at(sums, (4 * np.log2(rows[:, 1])).astype(np.intp), rows)
+        bins = (4 * np.log2(rows[:, 1])).astype(np.intp)
+        sums += np.array([np.bincount(bins, x, LENGTH_BINS) for x in rows.T], np.int64).T
     return sums
 
 

@@ -3,11 +3,13 @@
 Vectors hold small whole numbers, so that every machine finds the same themes.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon import _native
 from lexicon._arrays import Floats, Ids, Numbers, Offsets, firsts_of, rows_of
 from lexicon._build.kinds import Kind
 from lexicon._build.word_facts import WordFacts
@@ -17,7 +19,7 @@ _LENGTH = 127
 _MOST_WORDS, _MOST_SENTENCES = 4000, 10_000
 _COMPANY, _COMMON_RARITY, _OPINION_WEIGHT, _OTHER_WEIGHT = 1.0, 0.0, 0.25, 0.3
 _UBIQUITOUS = 0.6
-_TRIES, _STEPS = 2, 12
+_TRIES, _STEPS, _SEEDS_AMONG = 2, 10, 2500
 _CLUSTERS, _SENTENCES_OF_A_CLUSTER = 28, 20
 _MOST_FOUND, _TOO_ALIKE, _SMALL = 15, 0.45, 0.014
 _LEAST_WEIGHT, _LEAST_LIKENESS, _LEAST_SHARE = 0.3, 0.35, 0.55
@@ -28,42 +30,31 @@ class FoundThemes(NamedTuple):
     typicality: Numbers  # How well each word stands for its theme.
 
 
-def _whole(vectors: NDArray[np.floating]) -> Floats:
-    exact = vectors.astype(np.float64)
-    lengths = np.sqrt(np.square(exact).sum(axis=1, keepdims=True)).clip(1e-9)
-    return np.asarray(np.rint(_LENGTH * exact / lengths), np.float32)
-
-
-def _summed(vectors: NDArray[np.floating], rows: Ids, count: int) -> Numbers:
-    """The sum of the vectors of each row."""
-    order = np.argsort(rows, kind="stable")
-    firsts, sums = firsts_of(rows[order]), np.zeros((count, vectors.shape[1]))
-    if len(rows):
-        sums[rows[order[firsts]]] = np.add.reduceat(vectors[order], firsts)
-    return sums
+def _whole(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.square(vectors).sum(axis=1, keepdims=True)).clip(1e-9)
+    return np.asarray(np.rint(vectors * (_LENGTH / lengths)), np.float32)
 
 
 def _settled(vectors: Floats, centres: Floats) -> tuple[Floats, float]:
     """Spherical k-means, and how well it fits."""
-    themes = np.arange(len(centres))[:, None]
+    every = np.arange(len(vectors), dtype=np.int32)
     for _ in range(_STEPS):
         likeness = vectors @ centres.T
-        moved = _whole((likeness.argmax(axis=1) == themes).astype(np.float32) @ vectors)
-        if np.array_equal(moved, centres):
-            break
-        centres = moved
-    return centres, float(likeness.max(axis=1).sum(dtype=np.float64))
+        nearest = likeness.argmax(axis=1).astype(np.int32)
+        centres = _whole(_native.summed_vectors(vectors, every, nearest, len(centres)))
+    return centres, float(likeness[every, nearest].sum(dtype=np.float64))
 
 
 def _clusters(vectors: Floats, count: int) -> Floats:
     rng, tries = np.random.default_rng(0), []
     for _ in range(_TRIES):
-        centres, likeness = [], np.zeros(len(vectors), np.float32)
+        some = vectors[:: -(-len(vectors) // _SEEDS_AMONG)]
+        centres, likeness = [], np.zeros(len(some), np.float32)
         for _ in range(count):
             # Of some sentences far from the centres so far, the one that draws most to it.
             far = np.square(_LENGTH**2 - likeness.astype(np.float64)).cumsum()
-            tried = vectors[np.searchsorted(far, rng.random(6) * far[-1])]
-            after = np.maximum(tried @ vectors.T, likeness)
+            tried = some[np.searchsorted(far, rng.random(6) * far[-1])]
+            after = np.maximum(tried @ some.T, likeness)
             best = after.sum(axis=1, dtype=np.float64).argmax()
             centres.append(tried[best])
             likeness = after[best]
@@ -116,23 +107,20 @@ def find_themes(
     if rows.max(initial=0) < 1:
         return found
 
-    def of_sentences(of_words: Floats) -> Numbers:
-        return np.add.reduceat(
-            (of_words * weights[:, None].astype(np.float32))[words], firsts_of(rows)
-        )
+    def of_sentences(add: Callable[..., Floats], of_words: Floats) -> Floats:
+        return add(of_words * weights[:, None].astype(np.float32), words, rows, rows[-1] + 1)
 
     uses = np.bincount(words, minlength=size)
     # "Hotel" is in every theme of hotel reviews.
     weights = np.ceil(16 * weights / (1 + uses / (_UBIQUITOUS * (rows[-1] + 1)))) / 16
     mass = uses * weights
-    uncentred = _whole(facts.meanings[:size]).astype(np.float64)
-    meanings = _whole(uncentred - np.rint(mass @ uncentred / mass.sum()))
-    others = _whole(of_sentences(meanings)[rows] - (meanings * weights[:, None])[words])
-    company = _summed(others, words, size) / (uses[:, None] + 5)
-    vectors = _whole(meanings + 2 * _COMPANY * company)
+    uncentred = _whole(facts.meanings[:size])
+    meanings = _whole(uncentred - np.rint(mass @ uncentred / mass.sum()).astype(np.float32))
+    shares_of_company = (2 * _COMPANY * _LENGTH / (uses[:, None] + 5)).astype(np.float32)
+    vectors = _whole(meanings + shares_of_company * of_sentences(_native.company, meanings))
 
     is_telling = np.add.reduceat(weights[words], firsts_of(rows)) >= 1
-    everything = _whole(of_sentences(vectors))
+    everything = _whole(of_sentences(_native.summed_vectors, vectors))
     clustered = everything[is_telling] if is_telling.sum() > 1 else everything
     tried = min(max(len(clustered) // _SENTENCES_OF_A_CLUSTER, 2), _CLUSTERS)
     centres = _clusters(clustered, max(tried, 3 * (count or 0) // 2))

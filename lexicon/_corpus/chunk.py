@@ -1,9 +1,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
+
+from lexicon import _native
+from lexicon._corpus.source import Source
 
 CHUNK_CHARACTERS = 1 << 20
 ROW_OVERHEAD = 32  # So that empty rows, too, fill a chunk.
+
+Item = TypeVar("Item")
+
+
+def _extended(items: Sequence[Item], more: Sequence[Item]) -> list[Item]:
+    listed = items if isinstance(items, list) else list(items)
+    listed += more
+    return listed
 
 
 class Remark(NamedTuple):
@@ -17,10 +28,10 @@ class Remark(NamedTuple):
 class Chunk:
     """Enough rows to keep a thread busy for some milliseconds, column by column."""
 
-    texts: list[str]
+    texts: Sequence[str]
     cells: list[list[str]]  # The other columns that were asked for.
     files: list[str]
-    lines: list[int]
+    lines: Sequence[int]
     size: int = 0
     bytes_read: int = 0
     # Each broken row: how many of these rows came before it, and what is wrong.
@@ -32,28 +43,26 @@ class Chunk:
 
     def extend(self, other: "Chunk") -> None:
         self.skipped += [(len(self.texts) + row, fault) for row, fault in other.skipped]
-        self.texts += other.texts
+        self.texts, self.lines = (
+            _extended(self.texts, other.texts),
+            _extended(self.lines, other.lines),
+        )
         for column, more in zip(self.cells, other.cells, strict=True):
             column += more
         self.files += other.files
-        self.lines += other.lines
         self.remarks = list(dict.fromkeys(self.remarks + other.remarks))
         self.size += other.size
         self.bytes_read += other.bytes_read
 
 
-def chunks_of_lines(lines: Iterator[str], file: str) -> Iterator[Chunk]:
+def chunks_of_lines(source: Source) -> Iterator[Chunk]:
     first = 1
-    while True:
-        texts, size = [], 0
-        for line in lines:
-            texts.append(line)
-            size += len(line) + ROW_OVERHEAD
-            if size >= CHUNK_CHARACTERS:
-                break
-        if not texts:
-            return
-        yield Chunk(texts, [], [file] * len(texts), [*range(first, first + len(texts))], size)
+    for block in source.blocks(CHUNK_CHARACTERS):
+        texts = _native.Lines(block)
+        # A block ends with its last whole line, and is still a full chunk.
+        size = max(len(block), CHUNK_CHARACTERS * (2 * len(block) > CHUNK_CHARACTERS))
+        lines = range(first, first + len(texts))
+        yield Chunk(texts, [], [source.name] * len(texts), lines, size + ROW_OVERHEAD * len(texts))
         first += len(texts)
 
 
@@ -83,6 +92,9 @@ def joined(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """Small files together, so that they cost no more than one large file."""
     held: Chunk | None = None
     for chunk in chunks:
+        if held and chunk.size >= CHUNK_CHARACTERS:
+            yield held
+            held = None
         if held is None:
             held = chunk
         else:

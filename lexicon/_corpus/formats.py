@@ -140,7 +140,7 @@ def _chunks(
     kind, given = find_format(corpus, file, whole, bool(wanted)), corpus._text_columns
     text = columns.text_column(given[0] if given else None)
     if kind == "text" and not wanted and not given:
-        return chunks_of_lines(part.lines(newline=None), part.name)
+        return chunks_of_lines(part)
     if kind == "text":
         if not (file.label and [column.role for column in wanted] == ["label"]):
             raise LexiconError(

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -126,25 +127,67 @@ class Source:
             return self.encoding
         return "utf-8-sig" if stated.name == "utf-8" else "utf-16"
 
-    def pieces(self) -> Iterator[str]:
+    def pieces(self, size: int = 0) -> Iterator[str]:
         """All text, in pieces that need not end with a line."""
         encoding = self.codec()
         text = io.TextIOWrapper(self.stream(), encoding, self.errors)
         try:
             with naming_file("read", self.name):
-                yield from iter(partial(text.read, _PIECE_CHARACTERS), "")
+                yield from iter(partial(text.read, size or _PIECE_CHARACTERS), "")
         except UnicodeError:
-            deque(self.lines(), 0)  # It names the line.
+            self._check_lines()
             raise
 
-    def lines(self, newline: str | None = "") -> Iterator[str]:
-        """All lines from the start, with their line ends. None for `newline` is quicker."""
-        lines, is_comment = self._lines(newline), self.is_comment
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """All text as UTF-8, in blocks of whole lines."""
+        held, is_first, is_checked = list[bytes](), True, False
+        for piece in self._as_utf8(size):
+            if is_first and b"\0" in piece.partition(b"\n")[0]:
+                raise self._not_text(1, "holds NUL bytes")
+            # A carriage return at the very end may have its line feed still to come.
+            end, is_first = max(piece.rfind(b"\n"), piece.rfind(b"\r", 0, -1)) + 1, False
+            if not is_checked and sum(map(len, held)) + len(piece) > _limits.DOCUMENT_CHARACTERS:
+                is_checked = True
+                self._check_lines()
+            if end:
+                yield b"".join([*held, memoryview(piece)[:end]])
+                held = []
+            held.append(piece[end:])
+        if any(held):
+            yield b"".join(held)
+
+    def _check_lines(self) -> None:
+        """A slower reading, which names the line of any fault."""
+        place = self.file.tell()
+        deque(self.lines(), 0)
+        self.file.seek(place)
+
+    def _as_utf8(self, size: int) -> Iterator[bytes]:
+        if self.codec() != "utf-8-sig" or self.errors != "strict":
+            yield from (piece.encode(errors="replace") for piece in self.pieces(size))
+            return
+        decoder, stream = codecs.getincrementaldecoder("utf-8")(), self.stream()
+        with naming_file("read", self.name):
+            mark = stream.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
+            try:
+                for piece in chain(
+                    [mark + stream.read(size)], iter(partial(stream.read, size), b"")
+                ):
+                    decoder.decode(piece)
+                    yield piece
+                decoder.decode(b"", final=True)
+            except UnicodeError:
+                self._check_lines()
+                raise
+
+    def lines(self) -> Iterator[str]:
+        """All lines from the start, with their line ends."""
+        lines, is_comment = self._lines(), self.is_comment
         return ("\n" if is_comment(line) else line for line in lines) if is_comment else lines
 
-    def _lines(self, newline: str | None) -> Iterator[str]:
+    def _lines(self) -> Iterator[str]:
         encoding = self.codec()
-        text = io.TextIOWrapper(self.stream(), encoding, self.errors, newline)
+        text = io.TextIOWrapper(self.stream(), encoding, self.errors, "")
         text._CHUNK_SIZE = _READ_BYTES  # type: ignore[attr-defined]
         longest = _limits.DOCUMENT_CHARACTERS
         number = 0

@@ -68,7 +68,7 @@ def explain_text(text: str, scorer: Scorer, progress: Progress) -> Explanation:
         raise LexiconError("the text has no words; give a sentence or more")
     survey.add(scored.survey)
     survey.finish(scorer.model)
-    (result,) = scores_of([ScoredRows(["1"], scored, [])])
+    (result,) = scores_of([ScoredRows(np.ones(1, np.int64), scored, [])])
     words = (
         _by_model(chunk, scorer)
         if isinstance(scorer, ModelScorer)

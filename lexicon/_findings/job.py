@@ -47,7 +47,8 @@ def with_themes(
 
 
 def _assignments(counted: Counted, first: int, names: list[str]) -> list[list[Any]]:
-    ids, (rows, themes, sides) = counted.ids or row_numbers(first, counted.survey), counted.spoken
+    ids = counted.ids or list(map(str, row_numbers(first, counted.survey).tolist()))
+    rows, themes, sides = counted.spoken
     columns = (ids, rows), (names, themes), (_SIDES, sides + 1)
     return [np.array(values, object)[places].tolist() for values, places in columns]
 

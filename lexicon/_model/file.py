@@ -47,7 +47,7 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 def _is_moderate(weights: NDArray[Any]) -> bool:
     """Past this, a network's sums could overflow."""
-    return (
+    return weights.itemsize == 1 or (
         -_LARGEST_WEIGHT
         < float(weights.min(initial=0))
         <= float(weights.max(initial=0))

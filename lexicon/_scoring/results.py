@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon import _native
 from lexicon._choices import Polarity
 from lexicon._display.frames import frame_of
-from lexicon._output import text_cell
+from lexicon._model.tokenizer import refusing_surrogates
+from lexicon._output import text_cell, text_cells
 from lexicon._scoring.scoring import Label, ScoredRows
 from lexicon._tables import writer_of
 
@@ -82,29 +84,13 @@ def scores_of(chunks: Iterable[ScoredRows]) -> Iterator[Score]:
         yield from map(Score, rows.ids, rows.labels(), *numbers, matches, terms, rows.polarities())
 
 
-def _decimals(values: NDArray[Any] | None, present: NDArray[np.bool_]) -> Iterable[str]:
-    if values is None:
-        return repeat("")
-    cells = [f"{value:.6f}" for value in values.tolist()]
-    for row in np.flatnonzero(~present).tolist():
-        cells[row] = ""
-    return cells
-
-
-def _lines(rows: ScoredRows) -> str:
-    scored = rows.scored
-    columns = [
-        rows.ids if "".join(rows.ids).isalnum() else map(text_cell, rows.ids),
-        rows.labels(""),
-        _decimals(scored.probabilities, scored.is_scored),
-        _decimals(scored.scores, scored.is_scored),
-        repeat("") if scored.matches is None else map(str, scored.matches.tolist()),
-    ]
-    if scored.terms is not None:
-        columns.append([text_cell(", ".join(terms)) for terms in scored.terms])
-    columns += [map(text_cell, cells) for cells in rows.cells]
-    columns.append(rows.polarities(""))
-    return "\n".join([*map(",".join, zip(*columns, strict=False)), ""])
+def _lines(rows: ScoredRows) -> bytes:
+    scored, ids = rows.scored, rows.given_ids or []
+    columns = rows.cells if scored.terms is None else [[*map(", ".join, scored.terms)], *rows.cells]
+    more = map(",".join, zip(*map(text_cells, columns), strict=True))
+    numbers = scored.is_scored, scored.probabilities, scored.scores, scored.matches
+    with refusing_surrogates():
+        return _native.score_rows(rows.numbers, text_cells(ids), *numbers, more, scored.sides)
 
 
 def more_columns(lists_terms: bool, kept: Sequence[str]) -> list[str]:
@@ -140,5 +126,5 @@ def write_scores(
     # Held back until the input proves readable.
     header = ",".join(map(text_cell, [*COLUMNS, *more])) + "\n"
     for rows in chunks:
-        file.write((header + _lines(rows)).encode())
+        file.write(header.encode() + _lines(rows))
         header = ""

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon._arrays import Integers
 from lexicon._corpus.chunk import Chunk
 from lexicon._corpus.columns import Column
 from lexicon._corpus.documents import Documents, id_name
@@ -19,9 +20,14 @@ Label = Literal["positive", "negative"]
 
 
 class ScoredRows(NamedTuple):
-    ids: Sequence[str]
+    numbers: Integers
     scored: Scored
     cells: list[list[str]]  # The columns that were asked for.
+    given_ids: list[str] | None = None
+
+    @property
+    def ids(self) -> list[str]:
+        return self.given_ids or list(map(str, self.numbers.tolist()))
 
     def _signs(self) -> NDArray[np.intp]:
         """A score of exactly zero says nothing."""
@@ -43,11 +49,11 @@ class _WithCells:
         return self.scorer(chunk), chunk.cells
 
 
-def row_numbers(first: int, survey: ChunkSurvey) -> list[str]:
+def row_numbers(first: int, survey: ChunkSurvey) -> Integers:
     """A skipped row keeps its number, so that the others' do not shift."""
     rows = np.arange(survey.rows)
     skipped_before = np.searchsorted([row for row, _ in survey.skipped], rows, "right")
-    return list(map(str, (first + rows + skipped_before).tolist()))
+    return np.asarray(first + rows + skipped_before)
 
 
 def score_rows(
@@ -61,11 +67,8 @@ def score_rows(
     wanted = [*carried, Column("id", id_column)] if id_column else carried
     survey = Survey(documents, progress)
     for scored, cells in runner.read(_WithCells(scorer), documents, wanted, progress):
-        ids = (
-            cells.pop()
-            if id_column
-            else row_numbers(survey.rows.read + survey.rows.skipped + 1, scored.survey)
-        )
+        numbers = row_numbers(survey.rows.read + survey.rows.skipped + 1, scored.survey)
+        ids = cells.pop() if id_column else None
         survey.add(scored.survey)
-        yield ScoredRows(ids, scored, cells)
+        yield ScoredRows(numbers, scored, cells, ids)
     survey.finish(scorer.model)

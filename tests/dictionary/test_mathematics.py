@@ -82,7 +82,8 @@ def test_the_joint_fit_takes_the_credit_from_a_terms_company(rng, tmp_path):
     found = np.where(np.column_stack([cause, company]), [0, 1], -1).astype(np.int32).ravel()
     classes = np.where(rng.random(6000) < sigmoid(3.0 * cause - 1.5), POSITIVE, NEGATIVE)
     with (tmp_path / "matches").open("wb") as file:
-        Matches.of(found, offsets_of([2] * 6000), classes).write(file)
+        offsets = offsets_of(cause.astype(int) + company)
+        Matches.of(found[found >= 0], offsets, np.full(6000, 2), classes).write(file)
     matches = LabelledMatches(Threads(1), [KeptMatches(tmp_path / "matches", 0)])
     alone = np.array([3, 1.6])  # What each term's own counts say.
     fitted = refitted(alone, matches.moments(alone), matches.residuals)

@@ -12,6 +12,7 @@ from lexicon._arrays import offsets_of
 from lexicon._build.tallies import common_counters
 
 WORDS = ["a", "b", "a long word", "a long work"]
+EDGES = st.lists(st.sampled_from([0x11, 0x11, 0x02, 0x21, 0]), min_size=3, max_size=4)
 TOKEN = st.tuples(st.integers(0, 3), st.sampled_from([0, 0, 0, 1]), st.integers(-3000, 3000))
 DOCUMENTS = st.lists(st.lists(TOKEN, max_size=12), min_size=1, max_size=6)
 TERMS = st.lists(
@@ -99,19 +100,20 @@ def test_spilled_runs_merge_to_exact_sums(documents, min_documents):
     }
 
 
-def sketched(parts, longest, size):
+def sketched(parts, longest, edges, size):
     for number, documents in enumerate(parts):
         counters = _native.new_sketch(size)
-        _native.sketch_phrases(scored(documents), longest, counters)
+        _native.sketch_phrases(scored(documents), longest, edges, counters)
         counters.tofile(str(number))
     return [Path(str(number)) for number in range(len(parts))]
 
 
-@given(DOCUMENTS, st.integers(2, 3), st.sampled_from([64, 1024]), st.integers(1, 3))
-@example([[(p % 3, 0, p) for p in range(1000)]] * 2, 3, 64, 2)  # Past a block and a full counter.
-def test_the_sketch_never_loses_a_common_phrase(documents, longest, size, min_documents):
-    sketches, counts = sketched([[d] for d in documents], longest, size), _native.SpillingTally()
-    counts.add_phrases(scored(documents), longest, common_counters(sketches, min_documents))
+@given(DOCUMENTS, st.integers(2, 3), EDGES, st.sampled_from([64, 1024]), st.integers(1, 3))
+@example([[(p % 3, 0, p) for p in range(1000)]] * 2, 3, [0x11] * 4, 64, 2)  # Past a block.
+def test_the_sketch_never_loses_a_common_phrase(documents, longest, edges, size, min_documents):
+    given = np.array([*edges, 0], np.uint8)
+    sketches, counts = sketched([[d] for d in documents], longest, given, size), _native.SpillingTally()
+    counts.add_phrases(scored(documents), longest, given, common_counters(sketches, min_documents))
     counts.spill("run")
     _native.merge_runs([Path("run")], "merged", min_documents)
     keys, sums = _native.read_run("merged", b"")
@@ -119,6 +121,9 @@ def test_the_sketch_never_loses_a_common_phrase(documents, longest, size, min_do
     def phrases(document):
         for n in range(2, longest + 1):
             for _, words, score in runs_in(document, n):
+                kinds = 15 if n == 2 else 1
+                if max(words) >= len(edges) or not edges[words[0]] & edges[words[-1]] >> 4 & kinds:
+                    continue
                 yield (
                     sum(
                         word + 1 << i * _native.PHRASE_WORD_BITS

@@ -1,0 +1,57 @@
+#include "bindings/bindings.h"
+
+namespace lexicon {
+namespace {
+
+std::string_view line_at(const Lines& lines, py::ssize_t index) {
+  const auto size = static_cast<py::ssize_t>(lines.views.size());
+  if (index < -size || index >= size) throw py::index_error();
+  return lines.views[index + size * (index < 0)];
+}
+
+// A needle is sought by its last byte, which should be a rare one. A text's start counts as a line
+// feed.
+std::vector<size_t> texts_holding(const py::object& texts,
+                                  const std::vector<std::string>& needles) {
+  const HeldTexts held(texts);
+  require(std::ranges::none_of(needles, &std::string::empty), "needles must not be empty");
+  py::gil_scoped_release released;
+  std::vector<size_t> found;
+  for (size_t i = 0; i < held.views.size(); ++i) {
+    const std::string_view text = held.views[i];
+    const auto holds = [&](std::string_view needle) {
+      if (needle[0] == '\n' && text.starts_with(needle.substr(1))) return true;
+      for (size_t at = 0; (at = text.find(needle.back(), at)) != text.npos;) {
+        if (text.substr(0, ++at).ends_with(needle)) return true;
+      }
+      return false;
+    };
+    if (std::ranges::any_of(needles, holds)) found.push_back(i);
+  }
+  return found;
+}
+
+}  // namespace
+
+Lines::Lines(py::bytes its_content) : content(std::move(its_content)) {
+  const std::string_view whole = content;
+  py::gil_scoped_release released;
+  size_t feed = whole.find('\n'), back = whole.find('\r');
+  for (size_t at = 0; at < whole.size();) {
+    if (feed < at) feed = whole.find('\n', at);
+    if (back < at) back = whole.find('\r', at);
+    const size_t end = std::min({feed, back, whole.size()});
+    views.push_back(whole.substr(at, end - at));
+    at = end + 1 + (end == back && feed == back + 1);
+  }
+}
+
+void bind_lines(py::module_& module) {
+  py::class_<Lines>(module, "Lines")
+      .def(py::init<py::bytes>(), "content"_a)
+      .def("__len__", [](const Lines& lines) { return lines.views.size(); })
+      .def("__getitem__", &line_at);
+  module.def("texts_holding", &texts_holding, "texts"_a, "needles"_a);
+}
+
+}  // namespace lexicon

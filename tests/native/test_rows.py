@@ -1,0 +1,64 @@
+"""Lines, rows of CSV and ragged sums against plain twins."""
+
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexicon import _native
+from lexicon._arrays import offsets_of
+from lexicon._corpus.source import Source
+
+ROWS = st.lists(st.lists(st.integers(0, 4), max_size=9), min_size=1, max_size=5)
+
+
+@given(st.text("ab\r\né😀", max_size=30), st.integers(1, 9), st.sampled_from(["utf-8-sig", "utf-16"]))
+def test_lines_are_pythons_wherever_blocks_end(text, size, encoding):
+    source = Source("a", io.BytesIO(text.encode(encoding)), "utf-8-sig", "strict", "")
+    found = [line for block in source.blocks(size) for line in _native.Lines(block)]
+    assert found == [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
+
+
+@given(st.lists(st.text("ab>\n", max_size=6)))
+def test_texts_holding(texts):
+    expected = [i for i, text in enumerate(texts) if "\n>" in "\n" + text or "aab" in text]
+    assert _native.texts_holding(texts, ["\n>", "aab"]) == expected
+
+
+@given(st.floats() | st.floats(-9, 9) | st.integers(-(10**7), 10**7).map(lambda n: n / 2e6))
+def test_a_score_is_written_as_python_writes_it(score):
+    row = _native.score_rows([7], [], [True], None, [score], [2], ["x"], [0]).decode()
+    assert row.split(",")[3].replace("-nan", "nan") == f"{score:.6f}"
+    assert row.startswith("7,")
+
+
+@given(ROWS)
+def test_ragged_sums(rows):
+    items, offsets = np.array([i for row in rows for i in row], np.int32), offsets_of([*map(len, rows)])
+    counts = np.array([np.bincount(row, minlength=5) if row else np.zeros(5, int) for row in rows])
+    assert _native.row_totals(items, offsets, np.arange(5.0)).tolist() == list(map(sum, rows))
+    pairs, sums = np.arange(2 * len(rows)).reshape(-1, 2), np.zeros((5, 2), np.int64)
+    _native.add_to_items(items, offsets, pairs, sums)
+    assert sums.tolist() == (counts.T @ pairs).tolist()
+
+    vectors, of_items = np.arange(15.0).reshape(5, 3) - 6, np.repeat(range(len(rows)), np.diff(offsets))
+    totals = counts @ vectors
+    assert _native.summed_vectors(vectors, items, of_items, len(rows)).tolist() == totals.tolist()
+    others, expected = totals[of_items] - vectors[items], np.zeros((5, 3))
+    np.add.at(expected, items, others / np.linalg.norm(others, axis=1, keepdims=True).clip(1e-9))
+    assert _native.company(vectors, items, of_items, len(rows)) == pytest.approx(expected, abs=1e-4)
+
+
+def test_signatures_agree_as_far_as_documents_do_on_every_instruction_set(isa):
+    hashes = _native.stored_hashes(_native.WordTable(f"w{i}" for i in range(900)))
+    agreements = []
+    for first in range(0, 800, 20):
+        one, other = np.arange(first, first + 62), np.arange(first + 20, first + 82)
+        found = _native.signatures(np.append(one, other), [0, 62, 124], hashes, 0)
+        agreements.append(int((found[0] == found[1]).sum()))
+    # They share 40 of 80 runs of three words.
+    assert np.mean(agreements) / 16 == pytest.approx(0.5, abs=0.08)
+    _native.use_isa("portable")
+    assert (_native.signatures(np.append(one, other), [0, 62, 124], hashes, 0) == found).all()
