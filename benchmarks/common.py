@@ -59,16 +59,6 @@ def figures(*words: object) -> dict[str, Any]:
     return dict(json.loads(lexicon(*words, "--json")))
 
 
-def judge(
-    data: Path, dictionary: Path, train: Path, test: Path, golds: Sequence[Path], language: str = ""
-) -> dict[str, Any]:
-    """The independent judge, which lies beside the data."""
-    command: list[str | Path] = [sys.executable, data.parent / "judge.py", dictionary]
-    command += ["--corpus", train, "--test", test, *(f"--gold={gold}" for gold in golds)]
-    command += [f"--language={language}"] * bool(language)
-    return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
-
-
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:

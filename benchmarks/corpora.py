@@ -21,6 +21,8 @@ SOURCES = {
         for domain in ("airline", "finance")
         for split in ("train", "test")
     ],
+    "kitchen": ["domains/kitchen/train", "domains/kitchen/test"],
+    "portuguese": ["languages/pt/train", "languages/pt/test"],
     "russian": ["languages/ru/train", "languages/ru/test"],
 }
 _SENTENCE_END, _WORD = re.compile(r"(?<=[.!?])\s+"), re.compile(r"(?<![@/\w])[^\W\d_]{4,}")

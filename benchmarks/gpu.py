@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from common import LEXICON, WORK, lexicon, print_table, run_parts
+from corpora import Corpus
 from paper_models import imdb_model
-from timing import Texts, hardware, time_job, time_process
+from timing import hardware, time_job, time_process
 
 
 def inference(data: Path) -> None:
-    texts, model, half = Texts.read(data, "imdb"), imdb_model(data), WORK / "imdb-float16.onnx"
+    corpus = Corpus.made(data, "reviews", 50)
+    model, half = imdb_model(data), WORK / "imdb-float16.onnx"
     lexicon("export", model.with_suffix(".checkpoint"), "-o", half, "--precision", "float16")
     ways = {
         "native": f"--model {model}",
@@ -18,11 +20,11 @@ def inference(data: Path) -> None:
     }
 
     def row(job: str, way: str) -> list[object]:
-        timing = time_job(job, texts.saved(10), f"{ways[way]} --threads {os.cpu_count()}")
-        return [f"{job}, {way}", timing, f"{10 * texts.words / timing.seconds / 1e6:.1f}"]
+        timing = time_job(job, corpus.text, f"{ways[way]} --threads {os.cpu_count()}")
+        return [f"{job}, {way}", timing, f"{corpus.words / timing.seconds / 1e6:.1f}"]
 
     rows = (row(job, way) for job in ("score", "build") for way in ways)
-    print_table(f"imdb/test ten times over. {hardware()}", ["", "seconds", "M words/s"], rows)
+    print_table(f"Reviews. {hardware()}", ["", "seconds", "M words/s"], rows)
 
 
 def training(data: Path) -> None:

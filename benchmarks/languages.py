@@ -4,25 +4,25 @@ import random
 from pathlib import Path
 from statistics import mean
 
-from common import WORK, judge, print_table, read_rows, run_parts, splits, write_tsv
+from common import WORK, print_table, read_rows, run_parts, splits, write_tsv
+from corpora import Corpus
+from judging import judge
 from timing import hardware, time_job
 
 import lexicon
 from lexicon._model.languages import LANGUAGES
-from lexicon._model.tokenizer import PACKAGED
 
 CODES = ("ar", "de", "es", "ja", "pt", "ru", "th", "tr", "zh")
 PAIRS = Path(__file__).with_name("negation_pairs.tsv")  # Model-written.
-_TIMED_WORDS = 10_000_000
 
 
-def _figures(data: Path, train: Path, test: Path, gold: Path, code: str) -> list[float | str]:
+def _figures(train: Path, test: Path, gold: Path, code: str) -> list[float | str]:
     """Doc AUC and gold AUC with no labels, and then with them."""
     found: list[float | str] = []
     for label_column in (None, "label"):
         corpus = lexicon.Corpus(train, quoting="none", label_column=label_column)
         lexicon.build(corpus, output=WORK / "judged.csv")
-        figures = judge(data, WORK / "judged.csv", train, test, [gold] * gold.exists(), code)
+        figures = judge(WORK / "judged.csv", train, test, [gold] * gold.exists(), code)
         found += [figures["doc_auc"], figures[gold.stem]["auc"] if gold.exists() else ""]
     return found
 
@@ -34,7 +34,7 @@ def dictionaries(data: Path) -> None:
     rows = {}
     for code in CODES:
         folder = data / "languages" / code
-        rows[LANGUAGES[code]] = _figures(data, *splits(folder), folder / "gold.tsv", code)
+        rows[LANGUAGES[code]] = _figures(*splits(folder), folder / "gold.tsv", code)
     columns = zip(*rows.values(), strict=True)
     rows["mean"] = [mean(x for x in column if isinstance(x, float)) for column in columns]
     print_table("Dictionaries", _HEADER, ([name, *row] for name, row in rows.items()))
@@ -50,7 +50,7 @@ def korean_and_hindi(data: Path) -> None:
         "hi": (write_tsv(WORK / "hi.tsv", hindi[:cut]), write_tsv(WORK / "rest.tsv", hindi[cut:])),
     }
     rows = (
-        [LANGUAGES[code], *_figures(data, *pair, data / f"gold/knu_{code}.tsv", code)]
+        [LANGUAGES[code], *_figures(*pair, data / f"gold/knu_{code}.tsv", code)]
         for code, pair in files.items()
     )
     print_table("Korean and Hindi", _HEADER, rows)
@@ -71,18 +71,14 @@ def negation(_: Path) -> None:
 
 
 def speed(data: Path) -> None:
-    def row(folder: str) -> list[object]:
-        texts = [row["text"] for row in read_rows(data / folder / "train.tsv.gz")]
-        words = len(PACKAGED.encode(texts).ids)
-        copies, path = _TIMED_WORDS // words + 1, WORK / "language.txt"
-        path.write_text("".join(text + "\n" for text in texts) * copies, "utf-8")
-        timings = time_job("score", path), time_job("build", path)
-        rates = (f"{copies * words / timing.seconds / 1e6:.2f}" for timing in timings)
-        return [folder, *rates, max(timing.megabytes or 0 for timing in timings)]
+    def row(kind: str) -> list[object]:
+        corpus = Corpus.made(data, kind, 20)
+        timings = [time_job(job, corpus.text) for job in ("score", "build")]
+        rates = (f"{corpus.words / timing.seconds / 1e6:.2f}" for timing in timings)
+        return [kind, *rates, max(timing.megabytes or 0 for timing in timings)]
 
-    folders = ["domains/kitchen", *(f"languages/{code}" for code in ("es", "ru", "zh"))]
     header = ["", "score, M words/s", "build, M words/s", "peak MB"]
-    print_table(hardware(), header, map(row, folders))
+    print_table(hardware(), header, map(row, ("kitchen", "portuguese", "russian")))
 
 
 if __name__ == "__main__":

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import torch
 from common import print_table, read_rows, run_parts
+from corpora import Corpus
 from paper_models import kitchen_model
 from scipy.stats import spearmanr
-from timing import Texts, hardware, time_call
+from timing import hardware, time_call
 
 import lexicon
 from lexicon import _native
@@ -20,7 +21,7 @@ _CHUNK = 800
 
 
 def bandwidth(data: Path) -> None:
-    model, lines = loaded(None, "native"), Texts.read(data, "imdb").lines
+    model, lines = loaded(None, "native"), Corpus.made(data, "reviews", 5).lines()
     chunks = [lines[start : start + _CHUNK] for start in range(0, len(lines), _CHUNK)]
     vocabulary = model.file.vocabulary
     batches = [model.tokenizer.encode(chunk, vocabulary) for chunk in chunks]

@@ -5,7 +5,8 @@ from statistics import mean
 
 import attention
 import numpy as np
-from common import WORK, figures, judge, print_table, run_parts, splits
+from common import WORK, figures, print_table, run_parts, splits
+from judging import judge
 from paper_models import (
     VARIANTS,
     encoder_vectors,
@@ -57,7 +58,7 @@ def _five_ways(data: Path, folder: str, gold: str) -> None:
             sorted(counted, key=lambda entry: -(entry.top_positive or 0))[:8],
             sorted(counted, key=lambda entry: -(entry.top_negative or 0))[:8],
         )
-        auc = judge(data, path, *splits(data / folder), [data / f"gold/{gold}.tsv"])[gold]["auc"]
+        auc = judge(path, *splits(data / folder), [data / f"gold/{gold}.tsv"])[gold]["auc"]
         words = (", ".join(entry.term for entry in entries) for entries in lists)
         return [variant, _accuracy(data, folder, model), auc, *words]
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import fasttext
 from common import WORK, read_rows
+from corpora import Corpus
 from sklearn.feature_extraction.text import CountVectorizer
-from timing import Texts, Timing, time_call
+from timing import Timing, time_call
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from lexicon._model.tokenizer import Tokenizer
@@ -28,7 +29,7 @@ def _tokenised(text: str) -> str:
     return " ".join(Tokenizer().words(text))
 
 
-def with_fasttext(folder: Path, texts: Texts, copies: int) -> Contender:
+def with_fasttext(folder: Path, corpus: Corpus) -> Contender:
     """Trained on the folder's own labels."""
     path = WORK / "fasttext.txt"
     rows = sorted(read_rows(folder / "train.tsv.gz"), key=lambda row: row["text"][::-1])
@@ -38,11 +39,11 @@ def with_fasttext(folder: Path, texts: Texts, copies: int) -> Contender:
     model = fasttext.train_supervised(
         str(path), dim=10, wordNgrams=2, lr=0.5, epoch=10, thread=1, verbose=0
     )
-    lines = list(map(_tokenised, texts.lines))
-    said = zip(model.predict(lines)[0], read_rows(folder / "test.tsv.gz"), strict=True)
+    test, lines = read_rows(folder / "test.tsv.gz"), list(map(_tokenised, corpus.lines()))
+    said = zip(model.predict([_tokenised(row["text"]) for row in test])[0], test, strict=True)
     accuracy = mean(labels[0].endswith(row["label"]) for labels, row in said)
-    timing = partial(time_call, lambda: [model.predict(lines) for _ in range(copies)], 1)
-    return Contender("fastText predict", texts.words * copies, timing, accuracy)
+    timing = partial(time_call, lambda: model.predict(lines), 1)
+    return Contender("fastText predict", corpus.words, timing, accuracy)
 
 
 def with_vader(folder: Path) -> Contender:
@@ -58,7 +59,7 @@ def with_vader(folder: Path) -> Contender:
     return Contender("VADER, a sample", words, timing, accuracy)
 
 
-def with_count_vectorizer(texts: Texts, copies: int) -> Contender:
-    lines = texts.lines * copies
-    timing = partial(time_call, lambda: CountVectorizer(min_df=50).fit_transform(lines), 1)
-    return Contender("CountVectorizer", texts.words * copies, timing)
+def with_count_vectorizer(corpus: Corpus) -> Contender:
+    lines = corpus.lines()
+    timing = partial(time_call, lambda: CountVectorizer(min_df=5).fit_transform(lines), 1)
+    return Contender("CountVectorizer", corpus.words, timing)

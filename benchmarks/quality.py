@@ -14,7 +14,6 @@ from common import (
     DOMAINS,
     WORK,
     figures,
-    judge,
     print_table,
     read_rows,
     run_parts,
@@ -22,6 +21,7 @@ from common import (
     write_rows,
 )
 from common import lexicon as command
+from judging import judge
 from sklearn.metrics import roc_auc_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
@@ -83,7 +83,7 @@ def judged(data: Path, scores: Scores, domain: str) -> list[float]:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("term", "score"), *scores.items()])
     golds = [data / "gold" / f"{name}.tsv" for name in ("huliu", "sst_words")]
-    found = judge(data, path, *splits(data / "domains" / domain), golds)
+    found = judge(path, *splits(data / "domains" / domain), golds)
     huliu = found["huliu"]
     return [found["doc_auc"], huliu["auc"], huliu["sign"], found["sst_words"]["tau"]]
 

@@ -1,10 +1,11 @@
-"""Time and memory as the job grows. It needs about 10 GB of disk."""
+"""Time and memory as the job grows. It needs about 15 GB of disk."""
 
 from pathlib import Path
 
 import numpy as np
 from common import WORK, lexicon, print_table, run_parts
-from timing import Texts, Timing, hardware, time_job
+from corpora import Corpus
+from timing import Timing, hardware, time_job
 
 _DISTINCT, _PER_LINE, _LETTERS = 50_000_000, 100, 7
 _ONE_DOCUMENT_BYTES = 50_000_000
@@ -16,12 +17,10 @@ def _print(title: str, timings: dict[str, Timing]) -> None:
 
 
 def words(data: Path) -> None:
-    texts = Texts.read(data, "imdb")
     timings = {
-        f"{texts.words * copies / 1e6:.0f}M words": time_job("build", texts.saved(copies), "", runs)
-        for copies, runs in ((10, 3), (100, 1))
+        f"{millions}M words": time_job("build", Corpus.made(data, "reviews", millions).text, "", 1)
+        for millions in (50, 500)
     }
-    texts.saved(100).unlink()
     _print("build", timings)
 
 
@@ -40,7 +39,7 @@ def distinct(_: Path) -> None:
 
 
 def one_document(data: Path) -> None:
-    content = Texts.read(data, "imdb").saved(2).read_bytes()[:_ONE_DOCUMENT_BYTES]
+    content = Corpus.made(data, "reviews", 50).text.read_bytes()[:_ONE_DOCUMENT_BYTES]
     content = content[: content.rindex(b"\n")]
     timings = {}
     for name, text in (("many documents", content), ("one document", content.replace(b"\n", b" "))):
@@ -53,12 +52,13 @@ def one_document(data: Path) -> None:
 
 
 def report(data: Path) -> None:
-    def row(copies: int) -> list[object]:
-        corpus, page = Texts.read(data, "imdb").saved(copies), WORK / "report.html"
-        lexicon("build", corpus, "-o", WORK / "build.csv", "--report", page)
-        return [copies, f"{page.stat().st_size / 1e6:.2f}"]
+    def row(millions: int) -> list[object]:
+        corpus, page = Corpus.made(data, "reviews", millions), WORK / "report.html"
+        flags = ["--keep-duplicates", "--text-column", "text", "--by", "group"]
+        lexicon("build", corpus.table, "-o", WORK / "build.csv", "--report", page, *flags)
+        return [millions, f"{page.stat().st_size / 1e6:.2f}"]
 
-    print_table("The report of imdb/test", ["copies", "MB"], map(row, (1, 10)))
+    print_table("The report of reviews, by group", ["M words", "MB"], map(row, (5, 50)))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,18 @@
 """The speed of score and build, beside fastText, CountVectorizer and VADER."""
 
+import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
-from common import LEXICON, WORK, figures, lexicon, print_table, run_parts
+from common import LEXICON, WORK, figures, print_table, read_rows, run_parts
+from corpora import Corpus
 from peers import Contender, with_count_vectorizer, with_fasttext, with_vader
-from timing import REPEATS, Texts, Timing, hardware, time_call, time_job, time_process
+from timing import REPEATS, Timing, hardware, job_command, time_call, time_job, time_process
 
 from lexicon import Model, _native, score
+from lexicon._model.tokenizer import PACKAGED
 
 
 def _race(title: str, contenders: list[Contender]) -> None:
@@ -30,43 +34,77 @@ def _race(title: str, contenders: list[Contender]) -> None:
     print_table(f"{title}. {hardware()}", header, map(row, contenders, *rounds))
 
 
-def _compare(data: Path, folder: str, copies: int) -> None:
-    texts, test = Texts.read(data, folder), [data / folder / "test.tsv.gz", "--quoting", "none"]
-    accuracy, dictionary = figures("evaluate", *test)["accuracy"], WORK / "dictionary.csv"
-    lexicon("build", texts.saved(1), "-o", dictionary)
+def _ours(job: str, corpus: Corpus, flags: str = "", isa: str = "") -> Contender:
+    path = corpus.table if "--text-column" in flags else corpus.text
+    name = f"{job} {flags} {isa}".replace("--text-column text", "(CSV)").strip()
+    return Contender(name, corpus.words, partial(time_job, job, path, flags, 1, isa))
 
-    def ours(job: str, name: str, flags: str = "", isa: str = "", times: int = copies) -> Contender:
-        timing = partial(time_job, job, texts.saved(times), flags, 1, isa)
-        return Contender(f"{job}, {name}", texts.words * times, timing, accuracy * (job == "score"))
 
-    def ways(job: str, peer: Contender) -> list[Contender]:
-        best, *others = sorted(_native.supported_isas(), key=["avx512", "avx2", "portable"].index)
-        return [
-            peer,
-            ours(job, best),
-            ours(job, f"{best}, 2 threads", "--threads 2"),
-            *(ours(job, isa, isa=isa) for isa in others),
-            ours(job, "ONNX Runtime", "--engine onnx", times=copies // 10),
-        ]
-
-    by_dictionary = ours("score", "--dictionary", f"--dictionary {dictionary}")._replace(
-        accuracy=figures("evaluate", *test, "--dictionary", dictionary)["accuracy"]
-    )
+def _compare(folder: Path, corpus: Corpus) -> None:
+    accuracy = figures("evaluate", folder / "test.tsv.gz", "--quoting", "none")["accuracy"]
     contenders = [
-        with_vader(data / folder),
-        *ways("score", with_fasttext(data / folder, texts, copies)),
-        by_dictionary,
-        *ways("build", with_count_vectorizer(texts, copies)),
+        with_vader(folder),
+        with_fasttext(folder, corpus),
+        _ours("score", corpus)._replace(accuracy=accuracy),
+        _ours("score", corpus, "--threads 2"),
+        _ours("score", corpus, "--text-column text"),
+        with_count_vectorizer(corpus),
+        _ours("build", corpus),
+        _ours("build", corpus, "--threads 2"),
+        _ours("build", corpus, "--text-column text"),
+        _ours("build", corpus, "--text-column text --label-column label"),
     ]
-    _race(f"The texts of {folder}/test, {copies} times over", contenders)
+    _race(corpus.text.stem, contenders)
 
 
 def reviews(data: Path) -> None:
-    _compare(data, "imdb", 10)
+    _compare(data / "imdb", Corpus.made(data, "reviews", 50))
 
 
 def tweets(data: Path) -> None:
-    _compare(data, "domains/airline", 200)
+    _compare(data / "domains/airline", Corpus.made(data, "tweets", 25))
+
+
+def ways(data: Path) -> None:
+    corpus = Corpus.made(data, "reviews", 50)
+    contenders = [
+        *(_ours("score", corpus, isa=isa) for isa in _native.supported_isas()),
+        _ours("score", Corpus.made(data, "reviews", 5), "--engine onnx"),
+        _ours("build", corpus, "--text-column text --by group"),
+        _ours("themes", corpus),
+    ]
+    _race(corpus.text.stem, contenders)
+
+
+def real_text(data: Path) -> None:
+    """What finding copies costs, which the drawn corpora cannot tell."""
+    files = [data / f"imdb/{split}.tsv.gz" for split in ("train", "test")]
+    more = [files[1], "--quoting", "none"]
+
+    def contender(job: str, keeps: bool) -> Contender:
+        command = [w for w in job_command(job, files[0]) if keeps or w != "--keep-duplicates"]
+        timing = partial(time_process, [*command, *more], 1, OPENBLAS_NUM_THREADS="1")
+        return Contender(job + " --keep-duplicates" * keeps, words, timing)
+
+    words = sum(len(PACKAGED.encode([r["text"] for r in read_rows(file)]).ids) for file in files)
+    _race("IMDB", [contender("build", True), contender("build", False), contender("themes", False)])
+
+
+def resuming(data: Path) -> None:
+    corpus, output = Corpus.made(data, "reviews", 50), WORK / "build.csv"
+    wholes, rests = [], []
+    for _ in range(REPEATS):
+        wholes.append(time_job("build", corpus.text, "--resume", 1).seconds)
+        expected = output.read_bytes()
+        with subprocess.Popen(job_command("build", corpus.text, "--resume")) as running:
+            time.sleep(0.6 * wholes[-1])
+            running.kill()
+        output.unlink()
+        rests.append(time_job("build", corpus.text, "--resume", 1).seconds)
+        if output.read_bytes() != expected:
+            sys.exit("The resumed build ended in other bytes.")
+    rows = [["a whole run", Timing(wholes)], ["the rest, after a kill at 60%", Timing(rests)]]
+    print_table("build --resume", ["", "seconds (range)"], rows)
 
 
 def start(_: Path) -> None:
@@ -92,4 +130,4 @@ def one_sentence(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, reviews, tweets, start, one_sentence)
+    run_parts(__doc__, reviews, tweets, ways, real_text, resuming, start, one_sentence)

@@ -1,4 +1,4 @@
-"""Timing whole processes and single calls, and the corpora that they run on."""
+"""Timing whole processes and single calls."""
 
 import os
 import platform
@@ -11,9 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from common import LEXICON, WORK, read_rows
-
-from lexicon._model.tokenizer import Tokenizer
+from common import LEXICON, WORK
 
 REPEATS = int(os.environ.get("LEXICON_REPEATS", "3"))
 # A child starts with its parent's peak memory, so a small process stands between.
@@ -48,14 +46,18 @@ def time_process(command: Sequence[object], repeats: int = REPEATS, **variables:
     return Timing([float(seconds) for seconds, _ in runs], peak)
 
 
+def job_command(job: str, corpus: Path, flags: str = "") -> list[str]:
+    """On one thread, unless the flags say otherwise. The corpora are made of reused sentences."""
+    usual = ["-o", WORK / f"{job}.csv", "--quiet", "--threads", 1, "--device", "cpu"]
+    usual += ["--keep-duplicates"] * (job != "score")
+    return [*LEXICON, job, *map(str, (corpus, *usual)), *flags.split()]
+
+
 def time_job(
     job: str, corpus: Path, flags: str = "", repeats: int = REPEATS, isa: str = ""
 ) -> Timing:
-    """On one thread, unless the flags say otherwise."""
-    usual = ["-o", WORK / f"{job}.csv", "--quiet", "--threads", 1, "--device", "cpu"]
-    usual += ["--min-docs", 50] if job == "build" else []
-    command = [*LEXICON, job, corpus, *usual, *flags.split()]
     threads = re.findall(r"--threads (\d+)", f"--threads 1 {flags}")[-1]
+    command = job_command(job, corpus, flags)
     return time_process(command, repeats, LEXICON_ISA=isa, OPENBLAS_NUM_THREADS=threads)
 
 
@@ -66,27 +68,6 @@ def time_call(call: Callable[[], object], repeats: int = REPEATS) -> Timing:
         call()
         runs.append(time.perf_counter() - start)
     return Timing(runs)
-
-
-class Texts(NamedTuple):
-    """A labelled file's texts, to be saved as often over as a benchmark needs."""
-
-    name: str
-    lines: list[str]
-    words: int
-
-    @classmethod
-    def read(cls, data: Path, folder: str) -> "Texts":
-        lines = [row["text"] for row in read_rows(data / folder / "test.tsv.gz")]
-        return cls(Path(folder).name, lines, len(Tokenizer().encode(lines).ids))
-
-    def saved(self, copies: int) -> Path:
-        path = WORK / f"{self.name}-{copies}.txt"
-        content = "".join(line + "\n" for line in self.lines).encode()
-        if not path.exists() or path.stat().st_size != copies * len(content):
-            with path.open("wb") as file:
-                file.writelines([content] * copies)
-        return path
 
 
 def hardware() -> str:

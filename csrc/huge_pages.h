@@ -1,6 +1,10 @@
 #pragma once
 
+#ifdef _WIN32
+#include <malloc.h>
+#else
 #include <sys/mman.h>
+#endif
 
 #include <cstdint>
 #include <cstdlib>
@@ -16,12 +20,24 @@ inline void* allocate_table(size_t bytes) {
   constexpr size_t kLine = 64, kPage = 2 << 20;
   const size_t unit = bytes < kPage / 2 ? kLine : kPage;
   bytes = bytes ? (bytes + unit - 1) / unit * unit : unit;
+#ifdef _WIN32
+  void* memory = _aligned_malloc(bytes, kLine);
+#else
   void* memory = std::aligned_alloc(unit, bytes);
+#endif
   if (!memory) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
   if (unit == kPage) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
   return memory;
+}
+
+inline void free_table(void* memory) {
+#ifdef _WIN32
+  _aligned_free(memory);
+#else
+  std::free(memory);
+#endif
 }
 
 template <class T>
@@ -32,7 +48,7 @@ struct TableAllocator {
   TableAllocator(const TableAllocator<Other>&) {}
 
   T* allocate(size_t count) { return static_cast<T*>(allocate_table(count * sizeof(T))); }
-  void deallocate(T* memory, size_t) { std::free(memory); }
+  void deallocate(T* memory, size_t) { free_table(memory); }
   bool operator==(const TableAllocator&) const = default;
 };
 
@@ -40,6 +56,6 @@ template <class T>
 using Table = std::vector<T, TableAllocator<T>>;
 
 // Its pages cost nothing until they are written.
-using UntouchedTable = std::unique_ptr<int8_t[], decltype(&std::free)>;
+using UntouchedTable = std::unique_ptr<int8_t[], decltype(&free_table)>;
 
 }  // namespace lexicon

@@ -1,6 +1,5 @@
 """From a checkpoint to the bytes of a model that has been checked against torch."""
 
-import importlib
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -11,8 +10,9 @@ from numpy.typing import NDArray
 from lexicon._arguments import check_choice
 from lexicon._arrays import Floats, offsets_of
 from lexicon._choices import Precision
+from lexicon._engines.runtime import import_runtime
 from lexicon._engines.session import Session
-from lexicon._errors import LexiconError, needs_extra
+from lexicon._errors import LexiconError
 from lexicon._model.file import FORMAT, METADATA_KEY, ModelFile
 from lexicon._model.weights import Tensors, embedding_of
 from lexicon._output import atomic_write
@@ -109,8 +109,7 @@ def _serialised(checkpoint: Checkpoint, network: Network, embedding: Tensors, ha
 
 def check_exportable(architecture: str, precision: Precision) -> None:
     check_choice("precision", precision, get_args(Precision))
-    with needs_extra("cpu", "checking an exported model"):
-        importlib.import_module("onnxruntime")
+    import_runtime("cpu", "checking an exported model")
     if precision == "float16" and architecture == "dcnn":
         raise LexiconError(
             "float16 would change what a DCNN pools; use `precision='float32'` or int8"

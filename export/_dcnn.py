@@ -1,6 +1,6 @@
 """The DCNN as standard ONNX nodes, with the backward pass that gives each word's relevance."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lexicon._model.weights import DcnnWeights, Tensors
 from lexicon._training.dcnn import Dcnn
@@ -12,7 +12,8 @@ _ALL_BUT_ZERO = 1e-4  # Below it, tanh(x) / x is one.
 
 class _Layer(NamedTuple):
     taps: str
-    convolution: dict[str, Any]  # The attributes of its Conv.
+    width: int
+    groups: int
     wide: str
     positions: str
     slopes: str
@@ -52,8 +53,9 @@ def dcnn_graph(tensors: Tensors) -> Graph:
     layers = []
     for i, taps in enumerate(weights.taps):
         width, groups = taps.shape[2], tensors["embedding"].shape[1] >> (i + 1)
-        convolution: dict[str, Any] = {"pads": [width - 1, width - 1 + top_k], "group": groups}
-        wide = node("Conv", values, f"taps.{i}", **convolution)
+        # CUDA leaves a convolution to the CPU if its pads are uneven.
+        padded = node("Pad", values, [0, 0, 0, 0, 0, top_k])
+        wide = node("Conv", padded, f"taps.{i}", pads=[width - 1] * 2, group=groups)
         lengths = node("Add", lengths, width - 1)
         dynamic_k = node("Div", node("Add", node("Mul", words, depth - 1 - i), depth - 1), depth)
         wanted = node("Max", dynamic_k, top_k)
@@ -65,7 +67,7 @@ def dcnn_graph(tensors: Tensors) -> Graph:
         values, lengths = node("Mul", node("Tanh", biased), kept), ks
         size = node("Max", node("Abs", biased), _ALL_BUT_ZERO)
         slopes = node("Mul", node("Div", node("Tanh", size), size), kept)
-        layers.append(_Layer(f"taps.{i}", convolution, wide, positions, slopes))
+        layers.append(_Layer(f"taps.{i}", width, groups, wide, positions, slopes))
     total = node("ReduceSum", node("Mul", values, "output"), [1, 2], keepdims=0)
     node.output_logits(node("Add", node("Unsqueeze", total, [1]), "output_bias"))
 
@@ -75,7 +77,9 @@ def dcnn_graph(tensors: Tensors) -> Graph:
         spread = node(
             "ScatterElements", node("Mul", layer.wide, 0.0), layer.positions, pooled, axis=2
         )
-        gradient = node("ConvTranspose", spread, layer.taps, **layer.convolution)
+        pads = [layer.width - 1] * 2
+        padded = node("ConvTranspose", spread, layer.taps, pads=pads, group=layer.groups)
+        gradient = node("Slice", padded, [0], [-top_k], [2])
     relevance = node("ReduceSum", node("Mul", gradient, vectors), [1], keepdims=0)
     node.output("relevance", relevance, ["batch", "length"])
     return node

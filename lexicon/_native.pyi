@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -214,7 +215,10 @@ def signatures(
 class Lines(Sequence[str]):
     def __init__(self, content: bytes) -> None: ...
     def __len__(self) -> int: ...
-    def __getitem__(self, index: int) -> str: ...  # type: ignore[override]
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
 
 def texts_holding(texts: Iterable[str], needles: Sequence[str]) -> list[int]: ...
 def score_rows(

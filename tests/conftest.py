@@ -7,6 +7,9 @@ from support import reviews, run, write_csv
 
 from lexicon import _native
 
+# Some tests import it before lexicon does.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,12 +1,11 @@
 """On public data, where LEXICON_DATA names its folder. docs/benchmarks.md describes the data."""
 
 import gzip
-import json
-import sys
+from pathlib import Path
 from statistics import mean
-from subprocess import check_output
 
 import pytest
+from support import ROOT
 
 import lexicon
 
@@ -18,22 +17,18 @@ def dictionaries(data):
     return {name: lexicon.build(data / "domains" / name / "train.tsv.gz") for name in DOMAINS}
 
 
-def test_dictionaries_without_labels_are_good(data, dictionaries):
+def test_dictionaries_without_labels_are_good(data, dictionaries, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from judging import judge
+
     found = []
     for name, dictionary in dictionaries.items():
         dictionary.save("d.csv")
         folder = data / "domains" / name
-        judge = [
-            sys.executable,
-            data.parent / "judge.py",
-            "d.csv",
-            "--gold",
-            data / "gold/huliu.tsv",
-        ]
-        judge += ["--corpus", folder / "train.tsv.gz", "--test", folder / "test.tsv.gz"]
-        found.append(json.loads(check_output(judge)))
-    assert mean(figures["doc_auc"] for figures in found) >= 0.955
-    assert mean(figures["huliu"]["auc"] for figures in found) >= 0.96
+        files = folder / "train.tsv.gz", folder / "test.tsv.gz"
+        found.append(judge(Path("d.csv"), *files, [data / "gold/huliu.tsv"]))
+    assert mean(figures["doc_auc"] for figures in found) >= 0.96
+    assert mean(figures["huliu"]["auc"] for figures in found) >= 0.97
     assert mean(figures["huliu"]["sign"] for figures in found) >= 0.88
 
 

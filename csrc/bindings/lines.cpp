@@ -9,6 +9,15 @@ std::string_view line_at(const Lines& lines, py::ssize_t index) {
   return lines.views[index + size * (index < 0)];
 }
 
+std::vector<std::string_view> lines_in(const Lines& lines, const py::slice& slice) {
+  size_t start = 0, stop = 0, step = 0, count = 0;
+  if (!slice.compute(lines.views.size(), &start, &stop, &step, &count))
+    throw py::error_already_set();
+  std::vector<std::string_view> found;
+  for (size_t i = 0; i < count; ++i) found.push_back(lines.views[start + i * step]);
+  return found;
+}
+
 // A needle is sought by its last byte, which should be a rare one. A text's start counts as a line
 // feed.
 std::vector<size_t> texts_holding(const py::object& texts,
@@ -50,7 +59,8 @@ void bind_lines(py::module_& module) {
   py::class_<Lines>(module, "Lines")
       .def(py::init<py::bytes>(), "content"_a)
       .def("__len__", [](const Lines& lines) { return lines.views.size(); })
-      .def("__getitem__", &line_at);
+      .def("__getitem__", &line_at)
+      .def("__getitem__", &lines_in);
   module.def("texts_holding", &texts_holding, "texts"_a, "needles"_a);
 }
 

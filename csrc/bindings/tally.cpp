@@ -104,7 +104,7 @@ void add_phrases(SpillingTally& tally, const HeldTokens& held, size_t longest,
 
 Array<uint8_t> new_sketch(size_t size) {
   auto* counters = static_cast<uint8_t*>(allocate_table(size));
-  const py::capsule owner(counters, [](void* memory) { std::free(memory); });
+  const py::capsule owner(counters, free_table);
   std::fill_n(counters, size, 0);
   return Array<uint8_t>(static_cast<py::ssize_t>(size), counters, owner);
 }

@@ -10,7 +10,7 @@
 namespace lexicon {
 
 FoldedCam2::Rows::Rows(size_t words, size_t width)
-    : gains(words), cells(static_cast<int8_t*>(allocate_table(words * width)), &std::free) {}
+    : gains(words), cells(static_cast<int8_t*>(allocate_table(words * width)), &free_table) {}
 
 FoldedCam2::Bank::Bank(const Filters& source, size_t vector_size)
     : height(source.height),

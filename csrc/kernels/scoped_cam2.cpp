@@ -14,7 +14,7 @@ constexpr size_t kGuestBytes = 32 << 20;
 constexpr size_t kSide = kScopedWindow / 2;
 
 UntouchedTable new_rows(size_t bytes) {
-  return {static_cast<int8_t*>(allocate_table(bytes)), &std::free};
+  return {static_cast<int8_t*>(allocate_table(bytes)), &free_table};
 }
 
 }  // namespace

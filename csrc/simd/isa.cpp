@@ -3,6 +3,10 @@
 #include <atomic>
 #include <stdexcept>
 
+#ifdef LEXICON_X86
+#include <cpuid.h>
+#endif
+
 namespace lexicon {
 namespace {
 
@@ -11,15 +15,27 @@ struct Isa {
   const Loops* loops;
 };
 
+#ifdef LEXICON_X86
+// __builtin_cpu_supports needs a library that clang-cl does not link.
+bool runs(unsigned features, unsigned registers) {
+  unsigned a, b, c, d;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return false;
+  __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  const bool are_saved = (a & registers) == registers;  // By the system, between threads.
+  return are_saved && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
+}
+#endif
+
 std::vector<Isa> detect() {
   std::vector<Isa> found;
 #ifdef LEXICON_X86
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
+  constexpr unsigned kYmm = 0x06, kZmm = 0xE6;
+  if (runs(bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL, kZmm)) {
     found.push_back({"avx512", &avx512::kLoops});
   }
-  if (__builtin_cpu_supports("avx2")) found.push_back({"avx2", &avx2::kLoops});
+  if (runs(bit_AVX2, kYmm)) found.push_back({"avx2", &avx2::kLoops});
+#elif defined(LEXICON_ARM)
+  found.push_back({"neon", &neon::kLoops});
 #endif
   found.push_back({"portable", &portable::kLoops});
   return found;

@@ -90,6 +90,9 @@ struct Loops {
 namespace portable {
 extern const Loops kLoops;
 }
+namespace neon {
+extern const Loops kLoops;
+}
 namespace avx2 {
 extern const Loops kLoops;
 }

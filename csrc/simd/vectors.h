@@ -7,6 +7,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(LEXICON_NEON)
+#include <arm_neon.h>
 #endif
 
 // Vectors as wide as the instruction set that this file is compiled for.
@@ -81,6 +83,13 @@ inline Shorts widen(const int8_t* from) {
 }
 inline Ints multiply_pairs(Shorts a, Shorts b) {
   return Ints(_mm256_madd_epi16(__m256i(a), __m256i(b)));
+}
+#elif defined(LEXICON_NEON)
+inline Shorts widen(const int8_t* from) { return Shorts(vmovl_s8(vld1_s8(from))); }
+inline Ints multiply_pairs(Shorts a, Shorts b) {
+  const auto left = int16x8_t(a), right = int16x8_t(b);
+  const int32x4_t low = vmull_s16(vget_low_s16(left), vget_low_s16(right));
+  return Ints(vpaddq_s32(low, vmull_high_s16(left, right)));
 }
 #else
 inline Shorts widen(const int8_t* from) {

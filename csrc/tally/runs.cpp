@@ -13,7 +13,11 @@ constexpr size_t kBufferBytes = 1 << 16;
 [[noreturn]] void fail(int code) { throw std::system_error(code, std::generic_category()); }
 
 File open(const std::filesystem::path& path, const char* mode) {
+#ifdef _WIN32
+  File file(_wfopen(path.c_str(), std::filesystem::path(mode).c_str()));
+#else
   File file(std::fopen(path.c_str(), mode));
+#endif
   if (!file) fail(errno);
   return file;
 }

@@ -8,6 +8,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace lexicon {
@@ -60,6 +62,9 @@ struct PlainText {
   static uint64_t bits(Truths truths) {
 #ifdef __SSE2__
     return static_cast<uint16_t>(_mm_movemask_epi8(__m128i(truths)));
+#elif defined(__aarch64__)
+    const uint8x16_t own = uint8x16_t(truths) & uint8x16_t(vdupq_n_u64(0x8040201008040201));
+    return vaddv_u8(vget_low_u8(own)) | uint64_t{vaddv_u8(vget_high_u8(own))} << 8;
 #else
     constexpr uint64_t kOwnBit = 0x8040201008040201, kEachByte = 0x0101010101010101;
     uint64_t halves[2];

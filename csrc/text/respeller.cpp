@@ -40,7 +40,7 @@ int32_t Respeller::undrawn(std::string_view word) const {
   constexpr size_t kMostDrawnOut = 4;
   bool has_three = false;
   for (size_t i = 2; i < word.size(); ++i)
-    has_three |= (word[i] == word[i - 1]) & (word[i] == word[i - 2]);
+    has_three |= ((word[i] ^ word[i - 1]) | (word[i] ^ word[i - 2])) == 0;
   if (!has_three) return WordTable::kMissing;
   uint32_t best = WordTable::kMissing;
   std::string plain;

@@ -26,7 +26,7 @@ struct Entity {
   char32_t code;
 };
 
-#include "unicode_tables.inc"
+#include "text/unicode_tables.inc"
 
 constexpr char32_t kLastCode = 0x10FFFF, kReplacement = 0xFFFD;
 constexpr std::ptrdiff_t kLongestEntity = 32;

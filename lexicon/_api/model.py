@@ -20,7 +20,7 @@ class Model:
     Without a path it is the English model, which hands documents in other languages to the
     multilingual one; `language`, such as "de", settles that for all. Threads may share one, and a
     pickle holds all of it.
-    `engine` is "native" (C++) or "onnx"; "auto" takes CUDA if that starts, and else native.
+    `engine` is "native" (C++) or "onnx"; "auto" is native, but for a DCNN where CUDA works.
 
     >>> model = lexicon.Model()
     >>> lexicon.score(["A sturdy pan"], model=model)[0].label

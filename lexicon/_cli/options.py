@@ -122,7 +122,7 @@ model_choice = group(
         "--engine",
         type=choice(_choices.EngineName),
         default="auto",
-        help="auto: CUDA if it starts, else native.",
+        help="auto: native, but CUDA for a DCNN where that works.",
     ),
     device,
 )

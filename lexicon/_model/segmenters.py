@@ -86,9 +86,11 @@ def splitter(segmenter: Segmenter) -> Callable[[str], Sequence[Piece]]:
 def advice(texts: Sequence[str]) -> str | None:
     """A warning, where a sample of the texts is in a script that needs a segmenter."""
     sample = "".join(text[:200] for text in texts[:: len(texts) // 100 + 1])
-    letters = sum(map(str.isalpha, sample))
+    if sample.isascii():
+        return None
     for segmenter, (language, script) in _SCRIPTS.items():
-        if len(script.findall(sample)) > _SHARE_WORTH_A_WARNING * letters:
+        found = len(script.findall(sample))
+        if found and found > _SHARE_WORTH_A_WARNING * sum(map(str.isalpha, sample)):
             return (
                 f"the text looks {language}, where spaces do not mark off the words' parts; "
                 f"a model trained or adapted with `tokenizer={segmenter!r}` splits them"

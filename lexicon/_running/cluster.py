@@ -2,9 +2,10 @@
 
 import logging
 import operator
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,7 @@ from lexicon._progress import Progress
 from lexicon._running.runner import Item, Result, Runner, Threads, in_order, thread_count
 
 _PATIENCE_SECONDS = 20
+_SECONDS_TO_REPLACE_WORKERS = 15
 
 
 def _read_shard(
@@ -38,6 +40,41 @@ def _attempt(work: Callable[[Item], Result], item: Item) -> Result | LexiconErro
         return error
 
 
+def _failure(what: str) -> LexiconError:
+    return LexiconError(f"{what}; see its logs. With `resume`, a build goes on where it stopped")
+
+
+class _Task:
+    """Dask's own future waits for ever when no worker is left."""
+
+    def __init__(self, client: Any, function: Callable[..., Any], *arguments: Any) -> None:
+        self._client = client
+        self.future = self._asking(client.submit, function, *arguments, pure=False)
+
+    def _asking(self, call: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        try:
+            return call(*arguments, **options)
+        except Exception as error:
+            # Which error comes depends on the moment at which the scheduler went.
+            if self._client.status == "running" and not isinstance(error, OSError):
+                raise
+            raise _failure("the cluster's scheduler is gone") from error
+
+    def _is_done(self) -> bool:
+        with suppress(TimeoutError):
+            self.future.exception(timeout=1)
+        return bool(self.future.done())
+
+    def result(self) -> Any:
+        worker_seen = time.monotonic()
+        while not self._asking(self._is_done):
+            if self._asking(self._client.nthreads, callback_timeout=_PATIENCE_SECONDS):
+                worker_seen = time.monotonic()
+            elif time.monotonic() - worker_seen > _SECONDS_TO_REPLACE_WORKERS:
+                raise _failure("all workers of the cluster are gone")
+        return self._asking(self.future.result)
+
+
 class Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -47,9 +84,9 @@ class Cluster:
         # As a task's result, the work is sent once, and outlives the worker that holds it.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            shared = self._client.submit(partial, _attempt, work, pure=False)
-        futures = (self._client.submit(operator.call, shared, item, pure=False) for item in items)
-        for result in in_order(futures, 4 * self.threads):
+            shared = _Task(self._client, partial, _attempt, work).future
+        tasks = (_Task(self._client, operator.call, shared, item) for item in items)
+        for result in in_order(tasks, 4 * self.threads):
             if isinstance(result, LexiconError):
                 raise result
             yield result
@@ -81,7 +118,8 @@ def open_runner(scheduler: str | None, threads: int | None, progress: Progress) 
         import distributed
         from distributed.comm import CommClosedError
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         try:
             address: Any = scheduler

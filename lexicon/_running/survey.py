@@ -17,8 +17,6 @@ from lexicon._progress import Progress
 from lexicon._running.languages import Languages, sample_of
 
 LOW_COVERAGE = 0.6
-# Text that wants a segmenter is never this well known, so most chunks are spared the check.
-_HIGH_COVERAGE = 0.9
 
 
 class ChunkSurvey(NamedTuple):
@@ -35,8 +33,7 @@ class ChunkSurvey(NamedTuple):
     @classmethod
     def of(cls, chunk: Chunk, batch: Batch, is_known: NDArray[np.bool_]) -> Self:
         tokens, known = len(batch.ids), int(np.count_nonzero(is_known))
-        may_need_segmenter = not batch.is_segmented and known < _HIGH_COVERAGE * tokens
-        hint = advice(chunk.texts) if may_need_segmenter else None
+        hint = None if batch.is_segmented else advice(chunk.texts)
         worded = int(np.count_nonzero(batch.lengths))
         return cls(len(chunk.texts), tokens, known, chunk.skipped, hint, worded)
 

@@ -58,6 +58,7 @@ class Descent:
         self.weights = torch.tensor(weights, dtype=torch.float32)
         self.penalised = [p for name, p in network.named_parameters() if name.endswith("weight")]
         self.optimisers = _optimisers(network, settings)
+        self._at_once = len(self.rows)  # Documents; it halves when the GPU's memory runs out.
 
     def epoch(self, epoch: int, progress: Progress) -> None:
         settings = self.settings
@@ -83,21 +84,37 @@ class Descent:
         start = rng.integers(spare + 1) if spare else 0
         return document[start : start + length]
 
-    def _step(self, batch: Indices, learning_rate: float, rng: np.random.Generator) -> None:
-        ids, lengths = padded([self._excerpt(i, rng) for i in batch])
-        # Dropped words teach the model to do without the ones that it does not know.
-        ids *= torch.rand(ids.shape) >= self.settings.word_dropout
+    def _loss(self, batch: Indices, ids: Tensor, lengths: Tensor) -> Tensor:
         given = ids.to(self.device), lengths.to(self.device)
         targets, weights = (each[batch].to(self.device) for each in (self.targets, self.weights))
         error = partial(functional.binary_cross_entropy_with_logits, reduction="sum")
         if isinstance(self.network, ScopedCam2) and self.has_neutral:
             logits, opinions, _ = self.network.outputs(*given)
-            loss = error(logits, targets, weights) + error(opinions, (targets != 0.5).float())
-        else:
-            loss = error(self.network(*given), targets, weights)
-        if self.settings.l2:
-            loss = loss + self.settings.l2 / 2 * sum(p.square().sum() for p in self.penalised)
-        (loss / self.settings.batch_size).backward()  # type: ignore[no-untyped-call]
+            return error(logits, targets, weights) + error(opinions, (targets != 0.5).float())
+        return error(self.network(*given), targets, weights)
+
+    def _found_gradients(self, batch: Indices, ids: Tensor, lengths: Tensor) -> bool:
+        """Those of a batch's parts add up to its own, so halving changes no setting."""
+        try:
+            for first in range(0, len(batch), self._at_once):
+                part = slice(first, first + self._at_once)
+                loss = self._loss(batch[part], ids[part], lengths[part])
+                if (l2 := self.settings.l2) and not first:
+                    loss = loss + l2 / 2 * sum(p.square().sum() for p in self.penalised)
+                (loss / self.settings.batch_size).backward()  # type: ignore[no-untyped-call]
+        except torch.OutOfMemoryError:
+            if min(self._at_once, len(batch)) == 1:
+                raise
+            self.network.zero_grad()
+            return False
+        return True
+
+    def _step(self, batch: Indices, learning_rate: float, rng: np.random.Generator) -> None:
+        ids, lengths = padded([self._excerpt(i, rng) for i in batch])
+        # Dropped words teach the model to do without the ones that it does not know.
+        ids *= torch.rand(ids.shape) >= self.settings.word_dropout
+        while not self._found_gradients(batch, ids, lengths):
+            self._at_once = min(self._at_once, len(batch)) // 2
         for optimiser, share in zip(self.optimisers, (1, self.settings.vector_rate), strict=False):
             optimiser.param_groups[0]["lr"] = learning_rate * share
             optimiser.step()

@@ -2,7 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import get_args
@@ -36,6 +37,16 @@ def torch_device(device: Device) -> str:
         )
         raise LexiconError(f"cannot train on CUDA: this torch {reason}; or use `device='cpu'`")
     return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+@contextmanager
+def _in_gpu_memory() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise LexiconError(
+            "the GPU ran out of memory; free some, train a smaller model, or use `device='cpu'`"
+        ) from error
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,7 @@ class Trainer:
         torch.manual_seed(self.settings.seed)
         return make_network([torch.tensor(channel) for channel in channels], self.settings)
 
+    @_in_gpu_memory()
     def cross_validate(self, examples: Examples, folds: int) -> Floats:
         """Each document's calibrated logit, from a model that never saw it."""
         if examples.fewest_of_a_side < folds:
@@ -119,6 +131,7 @@ class Trainer:
         self.progress.note(f"Resuming from {self.path}")
         return earlier
 
+    @_in_gpu_memory()
     def fit(
         self, examples: Examples, network: Network, best: Checkpoint | None = None
     ) -> Checkpoint:

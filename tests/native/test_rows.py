@@ -14,7 +14,9 @@ from lexicon._corpus.source import Source
 ROWS = st.lists(st.lists(st.integers(0, 4), max_size=9), min_size=1, max_size=5)
 
 
-@given(st.text("ab\r\né😀", max_size=30), st.integers(1, 9), st.sampled_from(["utf-8-sig", "utf-16"]))
+@given(
+    st.text("ab\r\né😀", max_size=30), st.integers(1, 9), st.sampled_from(["utf-8-sig", "utf-16"])
+)
 def test_lines_are_pythons_wherever_blocks_end(text, size, encoding):
     source = Source("a", io.BytesIO(text.encode(encoding)), "utf-8-sig", "strict", "")
     found = [line for block in source.blocks(size) for line in _native.Lines(block)]
@@ -36,14 +38,20 @@ def test_a_score_is_written_as_python_writes_it(score):
 
 @given(ROWS)
 def test_ragged_sums(rows):
-    items, offsets = np.array([i for row in rows for i in row], np.int32), offsets_of([*map(len, rows)])
+    items, offsets = (
+        np.array([i for row in rows for i in row], np.int32),
+        offsets_of([*map(len, rows)]),
+    )
     counts = np.array([np.bincount(row, minlength=5) if row else np.zeros(5, int) for row in rows])
     assert _native.row_totals(items, offsets, np.arange(5.0)).tolist() == list(map(sum, rows))
     pairs, sums = np.arange(2 * len(rows)).reshape(-1, 2), np.zeros((5, 2), np.int64)
     _native.add_to_items(items, offsets, pairs, sums)
     assert sums.tolist() == (counts.T @ pairs).tolist()
 
-    vectors, of_items = np.arange(15.0).reshape(5, 3) - 6, np.repeat(range(len(rows)), np.diff(offsets))
+    vectors, of_items = (
+        np.arange(15.0).reshape(5, 3) - 6,
+        np.repeat(range(len(rows)), np.diff(offsets)),
+    )
     totals = counts @ vectors
     assert _native.summed_vectors(vectors, items, of_items, len(rows)).tolist() == totals.tolist()
     others, expected = totals[of_items] - vectors[items], np.zeros((5, 3))
@@ -62,3 +70,8 @@ def test_signatures_agree_as_far_as_documents_do_on_every_instruction_set(isa):
     assert np.mean(agreements) / 16 == pytest.approx(0.5, abs=0.08)
     _native.use_isa("portable")
     assert (_native.signatures(np.append(one, other), [0, 62, 124], hashes, 0) == found).all()
+
+
+@given(st.lists(st.text("aé ", min_size=1), max_size=6), st.slices(6))
+def test_lines_are_sliced_as_a_list_is(lines, part):
+    assert _native.Lines("\n".join(lines).encode())[part] == lines[part]

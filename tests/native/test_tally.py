@@ -112,7 +112,10 @@ def sketched(parts, longest, edges, size):
 @example([[(p % 3, 0, p) for p in range(1000)]] * 2, 3, [0x11] * 4, 64, 2)  # Past a block.
 def test_the_sketch_never_loses_a_common_phrase(documents, longest, edges, size, min_documents):
     given = np.array([*edges, 0], np.uint8)
-    sketches, counts = sketched([[d] for d in documents], longest, given, size), _native.SpillingTally()
+    sketches, counts = (
+        sketched([[d] for d in documents], longest, given, size),
+        _native.SpillingTally(),
+    )
     counts.add_phrases(scored(documents), longest, given, common_counters(sketches, min_documents))
     counts.spill("run")
     _native.merge_runs([Path("run")], "merged", min_documents)

@@ -4,6 +4,7 @@ import os
 import random
 import resource
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -107,30 +108,52 @@ def test_a_closed_pipe_ends_the_run_quietly(corpus):
 @pytest.fixture
 def cluster():
     """A scheduler and two worker processes on loopback."""
-    from distributed import LocalCluster
+    from distributed import Client
 
     with ExitStack() as stack:
-        local = stack.enter_context(
-            LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50)
-        )
-        flags = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
-        command = [
-            sys.executable,
-            "-m",
-            "distributed.cli.dask_worker",
-            local.scheduler_address,
-            *flags,
-        ]
-        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd="/") for _ in range(2)]
-        for worker in workers:
-            stack.callback(worker.wait)
-            stack.callback(worker.kill)
-        local.wait_for_workers(2, timeout=120)
-        yield local.scheduler_address, workers
+
+        def started(program, *flags):
+            command = [sys.executable, "-m", f"distributed.cli.{program}", *flags]
+            command += [
+                "--no-dashboard",
+                "--host",
+                "127.0.0.1",
+                "--dashboard-address",
+                "127.0.0.1:0",
+            ]
+            running = subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd="/")
+            stack.callback(running.wait)
+            stack.callback(running.kill)
+            return running
+
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        address = f"tcp://127.0.0.1:{port}"
+        scheduler = started("dask_scheduler", "--port", str(port))
+        workers = [started("dask_worker", address, "--nthreads", "1", "--no-nanny") for _ in "ab"]
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, workers, scheduler
+
+
+@pytest.mark.parametrize("lost", ["workers", "scheduler"])
+def test_a_cluster_that_fails_says_so_and_the_build_resumes(corpus, expected, cluster, lost):
+    address, workers, scheduler = cluster
+    running = start("build", corpus, "-o", "d.csv", "--resume", "--scheduler", address, "--quiet")
+    wait_until(lambda: spooled() > 3, running)
+    for each in workers if lost == "workers" else [scheduler]:
+        each.kill()
+    said = running.communicate(timeout=120)[1]
+    assert said.count("\n") == running.returncode == 1, said
+    assert lost in said
+    assert "--resume" in said
+    assert spooled() > 3
+    assert process("build", corpus, "-o", "d.csv", "--resume").returncode == 0
+    assert Path("d.csv").read_text("utf-8") == expected
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(corpus, cluster):
-    address, workers = cluster
+    address, workers, _ = cluster
     twice = [corpus, corpus]  # More than one shard.
     running = start("build", *twice, "-o", "d.csv", "--scheduler", address, "--work-dir", "work")
     wait_until(lambda: spooled("work") > 3, running)

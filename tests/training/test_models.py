@@ -124,19 +124,6 @@ def test_batches_halve_when_memory_runs_out(trained):
     assert session.batch_tokens < 200
 
 
-def test_cuda_that_is_listed_but_does_not_start_is_refused(labelled, monkeypatch):
-    real = onnxruntime.InferenceSession
-    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
-    monkeypatch.setattr(
-        onnxruntime,
-        "InferenceSession",
-        lambda model, options, _: real(model, options, ["CPUExecutionProvider"]),
-    )
-    assert "cannot run on CUDA: ONNX Runtime found no GPU" in refusal(
-        "score", labelled, "--device", "cuda"
-    )
-
-
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
 def test_cuda_is_never_quietly_the_cpu(labelled):
     assert "cannot train on CUDA" in refusal("train", labelled, "-o", "m.onnx", "--device", "cuda")

@@ -1,0 +1,92 @@
+"""Whether findings can be trusted: chance differences, planted ones, copies, and other axes."""
+
+import random
+from pathlib import Path
+
+from common import WORK, print_table, read_rows, run_parts, splits, write_tsv
+from judging import judge
+
+import lexicon
+
+_TRIES = 20
+_PLANTED = ("The toilets stank.", "Sadly the toilets stank badly.", "Their toilets stank all day.")
+_SIGNATURE = "\nThanks so much and have a wonderful day! Best wishes, the Happy Home team"
+
+
+def _texts(path: Path) -> list[str]:
+    return [row["text"] for row in read_rows(path)]
+
+
+def chance(data: Path) -> None:
+    texts, model = _texts(data / "dated/lounges.tsv.gz"), lexicon.Model()
+    dictionary, by_group, by_half = lexicon.build(texts), 0, 0
+    for rng in map(random.Random, range(_TRIES)):
+        groups = rng.choices("ABCDE", k=len(texts))
+        found = lexicon.themes(texts, dictionary=dictionary, by=groups, model=model)
+        by_group += bool(found.group_terms) or any(theme.differs for theme in found)
+        drawn = rng.sample(texts, len(texts))
+        halves = (lexicon.build(drawn[first::2], model=model) for first in (0, 1))
+        by_half += not lexicon.compare(*halves).to_frame().empty
+    header = ["by a random column", "compare, random halves"]
+    print_table(f"Of {_TRIES} tries, those that find a difference", header, [[by_group, by_half]])
+
+
+def planted(data: Path) -> None:
+    rows, rng = read_rows(data / "dated/lounges.tsv.gz"), random.Random(0)
+
+    def row(column: str, values: tuple[str, ...]) -> list[object]:
+        texts = [
+            f"{row['text']} {rng.choice(_PLANTED)}"
+            if row[column].startswith(values) and rng.random() < 0.3
+            else row["text"]
+            for row in rows
+        ]
+        by = [row[column] for row in rows]
+        found = lexicon.themes(texts, by=by, period="quarter" if column == "date" else None)
+        terms = [f"{t.term} ({t.group})" for t in found.group_terms if "stank" in t.term]
+        return [values[0], sum(each.startswith(values) for each in by), ", ".join(terms)]
+
+    third = sorted({r["group"] for r in rows}, key=[r["group"] for r in rows].count)[-3]
+    table = [row("group", (third,)), row("date", ("2014-04", "2014-05", "2014-06"))]
+    print_table("A complaint planted in 30%", ["in", "documents", "found"], table)
+
+
+def copies(data: Path) -> None:
+    def changes(domain: str) -> list[str]:
+        texts = _texts(data / f"domains/{domain}/train.tsv.gz")
+        plain = lexicon.build(texts)
+        signed = [text + _SIGNATURE * (number % 2) for number, text in enumerate(texts)]
+        shares = []
+        for corpus in (texts + texts[:1] * 500, texts * 5, signed):
+            other = lexicon.build(corpus)
+            terms = plain.keys() | other.keys()
+            sides = [
+                [d[t].polarity if t in d else "neutral" for d in (plain, other)] for t in terms
+            ]
+            shares.append(f"{sum(a != b for a, b in sides) / len(terms):.2%}")
+        return [domain, *shares]
+
+    header = ["", "one text 500 times", "all five times", "a signature on half"]
+    print_table("Terms whose polarity changes", header, map(changes, ("kitchen", "airline")))
+
+
+def axis(data: Path) -> None:
+    def mixed(split: int) -> Path:
+        rows = (
+            row | {"label": label}
+            for domain, label in (("hotel", "pos"), ("kitchen", "neg"))
+            for row in read_rows(splits(data / "domains" / domain)[split])
+        )
+        return write_tsv(WORK / f"axis-{split}.tsv", rows)
+
+    train, test, table = mixed(0), mixed(1), []
+    corpus = lexicon.Corpus(train, quoting="none", label_column="label")
+    for method in ("combined", "association"):
+        found = lexicon.build(corpus, method=method, output=WORK / "judged.csv")
+        auc = f"{judge(WORK / 'judged.csv', train, test, [])['doc_auc']:.4f}"
+        table.append([method, auc, found["great"].score, found["awful"].score])
+    print_table("Hotel (+) against kitchen (−)", ["", "doc AUC", "great", "awful"], table)
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, chance, planted, copies, axis)
