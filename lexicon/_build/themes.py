@@ -17,7 +17,7 @@ from lexicon._model.vectors import WordClass
 
 _LENGTH = 127
 _MOST_WORDS, _MOST_SENTENCES = 4000, 10_000
-_COMPANY, _COMMON_RARITY, _OPINION_WEIGHT, _OTHER_WEIGHT = 1.0, 0.0, 0.25, 0.3
+_COMPANY, _OPINION_WEIGHT, _OTHER_WEIGHT = 1.0, 0.18, 0.3
 _UBIQUITOUS = 0.6
 _TRIES, _STEPS, _SEEDS_AMONG = 2, 10, 2500
 _CLUSTERS, _SENTENCES_OF_A_CLUSTER = 28, 20
@@ -89,7 +89,7 @@ def _weights(facts: WordFacts, kinds: NDArray[np.int8], size: int) -> Numbers:
     by_kind = np.maximum(
         by_kind, 0.7 * facts.classes[:size, WordClass.THING] * (kinds[:size] != Kind.OPINION)
     )
-    weights = by_kind * (facts.rarity[:size] + _COMMON_RARITY).clip(0, 4) * ~facts.is_small[:size]
+    weights = by_kind * facts.rarity[:size].clip(0, 4) * ~facts.is_small[:size]
     return np.asarray(np.round(weights * facts.meanings[:size].any(axis=1) * 16) / 16)
 
 

@@ -101,6 +101,15 @@ class _Side:
         self.scores, lows, highs = numbers
         level = min(max(_number(settings, "significance", 0.05), 1e-15), 0.5)
         self.errors = (highs - lows) / (-2 * NormalDist().inv_cdf(level / 2))
+        is_word = np.array(
+            [" " not in t and not (len(t) > 2 and is_unspaced(t[:2])) for t in terms], bool
+        )
+        if self.method in ("combined", None):
+            # A phrase may borrow its words' interval, but only its own uses can tell of a change.
+            least = np.where(
+                is_word, 0, 2 / np.sqrt(np.nan_to_num(self.documents, nan=1e9).clip(1))
+            )
+            self.errors = np.maximum(self.errors, least)
         self.has_intervals = not np.isnan(self.errors).all()
 
         aside = corpus.get("set_aside")
@@ -112,8 +121,7 @@ class _Side:
         is_uncut = not (
             settings.get("max_terms") or settings.get("stop_words") or settings.get("overrides")
         )
-        is_word = (" " not in t and not (len(t) > 2 and is_unspaced(t[:2])) for t in terms)
-        is_rare = np.fromiter(is_word, bool) & np.isnan(self.scores) & is_uncut
+        is_rare = is_word & np.isnan(self.scores) & is_uncut
         self.most_documents = np.where(
             is_rare, min(_number(settings, "min_docs", 5) - 1, self.size), self.documents
         )
