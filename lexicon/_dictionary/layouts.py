@@ -1,8 +1,10 @@
 """Word lists whose layout is their publisher's own. docs/formats.md lists them."""
 
+import csv
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import dropwhile
 from pathlib import PurePath
 
 from lexicon._corpus.source import Source
@@ -13,7 +15,7 @@ Layout = Callable[[Source], Iterator[Row]]
 
 _POSITIVE = re.compile(r"(?<![a-z])(?:positiv[eo]?|posemo|pos)(?![a-z])")
 _NEGATIVE = re.compile(r"(?<![a-z])(?:negativ[eo]?|negemo|neg)(?![a-z])")
-_WITH_CLASS = re.compile(r"([^\t|]+)\|[A-Z]+\t([^\t]+)(?:\t(.*))?")
+_WITH_CLASS = re.compile(r'[^\t|]+\|[A-Z]+[ "]*([\t;,])')
 _YAML_KEY = re.compile(r"(\s*)(?:- )?[\"']?([^\s\"':-][^\"':]*)[\"']?:(?:\s+(.*))?")
 _YAML_ITEM = re.compile(r"""\s*(?:("(?:[^"\\]|\\.)*")|'((?:[^']|'')*)'|([^,\[\]\s#][^,\[\]]*))""")
 
@@ -67,12 +69,18 @@ def _mpqa(source: Source) -> Iterator[Row]:
 
 
 def _sentiws(source: Source) -> Iterator[Row]:
-    for place, line in _filled(source):
-        if not (found := _WITH_CLASS.fullmatch(line)):
+    """Titles may stand above it, where a spreadsheet has saved it."""
+
+    def is_title(line: tuple[str, str]) -> bool:
+        return not _WITH_CLASS.match(line[1]) and not re.search(r"[\t;,]-?[\d.,]+(\t|;|$)", line[1])
+
+    for place, line in dropwhile(is_title, _filled(source)):
+        if not (found := _WITH_CLASS.match(line)):
             raise LexiconError(f"{place} is not a word|class, a tab and a weight; mend that row")
-        yield Row(place, found[1], found[2], {})
-        forms = filter(None, map(str.strip, (found[3] or "").split(",")))
-        yield from (Row("", form, found[2], {}) for form in forms)
+        word, score, *rest = *next(csv.reader([line], delimiter=found[1])), ""
+        yield Row(place, word.rpartition("|")[0].strip(), score, {})
+        forms = filter(None, map(str.strip, ",".join(rest).split(",")))
+        yield from (Row("", form, score, {}) for form in forms)
 
 
 def _yaml_items(text: str, place: str) -> Iterator[str]:
@@ -118,7 +126,7 @@ def layout_of(name: str, firsts: Sequence[str]) -> Layout | None:
         return _liwc
     if "word1=" in firsts[0]:
         return _mpqa
-    if _WITH_CLASS.fullmatch(firsts[0]):
+    if any(map(_WITH_CLASS.match, firsts)):
         return _sentiws
     if name.lower().endswith((".yml", ".yaml")) or any(
         _YAML_KEY.fullmatch(line)

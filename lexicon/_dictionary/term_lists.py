@@ -31,6 +31,8 @@ _SCORE = Column("score", None, ["score yourscore", "value valence weight", "pola
 _CATEGORY = Column("category", None, ["emotion affectcategory category sentiment"])
 _EVIDENCE = (*COLUMNS[3:], CORRECTION)
 _NO_CODER = re.compile(r"passage \d+|notes?|comments?|remarks?|", re.IGNORECASE)
+_BROKEN_SCORE = re.compile(r"n/?a|nan|-?inf(inity)?|#.*|\D* -?\d([.,]\d+)?", re.IGNORECASE)
+_MARKS = ("", "0", "0.0", "x", "true", "false", "yes", "no")
 _DELIMITERS = "\t;, "
 _LINES_TRIED = 30
 _SAVE_AS_UTF8 = 'save it as UTF-8 (in a spreadsheet, "CSV UTF-8")'
@@ -128,6 +130,11 @@ def _is_marked(cell: str) -> bool:
     return (number_of(cell) or 0) > 0 or cell.strip().lower() in ("x", "true", "yes")
 
 
+def _holds_marks(cells: set[str]) -> bool:
+    is_mark = (cell.lower() in _MARKS or 0 <= (number_of(cell) or -1) <= 1 for cell in cells)
+    return any(cells) and all(is_mark)
+
+
 def _by_marks(source: Source, table: Table, term: int, sides: dict[int, int]) -> Iterator[Row]:
     for place, word, cells in _records(source, table, [term, *sides]):
         marked = {
@@ -178,19 +185,17 @@ def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
     sides = {
         i: side for i, name in enumerate(names) if (side := side_named(name)) and "top" not in name
     }
-    met = {
-        cells[i].lower()
-        for _, cells in table.head()
-        if not isinstance(cells, str)
-        for i in category
-    }
-    has_emotions = any(map(side_named, met)) and not all(map(is_score, met))
+    head = [cells for _, cells in table.head() if not isinstance(cells, str)]
+    met = {cells[i].lower() for cells in head for i in category}
+    rest = (i for i in range(len(names)) if i not in term + category)
+    mark = [i for i in rest if _holds_marks({cells[i].strip() for cells in head})][:1]
+    # Beside "negative", a value of 1 is a mark and no score.
+    has_emotions = any(map(side_named, met)) and (bool(mark) or not all(map(is_score, met)))
     if term and Column("passage", "passage 1").matches(names):
         return _by_coders(source, table, term[0])
     if term and not score and len(set(sides.values())) == 2:
         return _by_marks(source, table, term[0], sides)
     if term and has_emotions and _SCORE.matches(names) != Column("", "score").matches(names):
-        mark = [i for i in range(len(names)) if i not in term + category][:1] * (len(names) == 3)
         return _by_categories(source, table, term + category + mark)
     if not (term and score):
         if len(names) != 2:
@@ -198,6 +203,11 @@ def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
             raise LexiconError(
                 f"{source.name} is no list of terms (its columns: {shown}); it needs "
                 "'term' and 'score'"
+            )
+        if not (term or score) and _BROKEN_SCORE.fullmatch(names[1].strip()):
+            raise LexiconError(
+                f"{source.name}, line {table.header_line} gives {names[0][:40]!r} the score "
+                f"{names[1][:20]!r}; make that a number, or head the columns 'term' and 'score'"
             )
         term, score = ([1], [0]) if term == [1] or score == [0] else ([0], [1])
     others = {n: i for n in _EVIDENCE for i in Column(n, n).matches(names) if [i] != score}

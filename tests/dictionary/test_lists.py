@@ -135,3 +135,21 @@ def test_what_disagrees_is_named():
 def test_too_long_a_list_is_refused_before_it_is_read(monkeypatch):
     monkeypatch.setattr(_limits, "DICTIONARY_TERMS", 10)
     assert "over 10 terms" in refusal("compare", write("a.csv", "a,1\nb,oops\n" * 50), "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('Meine Liste\n\n"Pfusch|NN";"-0,63";"Pfusches,Pfusche"\nfein|ADJX;0,5\n', -0.63),
+        ('Pfusch|NN , -0.63,"Pfusches,Pfusche"\n', -0.63),
+        ("id\tword\temotion\tvalue\t\n7\tPfusche\tnegative\t1\t\n8\tPfusche\tpositive\t0\t\n", -1),
+    ],
+)
+def test_a_layout_as_a_spreadsheet_saves_it(content, expected):
+    assert scored(["Pfusche"], "--dictionary", write("list.csv", content)) == {"Pfusche": expected}
+
+
+@pytest.mark.parametrize("score", ["n/a", "#DIV/0!", "about 3"])
+def test_a_first_row_with_a_broken_score_is_no_header(score):
+    listed = write("list.tsv", f"great\t{score}\nleaks\t-2\n")
+    assert "line 1 gives 'great'" in refusal("score", EXAMPLE, "--dictionary", listed)

@@ -57,3 +57,12 @@ def test_evaluate_against_another_and_for_stability():
         "the same sign" in run("evaluate", write("a.txt", "\n".join(texts)), "--stability").stdout
     )
     assert lexicon.evaluate(texts, stability=True).stability.same_sign > 0.95
+
+
+def test_a_phrase_with_few_uses_does_not_differ_by_the_interval_of_its_words():
+    def differing(term):
+        for name, row in (("a", "1.2,positive,1.0,1.4,9"), ("b", "0.4,positive,0.2,0.6,9")):
+            write(f"{name}.csv", f"term,score,polarity,ci_low,ci_high,documents\n{term},{row}\n")
+        return len(lexicon.compare("a.csv", "b.csv").to_frame())
+
+    assert (differing("views"), differing("good views")) == (1, 0)
