@@ -28,6 +28,10 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         raise LexiconError(
             f"{purpose} needs {missing}, which is not installed; {install_hint(extra)}"
         ) from error
+    except ImportError as error:
+        raise LexiconError(
+            f"{purpose} needs a package that does not load ({error}); {install_hint(extra)}"
+        ) from error
 
 
 @contextmanager

@@ -1,4 +1,6 @@
 import os
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -24,6 +26,21 @@ settings.register_profile(
 settings.load_profile(os.environ.get("LEXICON_FUZZ", "seeded"))
 
 
+# The extra `train` does not install on this Python.
+_CANNOT_TRAIN = sys.version_info >= (3, 14) and not find_spec("gensim")
+collect_ignore = ["training"] * _CANNOT_TRAIN
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except Exception as error:
+        if _CANNOT_TRAIN and "lexicon-toolkit[train]" in str(error):
+            pytest.skip("it needs the extra train")
+        raise
+
+
 @pytest.fixture(autouse=True)
 def _in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -47,6 +64,8 @@ def labelled(tmp_path_factory):
 @pytest.fixture(scope="session")
 def trained(labelled, tmp_path_factory):
     """Gives a small model for some flags of lexicon train, training each once."""
+    if _CANNOT_TRAIN:
+        pytest.skip("it needs the extra train")
     models = {}
 
     def model(flags="--variant rand"):

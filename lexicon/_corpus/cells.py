@@ -37,7 +37,7 @@ def refusing_damage(source: Source, kind: str) -> Iterator[None]:
     """Libraries fail on a damaged file in all manner of ways, and Rust's panic is no Exception."""
     try:
         yield
-    except (LexiconError, ImportError, KeyboardInterrupt, SystemExit, GeneratorExit):
+    except (LexiconError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:
         reason = str(error).partition("\n")[0][:100] or type(error).__name__

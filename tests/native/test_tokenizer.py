@@ -1,8 +1,12 @@
+import subprocess
+import sys
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import ROOT
 
 from lexicon import LexiconError, _limits, _native
 from lexicon._model.tokenizer import Tokenizer
@@ -92,3 +96,9 @@ def test_a_word_past_the_limit_is_refused():
 def test_half_a_character_is_refused():
     with pytest.raises(LexiconError, match="not valid Unicode"):
         words("bad \udc80 byte")
+
+
+@pytest.mark.skipif(unicodedata.unidata_version != "14.0.0", reason="the tables are of Unicode 14")
+def test_the_unicode_tables_are_what_their_script_writes():
+    subprocess.run([sys.executable, ROOT / "tools/make_unicode_tables.py", "t.inc"], check=True)
+    assert Path("t.inc").read_text() == (ROOT / "csrc/text/unicode_tables.inc").read_text()
