@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests" / "stored"
 INPUTS = ROOT / "tests" / "inputs"
 EXAMPLE = ROOT / "examples" / "reviews.csv"
-COMMAND = [sys.executable, "-m", "lexicon"]
+COMMAND = [sys.executable, "-P", "-m", "lexicon"]
 
 THINGS = ["kettle", "pan", "lid", "knife", "toaster", "blender", "handle", "mug"]
 GOOD = ["great", "excellent", "wonderful", "sturdy", "good", "perfect", "not bad"]

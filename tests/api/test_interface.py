@@ -51,4 +51,7 @@ def test_help_has_an_example_that_holds(name):
     names = {"lexicon": lexicon, "pd": pd}
     examples = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, names, name, None, 0)
     assert examples.examples
-    assert doctest.DocTestRunner().run(examples).failed == 0
+    try:
+        assert doctest.DebugRunner().run(examples).failed == 0
+    except doctest.UnexpectedException as failure:
+        raise failure.exc_info[1] from None
