@@ -25,8 +25,8 @@ def chance(data: Path) -> None:
         found = lexicon.themes(texts, dictionary=dictionary, by=groups, model=model)
         by_group += bool(found.group_terms) or any(theme.differs for theme in found)
         drawn = rng.sample(texts, len(texts))
-        halves = (lexicon.build(drawn[first::2], model=model) for first in (0, 1))
-        by_half += not lexicon.compare(*halves).to_frame().empty
+        one, other = (lexicon.build(drawn[first::2], model=model) for first in (0, 1))
+        by_half += not lexicon.compare(one, other).to_frame().empty
     header = ["by a random column", "compare, random halves"]
     print_table(f"Of {_TRIES} tries, those that find a difference", header, [[by_group, by_half]])
 

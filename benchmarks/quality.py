@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import mean
 from unittest import mock
 
+import attention
 from common import (
     DOMAINS,
     WORK,
@@ -118,11 +119,12 @@ def parts(data: Path) -> None:
             found = means(data, lambda rows: scores_of(built(rows, False, method, words)))
         return [name, *found[: len(MEASURES)]]
 
+    related = "_NEIGHBOURS", "_RELATIVES"
     steps = [
         row("CAM² in context (`--method cam`)", "cam", 1),
-        row("+ association", "combined", 1, "_ALONE", "_NEIGHBOURS", "_LEANING"),
-        row("+ the term alone", "combined", 1, "_NEIGHBOURS", "_LEANING"),
-        row("+ neighbours", "combined", 1, "_LEANING"),
+        row("+ association", "combined", 1, "_ALONE", *related, "_LEANING"),
+        row("+ the term alone", "combined", 1, *related, "_LEANING"),
+        row("+ neighbours and other forms", "combined", 1, "_LEANING"),
         row("+ leaning", "combined", 1),
         row("+ phrases (the default)", "combined", 3),
     ]
@@ -221,6 +223,12 @@ def classifier(data: Path) -> None:
     print_table("The default model as a classifier", ["", "accuracy", "AUC"], map(row, folders))
 
 
+def rationales(data: Path) -> None:
+    rivals = {"chance": attention.of_chance, "the default model": attention.of_model(None)}
+    rows = ([name, attention.precision(data, rival)] for name, rival in rivals.items())
+    print_table("The top 10% of words against people's rationales", ["", "precision"], rows)
+
+
 if __name__ == "__main__":
     run_parts(
         __doc__,
@@ -233,4 +241,5 @@ if __name__ == "__main__":
         adapting,
         in_vader,
         classifier,
+        rationales,
     )

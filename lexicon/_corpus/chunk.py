@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 
 def _extended(items: Sequence[Item], more: Sequence[Item]) -> list[Item]:
     listed = items if isinstance(items, list) else list(items)
-    listed += more
+    listed.extend(more)
     return listed
 
 

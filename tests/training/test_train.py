@@ -172,7 +172,8 @@ def test_the_model_remembers_its_segmenter(segmenter, good, bad, word):
     assert f"--tokenizer {segmenter}" in train(corpus, "plain.onnx", "--epochs", 1).stderr
     assert f"--tokenizer {segmenter}" in run("score", corpus, "--model", "plain.onnx").stderr
     train(corpus, "m.onnx", "--tokenizer", segmenter)
-    assert "Warning" not in run("build", corpus, "--model", "m.onnx", "-o", "d.csv").stderr
+    built = run("build", corpus, "--model", "m.onnx", "-o", "d.csv", "--keep-duplicates")
+    assert "Warning" not in built.stderr
     assert word in lexicon.Dictionary.load("d.csv")
     assert [s.label for s in lexicon.score([good, bad], dictionary="d.csv")] == [
         "positive",
