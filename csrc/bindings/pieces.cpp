@@ -64,8 +64,9 @@ auto splits_of(const WordTable& words, const WordTable& pieces, const Array<floa
   require(has_shape(likelihoods, {pieces.size()}), "each piece needs a likelihood");
   std::vector<int32_t> numbers;
   std::vector<int64_t> offsets{0};
+  const Splitter splitter(pieces, likelihoods.data());
   for (size_t i = 0; i < words.size(); ++i) {
-    split_word(words[i].view(), pieces, likelihoods.data(), numbers);
+    splitter.split(words[i].view(), numbers);
     offsets.push_back(static_cast<int64_t>(numbers.size()));
   }
   return std::pair(copied(numbers), copied(offsets));

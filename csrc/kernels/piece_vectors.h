@@ -5,6 +5,7 @@
 
 #include "kernels/embedding.h"
 #include "text/respeller.h"
+#include "text/splitter.h"
 
 namespace lexicon {
 
@@ -16,6 +17,8 @@ class PieceVectors {
 
   size_t vector_size() const { return vectors_.vector_size; }
   virtual void write_vector(std::string_view word, float* out) const = 0;
+  // What a model may spend on keeping the rows of these words.
+  virtual size_t cache_bytes() const { return 32 << 20; }
 
  protected:
   const WordTable& pieces_;
@@ -42,17 +45,15 @@ class SplitVectors : public PieceVectors {
  public:
   SplitVectors(const WordTable& pieces, Embedding vectors, const float* likelihoods,
                const float* weights)
-      : PieceVectors(pieces, vectors), likelihoods_(likelihoods), weights_(weights) {}
+      : PieceVectors(pieces, vectors), splitter_(pieces, likelihoods), weights_(weights) {}
 
   void write_vector(std::string_view word, float* out) const override;
+  // Most forms of an inflected language are in no vocabulary.
+  size_t cache_bytes() const override { return 128 << 20; }
 
  private:
-  const float *likelihoods_, *weights_;
+  Splitter splitter_;
+  const float* weights_;
 };
-
-// Appends the pieces of " word" whose log-likelihoods have the highest sum, the last first. It
-// passes over characters that no piece holds, and reads only the start of a very long word.
-void split_word(std::string_view word, const WordTable& pieces, const float* likelihoods,
-                std::vector<int32_t>& found);
 
 }  // namespace lexicon

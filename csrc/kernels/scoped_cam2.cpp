@@ -10,7 +10,6 @@
 namespace lexicon {
 namespace {
 
-constexpr size_t kGuestBytes = 32 << 20;
 constexpr size_t kSide = kScopedWindow / 2;
 
 UntouchedTable new_rows(size_t bytes) {
@@ -88,8 +87,8 @@ std::vector<const int8_t*> ScopedCam2::rows_of_new_words(const WordTable& words,
   std::vector<const int8_t*> rows(words.size(), rows_.get());
   if (!pieces_ || words.size() == 0) return rows;
   if (!guests_ || guests_->words.size() + words.size() > guests_->capacity ||
-      guests_->words.bytes() > kGuestBytes) {
-    const size_t capacity = std::max(kGuestBytes / width(), words.size());
+      guests_->words.bytes() > pieces_->cache_bytes()) {
+    const size_t capacity = std::max(pieces_->cache_bytes() / width(), words.size());
     if (guests_.use_count() == 1 && guests_->capacity == capacity) {
       guests_->words = {};  // Fresh pages would cost more than the folding does.
     } else {

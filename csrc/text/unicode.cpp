@@ -72,7 +72,8 @@ char32_t composed(char32_t first, char32_t second) {
     const bool takes_tail = (first - kSyllable) % kTails == 0 && second - (kTail + 1) < kTails - 1;
     return takes_tail ? first + (second - kTail) : 0;
   }
-  if (second < 0x300) return 0;
+  constexpr char32_t kFirstJoinedLetter = 0x9BE;  // Before it, only combining marks join.
+  if (second < kFirstJoinedLetter && !record(second).combining_class) return 0;
   const auto pair = [](const Composition& c) { return std::pair(c.first, c.second); };
   const auto found = std::ranges::lower_bound(kCompositions, std::pair(first, second), {}, pair);
   const bool exists = found != std::end(kCompositions) && pair(*found) == std::pair(first, second);
@@ -82,6 +83,11 @@ char32_t composed(char32_t first, char32_t second) {
 uint8_t combining_class(char32_t code) { return record(code).combining_class; }
 
 void expand(std::u32string& word, const char32_t* Record::* mapping, std::u32string& scratch) {
+  const auto changes = [&](char32_t code) {
+    const Record& its = record(code);
+    return its.*mapping || its.combining_class;
+  };
+  if (std::ranges::none_of(word, changes)) return;
   scratch.clear();
   for (const char32_t code : word) {
     if (const char32_t* replacement = record(code).*mapping) {

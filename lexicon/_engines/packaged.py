@@ -75,7 +75,10 @@ class PackagedModels(LoadedModel):
         foreign = batch.where(is_foreign).translated(self.file.vocabulary, other.file.vocabulary)
         theirs = other.judge(foreign, threads)
         if not is_foreign.all():
-            ours = super().judge(batch.where(~is_foreign), threads)
+            english = batch.where(~is_foreign)
+            if len(english.ids) < len(foreign.ids):  # Or it would make the others' words' vectors.
+                english = english.translated(self.file.vocabulary, self.file.vocabulary)
+            ours = super().judge(english, threads)
             of_tokens = np.repeat(is_foreign, batch.lengths)
             masks = [of_tokens] * 2 + [is_foreign] * (len(ours) - 2)
             theirs = Verdicts._make(map(_merged, ours, theirs, masks))

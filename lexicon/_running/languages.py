@@ -1,5 +1,6 @@
 """Which languages a corpus is in, from a sample of the documents that are not English."""
 
+import heapq
 import zlib
 from collections import Counter
 from collections.abc import Iterable
@@ -16,8 +17,9 @@ OTHER = "other"
 
 def sample_of(texts: Iterable[str]) -> list[str]:
     """Those of the lowest hashes, so that samples of the parts give the sample of the whole."""
-    starts = {text[:_CHARACTERS] for text in texts}
-    return sorted(starts, key=lambda text: (zlib.crc32(text.encode()), text))[:_SAMPLE]
+    starts = list({text[:_CHARACTERS] for text in texts})
+    hashed = zip(map(zlib.crc32, map(str.encode, starts)), starts, strict=True)
+    return [text for _, text in heapq.nsmallest(_SAMPLE, hashed)]
 
 
 class Languages:

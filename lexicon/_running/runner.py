@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
 from lexicon._arguments import check_count
@@ -15,6 +16,8 @@ from lexicon._progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_WORTH_A_THREAD = 1 << 14  # Characters. Fewer are scored in the time that starting one takes.
 
 
 class Runner(Protocol):
@@ -71,4 +74,8 @@ class Threads:
         wanted: Sequence[Column],
         progress: Progress,
     ) -> Iterator[Result]:
-        return self.map(work, read_chunks(documents, wanted, progress))
+        chunks = read_chunks(documents, wanted, progress)
+        first = list(islice(chunks, 1))
+        if first and first[0].size < _WORTH_A_THREAD:
+            yield work(first.pop())
+        yield from self.map(work, chain(first, chunks))
