@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from operator import itemgetter
 from typing import Literal
 
 from lexicon import _limits
@@ -16,6 +17,7 @@ from lexicon._errors import LexiconError
 
 _DELIMITERS = "\t,;|"
 _NO_DELIMITER = "\0"
+_BAD_WIDTH = "has {} cells where the table has {} (check `delimiter` and `quoting`)"
 _BAD_QUOTE = "has a stray or unclosed quote (`quoting='none'` reads quotes as ordinary text)"
 
 csv.field_size_limit(max(csv.field_size_limit(), _limits.DOCUMENT_CHARACTERS))
@@ -86,15 +88,11 @@ def _records(source: Source, header: Header, quoting: Quoting) -> Iterator[Recor
         try:
             for cells in csv.reader(lines, delimiter=header.delimiter, quoting=style, strict=True):
                 # In a table of one column, an empty cell is a document and not an empty row.
-                if any(map(str.strip, cells)) or len(cells) == width == 1:
+                if len(cells) == width and (width == 1 or cells[0].strip()):
+                    yield line, cells
+                elif any(map(str.strip, cells)):
                     if len(cells) < named_width or any(cells[width:]):
-                        yield (
-                            line,
-                            (
-                                f"has {len(cells)} cells where the table has {width} (check "
-                                "`delimiter` and `quoting`)"
-                            ),
-                        )
+                        yield line, _BAD_WIDTH.format(len(cells), width)
                     else:
                         yield line, cells + [""] * (width - len(cells))
                 line += len(lines.taken)
@@ -148,8 +146,10 @@ def delimited_table(
         header = replace(readings[0][0], delimiter=delimiter).numbered()
 
     def records(columns: Sequence[int]) -> Iterator[Record]:
+        first = columns[0]
+        pick = itemgetter(*columns) if len(columns) > 1 else itemgetter(slice(first, first + 1))
         for line, cells in _records(source, header, quoting or _find_quoting(source, header)):
-            yield line, cells if isinstance(cells, str) else [cells[i] for i in columns]
+            yield line, cells if isinstance(cells, str) else pick(cells)
 
     def head() -> Iterator[Record]:
         is_plain = header.delimiter in ("\t", _NO_DELIMITER) and not quoting

@@ -64,7 +64,7 @@ class Batch(NamedTuple):
 
     @property
     def lengths(self) -> Offsets:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def where(self, is_kept: NDArray[np.bool_]) -> Self:
         """Some of the documents."""

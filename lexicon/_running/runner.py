@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, Protocol, TypeVar
 
 from lexicon._arguments import check_count
@@ -75,7 +75,8 @@ class Threads:
         progress: Progress,
     ) -> Iterator[Result]:
         chunks = read_chunks(documents, wanted, progress)
-        first = list(islice(chunks, 1))
-        if first and first[0].size < _WORTH_A_THREAD:
-            yield work(first.pop())
-        yield from self.map(work, chain(first, chunks))
+        for chunk in chunks:
+            if chunk.size < _WORTH_A_THREAD:
+                yield work(chunk)
+            else:
+                yield from self.map(work, chain([chunk], chunks))

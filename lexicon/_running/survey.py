@@ -40,11 +40,9 @@ class ChunkSurvey(NamedTuple):
     @classmethod
     def judged(cls, chunk: Chunk, batch: Batch, verdicts: Verdicts) -> Self:
         met, foreign = cls.of(chunk, batch, verdicts.is_known), np.flatnonzero(verdicts.is_foreign)
-        return met._replace(
-            foreign=len(foreign),
-            unread=met.worded - int(np.count_nonzero(verdicts.is_read)),
-            foreign_sample=sample_of(chunk.texts[row] for row in foreign.tolist()),
-        )
+        sample = sample_of(chunk.texts[row] for row in foreign.tolist()) if len(foreign) else ()
+        unread = met.worded - int(np.count_nonzero(verdicts.is_read))
+        return met._replace(foreign=len(foreign), unread=unread, foreign_sample=sample)
 
 
 class Survey:

@@ -52,6 +52,8 @@ class _WithCells:
 def row_numbers(first: int, survey: ChunkSurvey) -> Integers:
     """A skipped row keeps its number, so that the others' do not shift."""
     rows = np.arange(survey.rows)
+    if not survey.skipped:
+        return first + rows
     skipped_before = np.searchsorted([row for row, _ in survey.skipped], rows, "right")
     return np.asarray(first + rows + skipped_before)
 
