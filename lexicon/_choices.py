@@ -5,7 +5,9 @@ from typing import Literal
 
 PathLike = str | os.PathLike[str]
 
-Format = Literal["text", "document", "csv", "tsv", "jsonl", "parquet", "xlsx", "json", "xls", "ods"]
+Format = Literal[
+    "text", "document", "csv", "tsv", "jsonl", "parquet", "xlsx", "json", "xls", "ods", "whatsapp"
+]
 Quoting = Literal["csv", "none"]
 EncodingErrors = Literal["strict", "replace"]
 Segmenter = Literal["words", "kiwi", "icu"]

@@ -46,6 +46,17 @@ def naming_file(action: str, name: object) -> Iterator[None]:
         raise LexiconError(f"cannot {action} {name}: {error.strerror or error}{cure}") from error
 
 
+@contextmanager
+def refusing_surrogates() -> Iterator[None]:
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        near = error.object[max(error.start - 20, 0) : error.end + 20]
+        raise LexiconError(
+            f"the text {near!a} is not valid Unicode; decode it with its true encoding"
+        ) from error
+
+
 def suggestion(name: str, known: Iterable[str]) -> str | None:
     folded = {choice.casefold(): choice for choice in known}
     near = difflib.get_close_matches(name.casefold(), folded, n=1)

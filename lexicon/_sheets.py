@@ -1,16 +1,20 @@
 """Sheets of a workbook, in which users' text stays text."""
 
+import re
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Self
 
 from lexicon._errors import LexiconError
 from lexicon._visible import visible
 
-MOST_ROWS, _CELL_CHARACTERS = (1 << 20) - 1, (1 << 15) - 1
+MOST_ROWS, _CELL_UTF16_UNITS = (1 << 20) - 1, (1 << 15) - 1
 _WIDE = {"term": 26, "theme": 30, "family": 20, "terms": 60, "example": 80, "group": 24}
+_CREATED = datetime(2000, 1, 1)
 
 Look = tuple[int, Mapping[str, Any]]  # A column's width, and its cells' format.
 
@@ -22,12 +26,22 @@ def new_workbook(file: BinaryIO) -> Iterator[Any]:
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        book.set_properties({"created": datetime(2000, 1, 1)})  # The same input, the same bytes.
+        book.set_properties({"created": _CREATED})  # The same input, the same bytes.
         yield book
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from error
+
+
+def is_resaved(path: Path) -> bool:
+    """Whether it is a workbook of ours that a spreadsheet has saved since."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            times = re.findall(rb"<dcterms:\w+[^>]*>([\d-]+)", archive.read("docProps/core.xml"))
+    except (zipfile.BadZipFile, KeyError, OSError):
+        return False
+    return len(set(times)) > 1 and str(_CREATED.date()).encode() in times
 
 
 class Sheet:
@@ -50,19 +64,22 @@ class Sheet:
         for row in rows:
             self.rows += 1
             for i, cell in enumerate(row):
-                if self.rows > MOST_ROWS or (
-                    isinstance(cell, str) and len(cell) > _CELL_CHARACTERS
-                ):
+                if cell is not None and cell != "" and not self._is_written(i, cell):
                     raise LexiconError(
                         "a sheet cannot hold so many rows, or such long text; write CSV or Parquet"
                     )
-                if isinstance(cell, str) and cell:
-                    lines = "\n".join(map(visible, cell.replace("\r\n", "\n").split("\n")))
-                    # XlsxWriter would take this for the markup of rich text.
-                    lines += " " * (lines.startswith("<r>") and lines.endswith("</r>"))
-                    self.worksheet.write_string(self.rows, i, lines, self._formats[i])
-                elif cell not in (None, ""):
-                    self.worksheet.write_number(self.rows, i, cell, self._formats[i])
+
+    def _is_written(self, column: int, cell: Any) -> bool:
+        if not isinstance(cell, str):
+            return not self.worksheet.write_number(self.rows, column, cell, self._formats[column])
+        parts = re.split("([\t\n])", cell.replace("\r\n", "\n"))
+        text = "".join(part if part in "\t\n" else visible(part) for part in parts)
+        # XlsxWriter would take this for the markup of rich text.
+        text += " " * (text.startswith("<r>") and text.endswith("</r>"))
+        fits = len(text.encode("utf-16-le")) <= 2 * _CELL_UTF16_UNITS
+        return fits and not self.worksheet.write_string(
+            self.rows, column, text, self._formats[column]
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexicon._arrays import Numbers, Truths
 
 FALSE_DISCOVERY_RATE = 0.05
-_log_gamma = np.vectorize(math.lgamma, [float])
+_LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(64)])
 _erfc = np.vectorize(math.erfc, [float])
 
 
@@ -32,29 +32,53 @@ def normal_p(z: NDArray[Any]) -> Numbers:
     return np.asarray(_erfc(np.abs(z) / math.sqrt(2)))
 
 
-def _log_choices(count: Numbers, chosen: Numbers) -> Numbers:
-    return np.asarray(
-        _log_gamma(count + 1) - _log_gamma(chosen + 1) - _log_gamma(count - chosen + 1)
-    )
+def _log_factorial(n: Numbers) -> Numbers:
+    """Past the table, by Stirling's series."""
+    x = n.clip(1)
+    large = (x + 0.5) * np.log(x) - x + math.log(math.tau) / 2 + 1 / (12 * x) - 1 / (360 * x**3)
+    return np.where(n < 64, _LOG_FACTORIALS[n.clip(0, 63).astype(np.intp)], large)
+
+
+def _log_chance(a: Numbers, size: Numbers, rest: Numbers, hits: Numbers) -> Numbers:
+    """Of `a` among the hits falling to the first sample, by the hypergeometric law."""
+    above = size, rest, hits, size + rest - hits
+    below = a, size - a, hits - a, rest - hits + a, size + rest
+    return np.asarray(sum(map(_log_factorial, above)) - sum(map(_log_factorial, below)))
+
+
+def _upper_tail(a: Numbers, size: Numbers, rest: Numbers, hits: Numbers) -> Numbers:
+    """From `a` on, where that is past the mode."""
+    rows = np.flatnonzero(a <= np.minimum(size, hits))
+    sums, (a, size, rest, hits) = np.zeros(len(a)), (x[rows] for x in (a, size, rest, hits))
+    terms = np.exp(_log_chance(a, size, rest, hits))
+    while len(rows):
+        sums[rows] += terms
+        terms = terms * (size - a) * (hits - a) / ((a + 1) * (rest - hits + a + 1))
+        going = terms > 1e-12 * sums[rows]
+        rows, terms, a, size, rest, hits = (
+            x[going] for x in (rows, terms, a + 1, size, rest, hits)
+        )
+    return sums
 
 
 def shares_p(here: Any, size: Any, elsewhere: Any, rest: Any) -> Numbers:
-    """Whether `here` of `size` and `elsewhere` of `rest` are one share: Fisher's test, two-sided.
-
-    A geometric series stands for the tail, and errs on the safe side.
-    """
-    a, size, c, rest = np.array(np.broadcast_arrays(here, size, elsewhere, rest), float)
-    total, hits = (size + rest).clip(1), a + c
-    variance = size * rest * hits * (total - hits) / total**3
-    # The others are far from significant, and most of the work.
-    tested = (a - size * hits / total) ** 2 > 2 * variance
-    a, size, c, rest = a[tested], size[tested], c[tested], rest[tested]
-    b, d = size - a, rest - c
-    chance = _log_choices(size, a) + _log_choices(rest, c) - _log_choices(size + rest, a + c)
-    ratio = np.minimum(b * c / ((a + 1) * (d + 1)), a * d / ((b + 1) * (c + 1)))
-    p = np.ones(tested.shape)
-    p[tested] = np.minimum(2 * np.exp(chance) / (1 - ratio), 1)
-    return p
+    """Whether `here` of `size` and `elsewhere` of `rest` are one share, by Fisher's exact test:
+    the chance of a table that is at most as likely."""
+    given = np.rint(np.array(np.broadcast_arrays(here, size, elsewhere, rest), float))
+    tables, places = np.unique(given.reshape(4, -1), axis=1, return_inverse=True)
+    is_high = tables[0] * tables[3] >= tables[2] * tables[1]
+    a, size, c, rest = np.where(is_high, tables, tables[[2, 3, 0, 1]])
+    hits = a + c
+    # The other tail starts where the other sample's count is no likelier than ours.
+    limit = _log_chance(a, size, rest, hits) + 1e-7
+    low, high = np.floor((hits + 1) * (rest + 1) / (size + rest + 2)), np.minimum(rest, hits) + 1
+    low = np.maximum(low, c + 1)
+    while (is_open := low < high).any():
+        middle = (low + high) // 2
+        is_rare = _log_chance(middle, rest, size, hits) <= limit
+        low, high = np.where(is_open & ~is_rare, middle + 1, low), np.where(is_rare, middle, high)
+    p = _upper_tail(a, size, rest, hits) + _upper_tail(low, rest, size, hits)
+    return np.asarray(p.clip(0, 1)[places.ravel()].reshape(given.shape[1:]))
 
 
 def discoveries(p: Numbers, tests: int = 0, rate: float = FALSE_DISCOVERY_RATE) -> Truths:

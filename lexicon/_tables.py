@@ -1,11 +1,16 @@
 """Writing a table in the format that its file's name asks for."""
 
 import json
+import pickle
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from importlib import import_module
-from operator import attrgetter
+from itertools import islice
+from operator import attrgetter, is_not
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -17,6 +22,8 @@ from lexicon._sheets import Sheet, new_workbook
 Columns = Sequence[Sequence[Any]]  # Of text, numbers and None.
 Write = Callable[[Columns], None]  # Takes some more rows, column by column.
 
+_INTEGER = re.compile("0|-?[1-9][0-9]{0,17}|[1-8][0-9]{18}")  # "007" is a name.
+_is_given = partial(is_not, None)
 _COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _UNWRITTEN = (
     ".xls",
@@ -90,31 +97,42 @@ def _json_writer(file: BinaryIO, names: Sequence[str], is_array: bool) -> Iterat
 
 @contextmanager
 def _parquet_writer(
-    file: BinaryIO, names: Sequence[str], types: Mapping[str, type], metadata: Mapping[str, str]
+    file: BinaryIO,
+    names: Sequence[str],
+    types: Mapping[str, type],
+    metadata: Mapping[str, str],
+    may_be_integers: Callable[[str], bool],
 ) -> Iterator[Write]:
+    """Only the last row tells whether ids are integers, so the rows wait in a draft."""
     with needs_extra("formats", "writing Parquet"):
         import pyarrow
         from pyarrow import parquet
 
     of_type = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
-    with ExitStack() as stack:
-        writers: list[Any] = []
+    kinds, integers = dict(types), set(names)
 
-        def write(columns: Columns) -> None:
-            if not writers:
-                met = (next((type(v) for v in column if v is not None), str) for column in columns)
-                kinds = [
-                    (n, of_type[types.get(n, kind)]) for n, kind in zip(names, met, strict=True)
-                ]
-                schema = pyarrow.schema(kinds, dict(metadata))
-                writers.append(stack.enter_context(parquet.ParquetWriter(file, schema)))
-            writers[0].write_table(
-                pyarrow.table(list(map(list, columns)), schema=writers[0].schema)
-            )
+    def write(columns: Columns) -> None:
+        for name, column in zip(names, columns, strict=True):
+            if first := [type(value) for value in islice(filter(_is_given, column), 1)]:
+                kinds.setdefault(name, first[0])
+            if name in integers and not (
+                kinds.get(name, str) is str and all(map(_INTEGER.fullmatch, filter(None, column)))
+            ):
+                integers.remove(name)
+        pickle.dump(columns, draft)
 
+    with TemporaryFile() as draft:
         yield write
-        if not writers:
-            write([[] for _ in names])
+        end, whole = draft.tell(), set(filter(may_be_integers, integers))
+        fields = [(n, of_type[int if n in whole else kinds.get(n, str)]) for n in names]
+        draft.seek(0)
+        with parquet.ParquetWriter(file, pyarrow.schema(fields, dict(metadata))) as writer:
+            while draft.tell() < end:
+                columns = [
+                    [int(cell) if cell else None for cell in cells] if n in whole else list(cells)
+                    for n, cells in zip(names, pickle.load(draft), strict=True)
+                ]
+                writer.write_table(pyarrow.table(columns, schema=writer.schema))
 
 
 @contextmanager
@@ -159,10 +177,11 @@ def writer_of(
     names: Sequence[str],
     types: Mapping[str, type] | None = None,
     metadata: Mapping[str, str] | None = None,
+    may_be_integers: Callable[[str], bool] = lambda _: False,
 ) -> AbstractContextManager[Write]:
     """`types` are those of the columns whose first rows may be blank."""
     if kind == "parquet":
-        return _parquet_writer(file, names, types or {}, metadata or {})
+        return _parquet_writer(file, names, types or {}, metadata or {}, may_be_integers)
     if kind == "xlsx":
         return _xlsx_writer(file, names)
     if kind in ("json", "jsonl"):
@@ -172,10 +191,13 @@ def writer_of(
 
 @contextmanager
 def table_writer(
-    path: Path, names: Sequence[str], types: Mapping[str, type] | None = None
+    path: Path, names: Sequence[str], may_be_integers: Callable[[str], bool] = lambda _: False
 ) -> Iterator[Write]:
     kind = format_of_output(path)
-    with packed_write(path) as file, writer_of(kind, file, names, types) as write:
+    with (
+        packed_write(path) as file,
+        writer_of(kind, file, names, may_be_integers=may_be_integers) as write,
+    ):
         yield write
 
 

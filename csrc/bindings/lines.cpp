@@ -1,4 +1,5 @@
 #include "bindings/bindings.h"
+#include "text/word_table.h"
 
 namespace lexicon {
 namespace {
@@ -40,6 +41,24 @@ std::vector<size_t> texts_holding(const py::object& texts,
   return found;
 }
 
+// The texts that, but for ASCII's case and the spaces around them, are one of `wanted`.
+std::vector<size_t> texts_among(const py::object& texts, const WordTable& wanted, size_t longest) {
+  const HeldTexts held(texts);
+  py::gil_scoped_release released;
+  std::vector<size_t> found;
+  std::string folded;
+  for (size_t i = 0; i < held.views.size(); ++i) {
+    std::string_view text = held.views[i];
+    text = text.substr(0, text.find_last_not_of(" \t\r\n.") + 1);
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    if (text.empty() || text.size() > longest) continue;
+    folded = text;
+    for (char& c : folded) c |= (c >= 'A' && c <= 'Z') << 5;
+    if (wanted.find(pad(folded)) != WordTable::kMissing) found.push_back(i);
+  }
+  return found;
+}
+
 }  // namespace
 
 Lines::Lines(py::bytes its_content) : content(std::move(its_content)) {
@@ -62,6 +81,7 @@ void bind_lines(py::module_& module) {
       .def("__getitem__", &line_at)
       .def("__getitem__", &lines_in);
   module.def("texts_holding", &texts_holding, "texts"_a, "needles"_a);
+  module.def("texts_among", &texts_among, "texts"_a, "wanted"_a, "longest"_a);
 }
 
 }  // namespace lexicon

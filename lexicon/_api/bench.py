@@ -32,9 +32,10 @@ def open_bench(
     if not folder and (resume or scheduler not in (None, "local")):
         # The temporary folder is one machine's own, and may not outlast a restart.
         folder = output.parent if output else Path()
-    kept_as = f".{output.name[:100] if output else 'lexicon'}.resume" if resume else None
+    name = f".{output.name[:100] if output else 'lexicon'}.resume"
+    kept = (folder or (output.parent if output else Path())) / name if output or resume else None
     with (
-        open_workspace(folder, kept_as) as workspace,
+        open_workspace(folder, kept, resume) as workspace,
         open_runner(scheduler, threads, progress) as runner,
     ):
         yield Bench(model, runner, workspace, size, progress)

@@ -1,4 +1,6 @@
 from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
 
 from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
@@ -9,18 +11,39 @@ from lexicon._build.job import Build
 from lexicon._build.settings import DEFAULT_MEMORY, BuildSettings
 from lexicon._build.spool import Reading
 from lexicon._choices import Device, EngineName, Method, Order, PathLike, Period
-from lexicon._corpus.documents import CorpusLike, documents_of
+from lexicon._corpus.documents import CorpusLike, columns_read, documents_of, has_labels
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.labels import LabelOptions
-from lexicon._dictionary.dictionary import Dictionary
-from lexicon._dictionary.record import had_overrides, record_path
+from lexicon._dictionary.dictionary import Dictionary, is_edited_dictionary
+from lexicon._dictionary.record import record_path, recorded_settings
+from lexicon._edits import keep_edits
+from lexicon._errors import LexiconError
 from lexicon._findings.job import find
+from lexicon._model.tokenizer import Tokenizer
 from lexicon._output import check_outputs
 from lexicon._progress import current_progress
 from lexicon._report.contents import contents_of
 from lexicon._report.report import page_of
 from lexicon._report.result import Report, check_report_name
 from lexicon._tables import format_of_output, write_table
+
+
+def _with_recorded_overrides(
+    curation: Curation, has_none: bool, output: Path, tokenizer: Tokenizer
+) -> Curation:
+    earlier = recorded_settings(output)
+    if not (dropped := curation.dropped(earlier, tokenizer)):
+        return curation
+    if not has_none:
+        raise LexiconError(
+            f"{output} records overrides that the new ones lack, such as {dropped[0]!r}; add them, "
+            "or pass `force=True` to drop them"
+        )
+    current_progress().note(
+        f"Keeping the overrides recorded for {output}; `force=True` drops them."
+    )
+    kept = Curation.read(None, earlier["overrides"], None).overrides
+    return replace(curation, overrides=kept, overrides_file=earlier.get("overrides_file"))
 
 
 def build(
@@ -56,6 +79,8 @@ def build(
     themes: int | None = None,
     keep_duplicates: bool = False,
     list_encoding: str | None = None,
+    show_personal_data: bool = False,
+    force: bool = False,
 ) -> Dictionary:
     """Build the polarity dictionary of a corpus: a path, a `Corpus`, or an iterable of texts.
 
@@ -64,10 +89,11 @@ def build(
     min_docs, phrase_words, max_terms: how rare, how long and how many the terms may be.
     significance: the chance that a neutral term is called polar; 0.05 gives 95% intervals.
     stop_words: a path, or the words. overrides: a path, or scores by term; None removes a term.
+        Without any, those recorded for `output` are kept.
     language: a code such as "de", for all documents. By default each is read in its own.
     output, report: also write the dictionary and the report, checking both before the work.
-    by, period, day_first, themes, keep_duplicates: as for `themes`. The groups appear in the
-        report, and the terms that set them apart in the file `groups`.
+    by, period, day_first, themes, keep_duplicates, show_personal_data, force: as for `themes`. The
+        groups appear in the report, and the terms that set them apart in the file `groups`.
     memory, work_dir, resume, scheduler: for large corpora; see docs/large-jobs.md.
 
     >>> dictionary = lexicon.build("examples/reviews.csv", min_docs=3)
@@ -84,23 +110,37 @@ def build(
         grouping_of(by, period, day_first),
         documents_of(corpus, progress, labels, by),
     )
-    reading = Reading(documents, options, grouping, keep_duplicates, bool(report or grouping))
+    reading = Reading(
+        documents, options, grouping, keep_duplicates, bool(report or grouping), show_personal_data
+    )
     reader = loaded(model, engine, device, language)
-    job = Build(reading, settings, Curation.read(stop_words, overrides, list_encoding))
-    job.curation.check(reader.tokenizer)
-    inputs = [*documents.paths, *reader.paths, *job.curation.paths]
+    curation = Curation.read(stop_words, overrides, list_encoding)
+    curation.check(reader.tokenizer)
+    # A workbook's corrections go into the new one, so it may be both.
+    is_carried = bool(report and report.resolve() in map(Path.resolve, curation.paths[-1:]))
+    is_carried &= curation.overrides_file is not None
+    inputs = [*documents.paths, *reader.paths, *curation.paths[: -1 if is_carried else None]]
     check_outputs([output, output and record_path(output), report, groups], inputs)
     check_report_name(report)
     for table in (output, groups):
         format_of_output(table)
-    if output and overrides is None and had_overrides(output):
-        progress.warn(f"{output} was built with overrides; pass `overrides` again to keep them")
+    keep_edits(output, force, is_edited_dictionary)
+    keep_edits(report, force or is_carried, cure="pass it as `overrides` to keep its corrections, ")
+    keep_edits(groups, force)
+    if output and not force:
+        curation = _with_recorded_overrides(curation, overrides is None, output, reader.tokenizer)
+    job = Build(reading, settings, curation)
     with open_bench(reader, threads, memory, work_dir, output, resume, scheduler) as bench:
         spool = clean_spool(reading, bench)
+        if not has_labels(documents) and (ratings := columns_read(documents, "ratings")):
+            progress.note(
+                f"The column {ratings[0]!r} holds ratings. With `label_column={ratings[0]!r}`, the "
+                "scores learn from them, and tell good documents from bad more surely."
+            )
         dictionary = job.run(spool, bench)
         dictionary._inputs = inputs
         if output:
-            dictionary.save(output)
+            dictionary.save(output, force=True)
             progress.note(f"Wrote {output}")
         if report or grouping:
             dictionary._findings = findings = find(dictionary, spool, bench)
@@ -109,6 +149,6 @@ def build(
             progress.note(f"Wrote {groups}")
         if report:
             contents = contents_of(dictionary, findings, documents, spool, bench)
-            Report(page_of(contents), contents, inputs).save(report)
+            Report(page_of(contents), contents, inputs).save(report, force=True)
             progress.note(f"Wrote {report}")
     return dictionary

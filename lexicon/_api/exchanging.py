@@ -1,11 +1,13 @@
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from lexicon._arguments import ArgumentError, check_choice, optional_path
 from lexicon._choices import PathLike, Target
-from lexicon._dictionary.dictionary import Dictionary
+from lexicon._dictionary.dictionary import Dictionary, is_edited_dictionary
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._edits import keep_edits
 from lexicon._exchange import tables, word_lists
 from lexicon._exchange.comparison import Comparison
 from lexicon._exchange.conversion import Conversion
@@ -66,11 +68,13 @@ def convert(
     to: Target,
     merge: bool = False,
     list_encoding: str | None = None,
+    force: bool = False,
 ) -> Conversion:
     """Put a dictionary into another tool's format, and write it to `output` if there is one.
 
     to: "vader", "afinn", "liwc", "tidytext", "json", "parquet", "xlsx" or "quanteda".
     merge: lay the terms over VADER's own list.
+    force: also replace a table that somebody has edited.
 
     >>> lexicon.convert({"sharp": 2, "dull": -1}, "mine.dic", to="liwc").scores
     {'dull': -1.0, 'sharp': 1.0}
@@ -90,11 +94,14 @@ def convert(
     given = dictionary_of("dictionary", dictionary, progress, list_encoding)
     check_outputs([output], given.paths)
     _check_name(output, to)
-    conversion = converters[to](given.dictionary)
+    keep_edits(output, force, is_edited_dictionary)
+    conversion = replace(converters[to](given.dictionary), usage=word_lists.USAGE.get(to, ""))
     if output:
         with packed_write(output) as file:
             file.write(conversion.content)
         progress.note(f"Wrote {len(conversion.scores):,} terms to {output}")
     if conversion.losses:
         progress.note(f"The {to} format leaves out: {'; '.join(conversion.losses)}")
+    if conversion.usage:
+        progress.note(conversion.usage)
     return conversion

@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from contextlib import nullcontext
+from functools import partial
 
 from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
@@ -8,12 +9,13 @@ from lexicon._build.cleaning import clean_spool
 from lexicon._build.settings import DEFAULT_MEMORY, BuildSettings
 from lexicon._build.spool import Reading
 from lexicon._choices import Device, EngineName, PathLike, Period
-from lexicon._corpus.documents import CorpusLike, documents_of
+from lexicon._corpus.documents import CorpusLike, documents_of, id_name, integer_columns
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._edits import has_added_columns, keep_edits
 from lexicon._errors import LexiconError
 from lexicon._findings.job import ASSIGNMENT_COLUMNS, find, with_themes
-from lexicon._findings.results import Themes
+from lexicon._findings.results import Themes, are_edited_themes
 from lexicon._output import check_outputs
 from lexicon._progress import current_progress
 from lexicon._tables import format_of_output, table_writer, write_table
@@ -40,6 +42,8 @@ def themes(
     memory: int | str = DEFAULT_MEMORY,
     work_dir: PathLike | None = None,
     list_encoding: str | None = None,
+    show_personal_data: bool = False,
+    force: bool = False,
 ) -> Themes:
     """Find what a corpus is about, and count the praise and the complaints on each theme.
 
@@ -47,7 +51,9 @@ def themes(
     themes: how many to find. By default the corpus decides.
     by: a column's name, or for texts a group for each. With `period` ("day", "week", "month",
         "quarter" or "year") these are dates, and `day_first` says how to read 03/04/2015.
-    keep_duplicates: also count copies, boilerplate and quoted replies.
+    keep_duplicates: also count repeated records, retweets, boilerplate and quoted replies.
+    show_personal_data: leave addresses, long numbers and links unmasked in quotations.
+    force: also replace an output that somebody has edited.
     output, assignments, groups: also write the themes, each document's themes, and the terms that
         set each group apart.
 
@@ -61,7 +67,11 @@ def themes(
         raise ArgumentError("`groups` needs a column to group by; name it with `by`")
     grouping, documents = grouping_of(by, period, day_first), documents_of(corpus, progress, by=by)
     reading = Reading(
-        documents, grouping=grouping, keep_duplicates=keep_duplicates, keeps_text=True
+        documents,
+        grouping=grouping,
+        keep_duplicates=keep_duplicates,
+        keeps_text=True,
+        shows_personal_data=show_personal_data,
     )
     reader = loaded(model, engine, device, language)
     given = (
@@ -76,11 +86,19 @@ def themes(
     check_outputs(outputs, inputs)
     for path in outputs:
         format_of_output(path)
+    known = {entry.theme for entry in given.dictionary.values()} if given else ()
+    keep_edits(output, force, partial(are_edited_themes, known=known))
+    keep_edits(assignments, force, partial(has_added_columns, last=ASSIGNMENT_COLUMNS[-1]))
+    keep_edits(groups, force)
     with open_bench(reader, threads, memory, work_dir) as bench:
         spool = clean_spool(reading, bench)
         codebook = with_themes(given.dictionary if given else None, reading, spool, bench, settings)
         with (
-            table_writer(assignments, ASSIGNMENT_COLUMNS)
+            table_writer(
+                assignments,
+                ASSIGNMENT_COLUMNS,
+                integer_columns(documents, {"id": id_name(documents)}),
+            )
             if assignments
             else nullcontext() as assign
         ):
@@ -93,7 +111,7 @@ def themes(
         progress.warn("no theme stands out; give more documents, or lower `min_docs`")
     found = Themes(findings, inputs)
     if output:
-        found.save(output)
+        found.save(output, force=True)
     if groups:
         write_table(groups, findings.group_table())
     for path in filter(None, outputs):

@@ -11,10 +11,11 @@ from lexicon._choices import Device, EngineName, PathLike, Period
 from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._edits import keep_edits
 from lexicon._findings.job import find, with_themes
 from lexicon._output import check_outputs
 from lexicon._progress import current_progress
-from lexicon._report.coding_sheet import drawn_terms, write_coding_sheet
+from lexicon._report.coding_sheet import drawn_terms, is_filled_in, write_coding_sheet
 from lexicon._report.contents import contents_of
 from lexicon._report.report import page_of
 from lexicon._report.result import Report, check_report_name
@@ -39,10 +40,12 @@ def report(
     sample: int = 150,
     seed: int = 0,
     list_encoding: str | None = None,
+    show_personal_data: bool = False,
+    force: bool = False,
 ) -> Report:
     """Show a corpus's findings by a dictionary: one offline page, or a workbook if .xlsx.
 
-    by, period, day_first, keep_duplicates: as for `themes`.
+    by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
     coding_sheet: also write a `sample` of terms in their passages, with the scores hidden, for
         people to rate. Filled in, it is a `gold` list for `evaluate`.
 
@@ -61,9 +64,15 @@ def report(
     check_outputs([output, sheet], inputs)
     check_report_name(output)
     format_of_output(sheet)
+    keep_edits(output, force)
+    keep_edits(sheet, force, is_filled_in)
     keep_duplicates |= terms.record.get("settings", {}).get("keep_duplicates") is True
     reading = Reading(
-        documents, grouping=grouping, keep_duplicates=keep_duplicates, keeps_text=True
+        documents,
+        grouping=grouping,
+        keep_duplicates=keep_duplicates,
+        keeps_text=True,
+        shows_personal_data=show_personal_data,
     )
     drawn = drawn_terms(terms, sample, check_count("seed", seed, 0)) if sheet else []
     with open_bench(reader, threads) as bench:
@@ -75,7 +84,7 @@ def report(
         contents = contents_of(shown, findings, documents, spool, bench, drawn)
     made = Report(page_of(contents), contents, inputs)
     if output:
-        made.save(output)
+        made.save(output, force=True)
     if sheet:
         write_coding_sheet(sheet, contents, drawn, sample, seed)
     for path in filter(None, (output, sheet)):

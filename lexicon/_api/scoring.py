@@ -12,7 +12,7 @@ from lexicon._engines.choice import check_engine
 from lexicon._progress import Progress, current_progress
 from lexicon._running.cluster import open_runner
 from lexicon._running.runner import thread_count
-from lexicon._scoring.negators import learned_negators
+from lexicon._scoring.negators import learned_negators, with_negators
 from lexicon._scoring.results import Score, Scores, scores_of
 from lexicon._scoring.scorers import DictionaryScorer, ModelScorer, Scorer
 from lexicon._scoring.scoring import ScoredRows, score_rows
@@ -41,6 +41,7 @@ def scorer_of(
     if device == "cuda":
         raise ArgumentError("a dictionary scores on the CPU; leave out `device='cuda'`")
     given = dictionary_of("dictionary", dictionary, progress, list_encoding)
+    given = given._replace(dictionary=with_negators(given.dictionary, language))
     lender = None if model is None else loaded(model)
     negators: Negators | None = {} if negate is False else None
     if negate and "negators" not in given.dictionary.record:

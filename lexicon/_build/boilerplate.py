@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._arrays import Integers, Numbers, Truths, offsets_of, places_in, rows_of
+from lexicon._build.formulas import Formulas
 from lexicon._build.sample import Sample
+from lexicon._engines.loaded import LoadedModel
 from lexicon._model.tokenizer import Batch, Mark
 
 Hashes = NDArray[np.uint64]
@@ -45,6 +47,7 @@ class _Stretches:
 class _EdgeClause(NamedTuple):
     hash: int
     length: int
+    is_formula: bool
     place: int  # Of its first word; counted from the document's end, if negative.
 
 
@@ -63,11 +66,14 @@ def _covered(starts: Integers, length: int, size: int) -> Truths:
     return is_covered
 
 
-def _common_runs(sample: Sample, stretches: _Stretches, totals: Numbers) -> Hashes:
+def _common_runs(
+    sample: Sample, stretches: _Stretches, totals: Numbers, is_formula: Formulas
+) -> tuple[Hashes, Hashes]:
+    """All, and those that are surely no writer's own."""
     batch, documents = sample.batch, len(sample.logits)
     least, (starts, hashes) = max(_SHARE * documents, _FEWEST_DOCUMENTS), stretches.every(_RUN)
     if not len(common := _common(hashes, least)):
-        return common
+        return common, common
     starts = starts[_are_among(hashes, common)]
     _, firsts, runs = np.unique(stretches.at(starts, _RUN), return_index=True, return_inverse=True)
     holders = np.bincount(np.unique(runs * documents + rows_of(batch.offsets)[starts]) // documents)
@@ -85,10 +91,14 @@ def _common_runs(sample: Sample, stretches: _Stretches, totals: Numbers) -> Hash
         end - begin < _WORDS_OF_A_COMPLAINT
     )
     is_finding = is_complaint & (holders < _SHARE_OF_A_COMPLAINT * documents)
-    return np.asarray(common[is_fixed & ~is_finding])
+    bounds, runs_of = np.unique(np.column_stack([begin, end]), axis=0, return_inverse=True)
+    is_sure = is_formula(bounds[:, 0], bounds[:, 1])[runs_of.ravel()]
+    return common[is_fixed & (is_sure | ~is_finding)], common[is_fixed & is_sure]
 
 
-def _edge_clauses(sample: Sample, stretches: _Stretches, totals: Numbers) -> Iterator[_EdgeClause]:
+def _edge_clauses(
+    sample: Sample, stretches: _Stretches, totals: Numbers, is_formula: Formulas
+) -> Iterator[_EdgeClause]:
     batch, documents = sample.batch, len(sample.logits)
     starts = np.flatnonzero(batch.marks >= Mark.PAUSE)
     lengths, rows = np.diff(starts, append=len(batch.ids)), rows_of(batch.offsets)[starts]
@@ -104,7 +114,8 @@ def _edge_clauses(sample: Sample, stretches: _Stretches, totals: Numbers) -> Ite
             places = starts[uses] - edges
             usual = int(np.sort(places)[len(places) // 2]) if len(places) else 0
             if abs(usual) <= _FARTHEST_FROM_EDGE and (np.abs(places - usual) <= 1).sum() >= least:
-                yield _EdgeClause(int(clause), length, usual)
+                (is_sure,) = is_formula(np.array([start]), np.array([start + length]))
+                yield _EdgeClause(int(clause), length, bool(is_sure), usual)
                 break
 
 
@@ -113,12 +124,15 @@ class Boilerplate(NamedTuple):
     clauses: list[_EdgeClause]
 
     @classmethod
-    def found_in(cls, sample: Sample, word_hashes: NDArray[np.uint32]) -> Self | None:
-        stretches = _Stretches(sample.batch, word_hashes)
+    def found_in(
+        cls, sample: Sample, word_hashes: NDArray[np.uint32], model: LoadedModel
+    ) -> tuple[Self, Self]:
+        """All that recurs, which scores leave out; and the formulas, which counts leave out too."""
+        stretches, is_formula = _Stretches(sample.batch, word_hashes), Formulas(sample.batch, model)
         totals = np.insert(sample.scores.cumsum(dtype=np.float64), 0, 0)
-        runs = _common_runs(sample, stretches, totals)
-        clauses = list(_edge_clauses(sample, stretches, totals))
-        return cls(runs, clauses) if len(runs) or clauses else None
+        runs, formulas = _common_runs(sample, stretches, totals, is_formula)
+        clauses = list(_edge_clauses(sample, stretches, totals, is_formula))
+        return cls(runs, clauses), cls(formulas, [each for each in clauses if each.is_formula])
 
     def covers(self, batch: Batch, word_hashes: NDArray[np.uint32]) -> Truths:
         """Which tokens are boilerplate."""
@@ -128,7 +142,7 @@ class Boilerplate(NamedTuple):
             starts, hashes = stretches.every(_RUN)
             is_covered = _covered(starts[_are_among(hashes, self.runs)], _RUN, size)
         begins, ends = batch.offsets[:-1, None], batch.offsets[1:, None]
-        for clause, length, place in self.clauses:
+        for clause, length, _, place in self.clauses:
             starts = (ends if place < 0 else begins) + place + np.arange(-1, 2)
             starts = starts[
                 (starts >= begins) & (starts + length <= ends) & (ends - begins > length)

@@ -1,9 +1,8 @@
 """Setting boilerplate and copies aside. A chunk that has some is spooled again without them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,16 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._arrays import Ids, Truths, offsets_of, rows_of
+from lexicon._build.account import what_was_set_aside
 from lexicon._build.boilerplate import Boilerplate, kept_lengths
 from lexicon._build.copies import CopyFinder, Signatures, signatures_of
 from lexicon._build.sample import sample_of
 from lexicon._build.spool import Bench, Reading, Spool, fill_spool
 from lexicon._build.spooled import SpooledChunk, judged
+from lexicon._corpus.documents import id_name
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.tokenizer import Mark
+from lexicon._personal_data import masked, with_short_masks
 from lexicon._running.workspace import Workspace, digest, random_name
 
 _WORDS_OF_AN_EXAMPLE = 14
@@ -28,6 +30,7 @@ _MOST_BOILERPLATE = 0.95  # Past this share of the words, it is what the corpus 
 class _Chunks:
     workspace: Workspace
     vocabulary_hashes: NDArray[np.uint32]
+    is_noun: Truths
 
     def read(self, name: str) -> SpooledChunk:
         return SpooledChunk.read(self.workspace.folder / name)
@@ -45,7 +48,12 @@ class _Chunks:
 
     def signatures(self, name: str) -> Signatures:
         chunk = self.read(name)
-        return signatures_of(chunk, self.word_hashes(chunk.new_words()))
+        new_words = chunk.new_words()
+        hashes, is_plain = self.word_hashes(new_words), np.ones(len(new_words), bool)
+        is_plain[_native.texts_holding(_native.Lines(new_words.to_lines()), [*"0123456789"])] = (
+            False
+        )
+        return signatures_of(chunk, hashes, hashes * np.append(self.is_noun, is_plain))
 
     def without_rows(self, item: tuple[str, Truths]) -> str:
         name, rows = item
@@ -78,75 +86,82 @@ class _Chunks:
 def _spelled(ids: Ids, model: LoadedModel, new_words: _native.WordTable) -> str:
     words = [*model.file.card.vocabulary, *new_words.words()]
     shown = " ".join(words[i] for i in ids[:_WORDS_OF_AN_EXAMPLE].tolist())
-    return shown[:200] + " …" * (len(ids) > _WORDS_OF_AN_EXAMPLE)
+    return with_short_masks(masked(shown))[:200] + " …" * (len(ids) > _WORDS_OF_AN_EXAMPLE)
 
 
 def _without_boilerplate(spool: Spool, chunks: _Chunks, bench: Bench) -> Spool:
     sample = sample_of(spool, bench.model.file.vocabulary)
     batch, word_hashes = sample.batch, chunks.word_hashes(sample.batch.new_words)
-    if not (boilerplate := Boilerplate.found_in(sample, word_hashes)):
+    recurring, formulas = Boilerplate.found_in(sample, word_hashes, bench.model)
+    if not any(map(len, recurring)):
         return spool
-    is_covered = boilerplate.covers(batch, word_hashes)
+    is_covered, is_formula = (each.covers(batch, word_hashes) for each in (recurring, formulas))
     if is_covered.mean() > _MOST_BOILERPLATE or not is_covered.any():
         return spool
-    work = partial(chunks.without_boilerplate, boilerplate, bench.model)
-    names, counts = zip(*bench.runner.map(work, spool.names), strict=True)
-    rows = rows_of(batch.offsets)
-    ids = batch.ids[is_covered & (rows == rows[is_covered.argmax()])]
-    example = _spelled(ids, bench.model, batch.new_words)
-    more = {"boilerplate": sum(counts), "boilerplate_example": example}
-    return spool._replace(names=names, names_with_copies=names, set_aside=spool.set_aside | more)
+
+    def without(boilerplate: Boilerplate) -> tuple[list[str], int]:
+        work = partial(chunks.without_boilerplate, boilerplate, bench.model)
+        found = list(bench.runner.map(work, spool.counted_names))
+        return [name for name, _ in found], sum(count for _, count in found)
+
+    spool = spool._replace(names=without(recurring)[0])
+    if not is_formula.any():
+        return spool
+    (names, count), rows = without(formulas), rows_of(batch.offsets)
+    ids = batch.ids[is_formula & (rows == rows[is_formula.argmax()])]
+    more = {
+        "boilerplate": count,
+        "boilerplate_example": _spelled(ids, bench.model, batch.new_words),
+    }
+    return spool._replace(counted_names=names, set_aside=spool.set_aside | more)
+
+
+def _emptied(spool: Spool, names: Sequence[str], rows: Iterable[Truths], bench: Bench) -> list[str]:
+    work = _Chunks(spool.workspace, np.zeros(0, np.uint32), np.zeros(0, bool)).without_rows
+    return [*bench.runner.map(work, zip(names, rows, strict=True))]
 
 
 def without_rows(spool: Spool, left_out: Iterable[Truths], bench: Bench) -> Spool:
     """`left_out` has the rows of each chunk."""
-    work = _Chunks(spool.workspace, np.zeros(0, np.uint32)).without_rows
-    return spool._replace(names=[*bench.runner.map(work, zip(spool.names, left_out, strict=True))])
+    names = _emptied(spool, spool.names, left_out, bench)
+    return spool._replace(names=names, counted_names=names)
 
 
-def _without_copies(spool: Spool, chunks: _Chunks, bench: Bench) -> Spool:
+def _without_copies(spool: Spool, chunks: _Chunks, has_ids: bool, bench: Bench) -> Spool:
     firsts, scratch = offsets_of(spool.rows), random_name()
     with spool.workspace.writing(scratch) as draft, draft.open("wb") as file:
-        file.writelines(found.data for found in bench.runner.map(chunks.signatures, spool.names))
-    is_copy = np.zeros(firsts[-1], bool)
-    CopyFinder(spool.workspace.folder / scratch, bench.memory).mark(is_copy)
+        signatures = bench.runner.map(chunks.signatures, spool.counted_names)
+        file.writelines(found.data for found in signatures)
+    is_repeated, is_copy = CopyFinder(spool.workspace.folder / scratch, bench.memory).repeats(
+        has_ids
+    )
     (spool.workspace.folder / scratch).unlink()
-    if not is_copy.any():
-        return spool
-    number = int(np.searchsorted(firsts, is_copy.argmax(), "right")) - 1
-    chunk, row = chunks.read(spool.names[number]), is_copy.argmax() - firsts[number]
-    ids = chunk.ids[chunk.offsets[row] : chunk.offsets[row + 1]]
-    example = _spelled(ids, bench.model, chunk.new_words())
-    more = {"copies": int(is_copy.sum()), "copy_example": example}
-    spool = without_rows(spool, (is_copy[start:stop] for start, stop in pairwise(firsts)), bench)
-    return spool._replace(set_aside=spool.set_aside | more)
-
-
-def what_was_set_aside(counts: Mapping[str, Any]) -> str:
-    def documents(key: str) -> str:
-        return f"{counts[key]:,} document{'s' * (counts[key] != 1)}"
-
-    parts = []
-    if "copies" in counts:
-        copies = "1 copy of an" if counts["copies"] == 1 else f"{counts['copies']:,} copies of"
-        plural = "s" * (counts["copies"] != 1)
-        parts.append(f'{copies} earlier document{plural}, such as "{counts["copy_example"]}"')
-    if "boilerplate" in counts:
-        example = counts["boilerplate_example"]
-        parts.append(f'boilerplate in {documents("boilerplate")}, such as "{example}"')
-    if "quoted_replies" in counts:
-        parts.append(f"quoted replies in {documents('quoted_replies')}")
-    return "; ".join(parts)
+    more: dict[str, Any] = {}
+    if is_repeated.any():
+        number = int(np.searchsorted(firsts, is_repeated.argmax(), "right")) - 1
+        chunk, row = chunks.read(spool.counted_names[number]), is_repeated.argmax() - firsts[number]
+        ids = chunk.ids[chunk.offsets[row] : chunk.offsets[row + 1]]
+        example = _spelled(ids, bench.model, chunk.new_words())
+        more = {"copies": int(is_repeated.sum()), "copy_example": example}
+    names, counted = (
+        _emptied(spool, each, np.split(rows, firsts[1:-1]), bench)
+        for each, rows in ((spool.names, is_copy), (spool.counted_names, is_repeated))
+    )
+    return spool._replace(names=names, counted_names=counted, set_aside=spool.set_aside | more)
 
 
 def clean_spool(reading: Reading, bench: Bench) -> Spool:
     """Boilerplate goes first: a long signature would make different documents look alike."""
     spool = fill_spool(reading, bench)
     if not reading.keep_duplicates:
-        chunks = _Chunks(spool.workspace, _native.stored_hashes(bench.model.file.vocabulary))
-        spool = _without_copies(_without_boilerplate(spool, chunks, bench), chunks, bench)
+        file, has_ids = bench.model.file, bool(id_name(reading.documents))
+        chunks = _Chunks(
+            spool.workspace, _native.stored_hashes(file.vocabulary), file.vectors.nouns()
+        )
+        spool = _without_copies(_without_boilerplate(spool, chunks, bench), chunks, has_ids, bench)
     if spool.set_aside:
         bench.progress.note(
             f"Set aside {what_was_set_aside(spool.set_aside)}. `keep_duplicates=True` counts all."
         )
+    bench.progress.note(f"Rows: {spool.account()}.")
     return spool

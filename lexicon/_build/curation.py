@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from lexicon._dictionary.term_lists import read_rows, stop_words_in
 from lexicon._dictionary.wildcards import Wildcards, is_wildcard
 from lexicon._errors import LexiconError
 from lexicon._model.tokenizer import Tokenizer
+from lexicon._personal_data import masked
 from lexicon._progress import Progress
 
 StopWords = PathLike | Iterable[str]
@@ -46,6 +47,7 @@ class Curation:
     stop_words: Sequence[str]
     overrides: Mapping[str, float | None]  # None removes the term.
     paths: Sequence[Path] = ()
+    overrides_file: str | None = None
 
     @classmethod
     def read(
@@ -55,6 +57,7 @@ class Curation:
         paths = [path_of(k, v) for k, v in given.items() if isinstance(v, str | os.PathLike)]
         if isinstance(stop_words, str | os.PathLike):
             stop_words = stop_words_in(Path(stop_words), encoding)
+        name = Path(overrides).name if isinstance(overrides, str | os.PathLike) else None
         if isinstance(overrides, str | os.PathLike):
             overrides = _read_overrides(Path(overrides), encoding)
         if not (overrides is None or hasattr(overrides, "items")):
@@ -64,7 +67,19 @@ class Curation:
             str(term): None if score is None else check_number("overrides", score, wanted)
             for term, score in (() if overrides is None else overrides.items())
         }
-        return cls(list(map(str, () if stop_words is None else stop_words)), scores, paths)
+        return cls(list(map(str, () if stop_words is None else stop_words)), scores, paths, name)
+
+    def dropped(self, earlier: Mapping[str, Any], tokenizer: Tokenizer) -> list[str]:
+        """The overrides in an earlier build's settings that these lack. The file that they came
+        from may take them back."""
+        if self.overrides_file and self.overrides_file == earlier.get("overrides_file"):
+            return []
+        own = {" ".join(words_of(term, tokenizer)) for term in self.overrides}
+        wildcards = Wildcards(self.overrides)
+        spelled = ((t, " ".join(words_of(t, tokenizer))) for t in earlier.get("overrides") or ())
+        return [
+            term for term, words in spelled if words not in own and not wildcards.fitting(words)
+        ]
 
     def check(self, tokenizer: Tokenizer) -> None:
         """Before the work: two spellings of one term must not disagree."""
@@ -100,7 +115,8 @@ class Curation:
     def removed(self, terms: list[str]) -> set[str]:
         stop = set(self.stop_words)
         stopped = {term for term in terms if stop.issuperset(term.split(" "))} if stop else set()
-        return (stopped | self.overrides.keys()) - self.pins.keys()
+        numbers = {term for term in terms if not term.isalpha() and masked(term) != term}
+        return (stopped | numbers | self.overrides.keys()) - self.pins.keys()
 
     def kept(
         self, terms: list[str], scores: Numbers, is_polar: NDArray[np.bool_], limit: int | None

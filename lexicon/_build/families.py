@@ -11,15 +11,15 @@ from lexicon._model.vectors import WordClass
 
 # A stemmer also joins "organ" and "organize", or "love" and "lovely"; their meanings part them.
 _ALIKE, _OF_ONE_CLASS, _OF_ONE_SIDE = 0.45, 0.6, -0.5
+_STEMMED = "ar ca cs da de el en es et fa fi fr hi hu hy id it lt nl no pl pt ro ru sr sv tr"
 
 
 def _stems(words: Sequence[str], language: str) -> Sequence[str]:
     import Stemmer
 
-    try:
-        return list(Stemmer.Stemmer(language, 0).stemWords(words))
-    except KeyError:
+    if language not in _STEMMED.split():
         return words
+    return list(Stemmer.Stemmer(language, 0).stemWords(words))
 
 
 def word_families(words: Sequence[str], language: str, facts: WordFacts, alone: Numbers) -> Ids:

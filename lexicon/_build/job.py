@@ -16,6 +16,7 @@ from lexicon._build.joint import refitted
 from lexicon._build.kinds import term_kinds
 from lexicon._build.measuring import Measured, Measuring
 from lexicon._build.passes import Passes, term_list
+from lexicon._build.recounting import unscored_uses, words_of_many_copies
 from lexicon._build.sample import sample_of
 from lexicon._build.settings import BuildSettings
 from lexicon._build.shapes import Negating, phrase_edges
@@ -72,7 +73,8 @@ class Build:
         if not common:
             raise _too_few(spool, settings.min_docs)
         curation = self.curation.respelled(model.tokenizer, common, progress)
-        words = with_pinned_words(common, curation.pins)
+        surging = words_of_many_copies(spool, model.file.card.vocabulary, settings.min_docs)
+        words = with_pinned_words(common, [*curation.pins, *surging])
         general = GeneralKnowledge(spool.survey.models[0], words, runner.threads)
         uses = np.pad(word_sums.occurrences, (0, len(words) - len(common)))
         sampled = sample.among(words, model.file.vocabulary)
@@ -101,7 +103,8 @@ class Build:
         known = facts, kinds, families, documents, may_name
         themed = themes_of(terms, sampled, *known, settings.themes)
         specificity = ranking.specificity(measured, bounded, terms, facts, kinds, trust)
-        described = ranking.Described(specificity, kinds, families, themed)
+        uses = unscored_uses(terms, spool, bench) + np.stack([documents, measured.sums.occurrences])
+        described = ranking.Described(*uses, specificity, kinds, families, themed)
 
         shown = {}
         if model.tokenizer.unified:
@@ -157,6 +160,7 @@ class Build:
                 "file_count": len(documents.paths),
                 "documents": survey.rows.read,
                 "skipped_rows": survey.rows.skipped,
+                "rows": spool.account()._asdict(),
                 "words": survey.tokens,
                 "known_words": survey.known_tokens,
                 "label_column": label_name(documents),
@@ -170,6 +174,7 @@ class Build:
             },
             "settings": asdict(self.settings)
             | {"stop_words": curation.stop_words, "overrides": overrides}
+            | {"overrides_file": self.curation.overrides_file}
             | {"keep_duplicates": self.reading.keep_duplicates},
             "release": release(),
         }

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Ids, Numbers, Truths
+from lexicon._arrays import Ids, Integers, Numbers, Truths
 from lexicon._build.curation import Curation
 from lexicon._build.describing import Themed
 from lexicon._build.estimates import damped
@@ -79,6 +79,8 @@ def specificity(
 
 
 class Described(NamedTuple):
+    documents: Integers
+    occurrences: Integers
     specificity: Numbers
     kinds: NDArray[np.int8]
     families: Ids
@@ -102,14 +104,13 @@ def ranked_entries(
     names = np.array([shown.get(term, term) for term in terms], object)
     kinds = np.array([kind.name.lower() for kind in Kind], object)
     themes = np.array([*(", ".join(names[by]) or None for by in described.themed.named_by), None])
-    sums = measured.sums
     named, own, low, high, *counts, kind, family, theme = (
         column[rows].tolist()
         for column in (
             names,
             *bounded,
-            sums.documents,
-            sums.occurrences,
+            described.documents,
+            described.occurrences,
             described.specificity,
             *measured.columns.values(),
             kinds[described.kinds],

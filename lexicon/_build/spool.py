@@ -8,25 +8,28 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon import _native
+from lexicon._build.account import Account
 from lexicon._build.quoted_replies import without_quoted_replies
 from lexicon._build.spooled import DTYPES, SpooledChunk, Written, as_json, judged
 from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.columns import Column
+from lexicon._corpus.columns import RECORD, Column
 from lexicon._corpus.documents import Documents, has_labels, id_name
 from lexicon._corpus.groups import Grouping, Groups, Sightings
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
 from lexicon._corpus.labels import LabelCounts, LabelOptions, Labels
 from lexicon._engines.loaded import LoadedModel
-from lexicon._errors import LexiconError
-from lexicon._model.tokenizer import refusing_surrogates
+from lexicon._errors import LexiconError, refusing_surrogates
+from lexicon._personal_data import masked
 from lexicon._progress import Progress
 from lexicon._release import release
 from lexicon._running.runner import Runner
 from lexicon._running.survey import ChunkSurvey, Survey
 from lexicon._running.workspace import Workspace, digest, random_name
 
+_BLANK = _native.text_hashes([""])
 _NO_CELLS = RowLabels([], np.zeros(0, np.int32))
 
 
@@ -39,6 +42,7 @@ class Reading:
     grouping: Grouping | None = None
     keep_duplicates: bool = False
     keeps_text: bool = False
+    shows_personal_data: bool = False
 
 
 class Bench(NamedTuple):
@@ -53,14 +57,31 @@ class Bench(NamedTuple):
 
 class Spool(NamedTuple):
     workspace: Workspace
-    names: Sequence[str]  # Of the chunks. Copies are empty rows in these,
-    names_with_copies: Sequence[str]  # and still have their words in these.
+    names: Sequence[str]  # Of the chunks that scores come from: copies are empty rows in these.
+    counted_names: Sequence[
+        str
+    ]  # Of those that counts come from, which lack only repeated records.
     rows: Sequence[int]  # Of each chunk.
     survey: Survey
     labels: Labels | None
     groups: Groups | None
     sha256: str  # Of the hashes of all texts, in order.
     set_aside: dict[str, Any]
+    shows_personal_data: bool
+
+    def shown(self, text: str) -> str:
+        """As a quotation may give it."""
+        return text if self.shows_personal_data else masked(text)
+
+    def account(self) -> Account:
+        worded = counted = 0
+        for name in self.counted_names:
+            chunk = SpooledChunk.read(self.workspace.folder / name)
+            worded += int(np.count_nonzero(chunk.lengths))
+            counted += int(np.count_nonzero(chunk.groups(self.groups) >= 0))
+        rows, before = self.survey.rows, self.survey.worded
+        lost = rows.skipped, rows.read - before, before - worded, worded - counted
+        return Account(rows.read + rows.skipped, *lost, counted)
 
     def chunks(self) -> Iterator[SpooledChunk]:
         return (SpooledChunk.read(self.workspace.folder / name) for name in self.names)
@@ -74,6 +95,14 @@ class _Receipt(NamedTuple):
     sightings: Sightings
     hashes: bytes
     replies: int
+
+
+def _record_hashes(cells: dict[str, list[str]], rows: int) -> NDArray[np.uint64]:
+    hashes = np.zeros(rows, np.uint64)
+    with refusing_surrogates():
+        for column in filter(any, cells.values()):
+            hashes = hashes + _native.text_hashes(column) - _BLANK
+    return hashes
 
 
 @dataclass(frozen=True)
@@ -101,7 +130,8 @@ class _Spooling:
         if was_there := (self.workspace.folder / name).exists():
             spooled = SpooledChunk.read(self.workspace.folder / name)
         else:
-            spooled = self._spooled(chunk, cells, keys)._replace(hashes=hashes)
+            spooled = self._spooled(chunk, cells, keys)
+            spooled = spooled._replace(hashes=hashes, records=_record_hashes(cells, len(hashes)))
             with self.workspace.writing(name) as draft:
                 spooled.write(draft)
         replies, met = json.loads(spooled.survey_json.tobytes())
@@ -123,6 +153,7 @@ class _Spooling:
             **judged(verdicts),
             offsets=batch.offsets,
             hashes=np.zeros(0, np.uint64),
+            records=np.zeros(0, np.uint64),
             ids=batch.ids,
             origins=np.zeros(0, np.int32),
             label_places=labels.places,
@@ -145,6 +176,7 @@ def fill_spool(reading: Reading, bench: Bench) -> Spool:
     wanted = reader.columns * has_labels(documents)
     wanted += [Column("group", grouping.column)] if grouping else []
     wanted += [Column("id", id_name(documents))] if id_name(documents) else []
+    wanted += [RECORD] * (not reading.keep_duplicates and not id_name(documents))
     how = [c.role for c in wanted], grouping, reading.keep_duplicates, reading.keeps_text
     identity = ""
     if workspace.is_kept:
@@ -175,4 +207,5 @@ def fill_spool(reading: Reading, bench: Bench) -> Spool:
     groups = grouping.resolve(sightings, progress) if grouping else None
     set_aside: dict[str, Any] = {"quoted_replies": replies} if replies else {}
     sha256 = hashed.hexdigest()
-    return Spool(workspace, names, names, rows, survey, labels, groups, sha256, set_aside)
+    found = survey, labels, groups, sha256, set_aside, reading.shows_personal_data
+    return Spool(workspace, names, names, rows, *found)

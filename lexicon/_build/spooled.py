@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._arrays import Floats, Ids, Integers, Offsets, Truths, offsets_of, places_in
+from lexicon._corpus.groups import Groups
 from lexicon._corpus.labelling import RowLabels
 from lexicon._corpus.labels import LEFT_OUT, Labels
 from lexicon._engines.loaded import Verdicts
@@ -22,6 +23,7 @@ DTYPES = {
     # The widest come first, so that each is aligned in the file.
     "offsets": np.int64,
     "hashes": np.uint64,
+    "records": np.uint64,
     "variant_counts": np.int64,
     "ids": np.int32,
     "origins": np.int32,
@@ -65,6 +67,7 @@ def judged(verdicts: Verdicts) -> dict[str, Any]:
 class SpooledChunk(NamedTuple):
     offsets: Offsets
     hashes: NDArray[np.uint64]  # Of each document's text.
+    records: NDArray[np.uint64]  # Of its id, date, group and label.
     variant_counts: Integers
     ids: Ids
     origins: Ids  # Each token's place in its text; empty unless boilerplate was cut out.
@@ -100,8 +103,10 @@ class SpooledChunk(NamedTuple):
             return np.where(self.lengths > 0, self.labels().classes(labels), np.int8(LEFT_OUT))
         return np.full(len(self.logits), LEFT_OUT, np.int8)
 
-    def group_keys(self) -> RowLabels:
-        return RowLabels(json.loads(self.cells_json.tobytes())[1], self.group_places)
+    def groups(self, groups: Groups | None) -> Ids:
+        """Each row's group, or -1 where it is not counted. Without groups, all are in one."""
+        keys = RowLabels(json.loads(self.cells_json.tobytes())[1], self.group_places)
+        return np.where(self.lengths > 0, groups.of(keys) if groups else 0, -1).astype(np.int32)
 
     def written(self) -> Written:
         return Written(*json.loads(self.written_json.tobytes()))

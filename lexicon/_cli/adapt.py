@@ -9,7 +9,7 @@ from lexicon._cli import options
 @click.command(epilog=options.example("adapt headlines.txt --seed-words seeds.csv -o finance.onnx"))
 @options.output("The new model.", required=True)
 @options.model
-@click.option("--seed-words", type=options.PATH, help="A file with lines such as rises,positive.")
+@options.once("--seed-words", type=options.PATH, help="A file with lines such as rises,positive.")
 @options.tokenizer
 @click.option("--seed", type=int, default=0, help="Of the random numbers.")
 @options.corpus()

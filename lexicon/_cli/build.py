@@ -23,19 +23,21 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
     )
 )
 @options.output("The dictionary, as CSV. [default: standard output]")
-@click.option("--report", type=PATH, help="Also write a report: .html, or an .xlsx workbook.")
+@options.once("--report", type=PATH, help="Also write a report: .html, or an .xlsx workbook.")
 @_setting("method", choice(_choices.Method), "The evidence used.")
 @_setting("min_docs", int, "Leave out rarer terms.")
 @_setting("phrase_words", int, "Most words in a term, up to 3.")
 @_setting("significance", float, "Level of the intervals.")
 @_setting("max_terms", int, "Keep only the strongest terms.")
 @_setting("sort", choice(_choices.Order), "What ranks the terms.")
-@click.option("--stop-words", type=PATH, help="A file of words to leave out.")
-@click.option("--overrides", type=PATH, help="A CSV file of terms to pin or remove.")
+@options.once("--stop-words", type=PATH, help="A file of words to leave out.")
+@options.once("--overrides", type=PATH, help="A CSV file of terms to pin or remove.")
 @options.themes
 @options.grouping
 @options.groups
 @options.keep_duplicates
+@options.show_personal_data
+@options.force
 @options.model_choice
 @options.labels
 @options.corpus("label_column")

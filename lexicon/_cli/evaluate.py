@@ -123,7 +123,7 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
 @click.option(
     "--gold", type=options.PATH, multiple=True, help="A list of terms and scores to agree with."
 )
-@click.option("--against", type=options.PATH, help="Another dictionary, for a paired test.")
+@options.once("--against", type=options.PATH, help="Another dictionary, for a paired test.")
 @click.option("--stability", is_flag=True, help="How the dictionaries of two halves agree.")
 @options.negate
 @options.as_json

@@ -23,6 +23,18 @@ def choice(literal: object) -> click.Choice[str]:
     return click.Choice(get_args(literal))
 
 
+def _only(_: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(set(values)) > 1:
+        raise click.UsageError(f"{parameter.opts[-1]} takes one value, and was given {len(values)}")
+    return values[0] if values else None
+
+
+def once(*names: str, **settings: Any) -> Decorator:
+    """An option that names a column or a file, of which a second would silently replace the
+    first."""
+    return click.option(*names, multiple=True, callback=_only, **settings)
+
+
 def example(*commands: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  lexicon {command}" for command in commands)
 
@@ -53,12 +65,8 @@ def _corpus(paths: tuple[str, ...], delimiter: str | None, no_header: bool, **re
 
 
 _COLUMNS = {
-    "id_column": click.option(
-        "--id-column", metavar="NAME", help="Column of ids. [default: 1, 2, …]"
-    ),
-    "label_column": click.option(
-        "--label-column", metavar="NAME", help="Column of labels or stars."
-    ),
+    "id_column": once("--id-column", metavar="NAME", help="Column of ids. [default: 1, 2, …]"),
+    "label_column": once("--label-column", metavar="NAME", help="Column of labels or stars."),
 }
 
 
@@ -87,7 +95,7 @@ def corpus(*columns: str, metavar: str = "CORPUS...", required: bool = True) -> 
             "--quoting", type=choice(_choices.Quoting), help="Whether quotes enclose cells."
         ),
         no_header=click.option("--no-header", is_flag=True, help="The columns are named 1, 2, …"),
-        sheet=click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+        sheet=once("--sheet", metavar="NAME", help="The sheet of a workbook."),
         skip_bad_rows=click.option(
             "--skip-bad-rows", is_flag=True, help="List broken rows and go on."
         ),
@@ -104,7 +112,7 @@ def group(*options: Decorator) -> Decorator:
 
 
 labels = group(
-    click.option("--positive", metavar="LABEL", help="Which of two labels is positive."),
+    once("--positive", metavar="LABEL", help="Which of two labels is positive."),
     click.option("--negative-max", type=float, help="Highest negative rating."),
     click.option("--positive-min", type=float, help="Lowest positive rating."),
 )
@@ -127,9 +135,7 @@ model_choice = group(
     device,
 )
 grouping = group(
-    click.option(
-        "--by", metavar="COLUMN", help="Compare the groups, or the dates, in this column."
-    ),
+    once("--by", metavar="COLUMN", help="Compare the groups, or the dates, in this column."),
     click.option(
         "--period", type=choice(_choices.Period), help="What --by's dates are joined into."
     ),
@@ -138,8 +144,12 @@ grouping = group(
 groups = click.option("--groups", type=PATH, help="Write the terms that set each group apart.")
 themes = click.option("--themes", type=int, help="How many themes. [default: as the corpus has]")
 keep_duplicates = click.option(
-    "--keep-duplicates", is_flag=True, help="Also count copies, boilerplate and quoted replies."
+    "--keep-duplicates", is_flag=True, help="Also count repeated records and boilerplate."
 )
+show_personal_data = click.option(
+    "--show-personal-data", is_flag=True, help="Leave addresses, long numbers and links unmasked."
+)
+force = click.option("--force", is_flag=True, help="Also replace an output that has been edited.")
 workspace = group(
     click.option(
         "--memory",

@@ -16,6 +16,8 @@ from lexicon._cli import options
 @click.option("--seed", default=0, help="Of that sample.")
 @options.grouping
 @options.keep_duplicates
+@options.show_personal_data
+@options.force
 @options.model_choice
 @options.corpus()
 @options.threads

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 @click.option(
     "--keep-column", "kept", multiple=True, metavar="NAME", help="Carry a column along; repeatable."
 )
+@options.force
 @options.negate
 @options.model_choice
 @options.corpus("id_column")
@@ -35,11 +37,17 @@ if TYPE_CHECKING:
 @options.threads
 @options.quiet
 def score(
-    corpus: Corpus, output: str | None, kept: tuple[str, ...], scheduler: str | None, **how: Any
+    corpus: Corpus,
+    output: str | None,
+    kept: tuple[str, ...],
+    scheduler: str | None,
+    force: bool,
+    **how: Any,
 ) -> None:
     """Give each document a label and a score."""
     from lexicon._api.scoring import scored_rows, scorer_of
-    from lexicon._corpus.documents import documents_of
+    from lexicon._corpus.documents import documents_of, integer_columns
+    from lexicon._edits import has_added_columns, keep_edits
     from lexicon._scoring.results import more_columns, scores_of, write_scores
     from lexicon._tables import format_of_output
 
@@ -47,10 +55,12 @@ def score(
     progress, path = current_progress(), optional_path("output", output)
     documents, scorer = documents_of(corpus, progress), scorer_of(**how)
     check_outputs([path], [*documents.paths, *scorer.inputs])
-    kind = format_of_output(path)
+    kind, more = format_of_output(path), more_columns(how["list_terms"], kept)
+    sources = {"id": corpus.id_column, **dict(zip(more[-2::-1], kept[::-1], strict=False))}
+    keep_edits(path, force, partial(has_added_columns, last="polarity"))
     with closing(scored_rows(documents, scorer, kept, scheduler, how["threads"], progress)) as rows:
         if goes_to_terminal(path):
             say(first_scores(scores_of(rows)))
         else:
             with destination(path) as file:
-                write_scores(rows, more_columns(how["list_terms"], kept), file, kind)
+                write_scores(rows, more, file, kind, integer_columns(documents, sources))

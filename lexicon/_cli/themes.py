@@ -22,6 +22,8 @@ from lexicon._progress import current_progress
 @options.grouping
 @options.groups
 @options.keep_duplicates
+@options.show_personal_data
+@options.force
 @click.option("--min-docs", default=BuildSettings.min_docs, help="Leave out rarer terms.")
 @options.model_choice
 @options.corpus("id_column")

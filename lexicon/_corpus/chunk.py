@@ -20,7 +20,7 @@ def _extended(items: Sequence[Item], more: Sequence[Item]) -> list[Item]:
 class Remark(NamedTuple):
     """What the user should hear of how a file was read."""
 
-    about: Literal["text", "label", "note", "warning"]
+    about: Literal["text", "label", "ratings", "string", "note", "warning"]
     said: str  # The column's name, or a sentence.
 
 
@@ -55,14 +55,18 @@ class Chunk:
         self.bytes_read += other.bytes_read
 
 
-def chunks_of_lines(source: Source) -> Iterator[Chunk]:
+def chunks_of_lines(source: Source, width: int) -> Iterator[Chunk]:
+    """With `width` blank columns."""
     first = 1
     for block in source.blocks(CHUNK_CHARACTERS):
         texts = _native.Lines(block)
         # A block ends with its last whole line, and is still a full chunk.
         size = max(len(block), CHUNK_CHARACTERS * (2 * len(block) > CHUNK_CHARACTERS))
         lines = range(first, first + len(texts))
-        yield Chunk(texts, [], [source.name] * len(texts), lines, size + ROW_OVERHEAD * len(texts))
+        cells = [[""] * len(texts) for _ in range(width)]
+        yield Chunk(
+            texts, cells, [source.name] * len(texts), lines, size + ROW_OVERHEAD * len(texts)
+        )
         first += len(texts)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lexicon._errors import LexiconError, suggestion
 
+SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’)]*\s*\Z")
 _TITLES = {"title", "headline", "summary", "subject", "pros", "cons"}
 
 
@@ -49,6 +50,10 @@ class Column:
             problem = f"no column {self.name!r}"
             cure = suggestion(self.name, header) or f"correct `{keyword}`"
         raise LexiconError(f"{file_name} has {problem} (its columns: {columns}); {cure}")
+
+
+# No column of the file: the cells that tell one record from another with the same text.
+RECORD = Column("record")
 
 
 def text_column(name: str | None) -> Column:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from lexicon._corpus.columns import Column, is_title, text_column
+from lexicon._corpus.columns import Column, is_title, label_column, text_column
+from lexicon._corpus.labels import is_label
+from lexicon._corpus.no_answer import is_no_answer
 from lexicon._corpus.table import Table
 from lexicon._errors import LexiconError
 
@@ -32,11 +34,10 @@ _YES_OR_NO = frozenset(
         "si",
         "sim",
         "não",
-        "n/a",
-        "na",
     ]
 )
 _MOSTLY, _FEWEST_TO_JUDGE = 0.8, 3
+_IDENTIFYING_COLUMNS, _LONGEST_IDENTIFIER = 6, 200
 _WORDS_OF_PROSE, _FAR_LONGER = 3, 4
 _DISTINCT_IN_A_CATALOGUE, _DISTINCT_BESIDE_A_USUAL_NAME = 0.5, 0.2
 _UNSPACED = re.compile("[\u0e00-\u109f\u3040-\u9fff]{2}")
@@ -51,7 +52,7 @@ class Content(NamedTuple):
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> Self:
-        filled = [cell[:300].strip() for cell in cells if cell.strip()]
+        filled = [cell[:300].strip() for cell in cells if not is_no_answer(cell)]
         codes = sum(bool(_CODE.fullmatch(c)) or c.lower() in _YES_OR_NO for c in filled)
         words = sum(
             len(c.split()) + (0 if c.isascii() else len(_UNSPACED.findall(c))) for c in filled
@@ -172,6 +173,26 @@ def _no_text(head: Head, column: int, what: str, file: str) -> LexiconError:
         f"{file} has {what} in {head.names[column]!r}, and no other column reads as text; name "
         "the column with `text_column`"
     )
+
+
+def identifying_columns(head: Head, texts: Sequence[int]) -> list[int]:
+    """Ids, dates, names and groups: what tells two people's rows apart where their texts agree."""
+    contents = head.contents()
+    fitting = (
+        i
+        for i in range(len(head.names))
+        if i not in texts and all(len(row[i]) <= _LONGEST_IDENTIFIER for row in head.rows)
+    )
+    by_variety = sorted(fitting, key=lambda i: -contents[i].distinct * contents[i].filled)
+    return sorted(by_variety[:_IDENTIFYING_COLUMNS])
+
+
+def ratings_column(head: Head) -> str | None:
+    for i in label_column(None).matches(head.names):
+        cells = {row[i] for row in head.rows if not is_no_answer(row[i])}
+        if len(cells) > 1 and sum(map(is_label, cells)) >= _MOSTLY * len(cells):
+            return head.names[i]
+    return None
 
 
 def titles_left_out(head: Head, chosen: int) -> list[str]:

@@ -1,26 +1,30 @@
 """Whatever the caller calls a corpus, as one stream of chunks."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise, zip_longest
 from pathlib import Path
+from typing import Any
 
 from lexicon import _limits
 from lexicon._choices import PathLike
 from lexicon._corpus.archives import Archives
 from lexicon._corpus.chunk import Chunk, Remark, chunks_of_records, joined
-from lexicon._corpus.columns import Column
+from lexicon._corpus.columns import RECORD, Column
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.files import File, find_files
-from lexicon._corpus.formats import find_format, read_file
+from lexicon._corpus.formats import find_format, holds_letters, read_file
 from lexicon._corpus.json_tables import is_json_lines
+from lexicon._corpus.no_answer import without_placeholders
 from lexicon._corpus.source import STANDARD_INPUT, name_of, open_source, too_long
 from lexicon._corpus.table import Record
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
 
-CorpusLike = Corpus | PathLike | Sequence[os.PathLike[str]] | Iterable[str | None]
+CorpusLike = (
+    Corpus | PathLike | Sequence[os.PathLike[str]] | Iterable[str | None] | Mapping[Any, str | None]
+)
 
 SHARD_BYTES = 1 << 25
 _IN_MEMORY = "the documents"
@@ -35,7 +39,11 @@ class Files:
 
     @classmethod
     def of(cls, corpus: Corpus, progress: Progress) -> "Files":
-        return cls(corpus, find_files(corpus._paths, corpus.format is not None, progress))
+        files = find_files(corpus._paths, corpus.format is not None, progress)
+        if holds_letters(corpus, files):
+            progress.note("Each file is read as one document; `format='text'` reads lines.")
+            corpus = replace(corpus, format="document")
+        return cls(corpus, files)
 
     @property
     def name(self) -> str:
@@ -52,11 +60,8 @@ class Files:
 
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
         with Archives() as archives:
-            each = (
-                read_file(self.corpus, f, wanted, archives, len(self.files) == 1)
-                for f in self.files
-            )
-            yield from joined(chain.from_iterable(each))
+            each = (read_file(self.corpus, f, wanted, archives) for f in self.files)
+            yield from map(without_placeholders, joined(chain.from_iterable(each)))
 
     def shards(self, has_columns: bool) -> Iterator["Files"]:
         """Parts for workers to read by themselves: small files together, large ones cut up."""
@@ -106,6 +111,7 @@ class Texts:
     texts: Iterable[object]
     labels: Iterable[object] | None = None
     groups: Iterable[object] | None = None
+    ids: Iterable[object] | None = None
     remarks: list[Remark] = field(default_factory=list)
     name = _IN_MEMORY
 
@@ -117,11 +123,13 @@ class Texts:
         return None
 
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
-        given = {"label": self.labels, "group": self.groups}
-        columns = [values for c in wanted if (values := given.get(c.role)) is not None]
-        if len(columns) < len(wanted):
+        given = {"label": self.labels, "group": self.groups, "id": self.ids}
+        named = [column for column in wanted if column != RECORD]
+        columns = [values for c in named if (values := given.get(c.role)) is not None]
+        if len(columns) < len(named):
             raise LexiconError("these documents need labels; pass `labels`, one for each text")
-        return chunks_of_records(self._records(wanted, columns), len(wanted), _IN_MEMORY)
+        chunks = chunks_of_records(self._records(named, columns), len(wanted), _IN_MEMORY)
+        return map(without_placeholders, chunks)
 
     def _records(
         self, wanted: Sequence[Column], columns: list[Iterable[object]]
@@ -138,7 +146,7 @@ class Texts:
                 text = ""
             if len(text) > _limits.DOCUMENT_CHARACTERS:
                 raise too_long(f"document {number}")
-            yield number, [text, *["" if _is_missing(cell) else str(cell) for cell in cells]]
+            yield number, [text, *["" if _is_missing(cell) else str(cell) for cell in cells], ""]
 
 
 Documents = Files | Texts
@@ -169,7 +177,15 @@ def documents_of(
         raise LexiconError('`labels` takes a label for each text, such as frame["stars"]')
     if hasattr(corpus, "columns") or not isinstance(corpus, Iterable):
         raise LexiconError('pass a path or the texts themselves, such as frame["text"]')
+    if isinstance(corpus, Mapping):
+        keys = list(corpus)
+        labels, by = (_in_order_of(keys, given) for given in (labels, by))
+        return Texts(corpus.values(), labels, by, keys)
     return Texts(corpus, labels, by)
+
+
+def _in_order_of(keys: list[object], given: Iterable[object] | None) -> Iterable[object] | None:
+    return list(map(given.get, keys)) if isinstance(given, Mapping) else given
 
 
 def label_name(documents: Documents) -> str | None:
@@ -186,8 +202,18 @@ def has_labels(documents: Documents) -> bool:
 
 
 def id_name(documents: Documents) -> str | None:
-    return documents.corpus.id_column if isinstance(documents, Files) else None
+    if isinstance(documents, Files):
+        return documents.corpus.id_column
+    return None if documents.ids is None else "key"
 
 
 def columns_read(documents: Documents, about: str) -> list[str]:
     return [remark.said for remark in documents.remarks if remark.about == about]
+
+
+def integer_columns(
+    documents: Documents, sources: Mapping[str, str | None]
+) -> Callable[[str], bool]:
+    """Which of an output's columns may hold integers: those that `sources` carries over from the
+    corpus, unless its file types them as text. Only reading it tells that."""
+    return lambda name: name in sources and sources[name] not in columns_read(documents, "string")

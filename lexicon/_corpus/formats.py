@@ -1,32 +1,31 @@
 """One file of any format as chunks."""
 
-import re
-import statistics
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 
 from lexicon import _limits
 from lexicon._choices import Format
 from lexicon._corpus import columns, delimited
 from lexicon._corpus.archives import Archives
+from lexicon._corpus.chats import chat_table, is_chat
 from lexicon._corpus.chunk import Chunk, Remark, chunks_of_lines, chunks_of_records
-from lexicon._corpus.contents import Head, choose_text, titles_left_out
+from lexicon._corpus.contents import (
+    Head,
+    choose_text,
+    identifying_columns,
+    ratings_column,
+    titles_left_out,
+)
 from lexicon._corpus.corpus import Corpus
 from lexicon._corpus.files import File, format_of
 from lexicon._corpus.json_tables import json_table
+from lexicon._corpus.letters import FILES_TRIED, LINES_TRIED, are_letters
+from lexicon._corpus.no_answer import is_no_answer
 from lexicon._corpus.source import ENCODING_CURE, Source, codec, name_of, open_source, too_long
 from lexicon._corpus.table import Record, Table, table_of_rows, with_constants
 from lexicon._errors import LexiconError
-
-_SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’)]*\s*\Z")
-_WIDEST_WRAPPED, _LINES_TRIED = 130, 40
-_WRAPPED = Remark(
-    "warning",
-    "some files look like one document each, wrapped into lines, but every line is read as a "
-    "document; pass `format='document'` to read each file whole",
-)
 
 
 def find_format(corpus: Corpus, file: File, source: Source, has_columns: bool) -> Format:
@@ -34,6 +33,8 @@ def find_format(corpus: Corpus, file: File, source: Source, has_columns: bool) -
         return named
     if file.label:
         return "document"
+    if is_chat(source):
+        return "whatsapp"
     if corpus.delimiter or corpus.text_column or corpus.quoting:
         return "csv"
     text = columns.text_column(None)
@@ -57,21 +58,13 @@ def _whole_file(file: File, source: Source) -> Table:
     return table_of_rows(["text", "label", "file"], records)
 
 
-def _is_wrapped(lines: Sequence[str]) -> bool:
-    """Lines of much the same length, which break off in the middle of a sentence."""
-    filled = [line.strip() for line in islice(lines, _LINES_TRIED) if line.strip()]
-    broken = [a for a, b in pairwise(filled) if b[0].islower() and not _SENTENCE_END.search(a)]
-    if 3 * len(broken) < len(filled) or not any(map(_SENTENCE_END.search, filled)):
-        return False
-    widest = max(map(len, filled))
-    return widest < _WIDEST_WRAPPED and statistics.median(map(len, broken)) > 0.7 * widest
-
-
 def open_table(
     corpus: Corpus, kind: Format, source: Source, key: columns.Column, part: Source | None = None
 ) -> Table:
     if kind in ("json", "jsonl"):
         return json_table(source, part or source)
+    if kind == "whatsapp":
+        return chat_table(source)
     if kind == "parquet":
         from lexicon._corpus.parquet import parquet_table
 
@@ -86,8 +79,11 @@ def open_table(
 
 def _joined(cells: Sequence[str]) -> str:
     """Each ends a sentence, so that a title does not run on into its body."""
-    *firsts, last = [cell.strip() for cell in cells if cell.strip()] or [""]
-    return "".join(cell + (" " if _SENTENCE_END.search(cell) else ". ") for cell in firsts) + last
+    *firsts, last = [cell.strip() for cell in cells if not is_no_answer(cell)] or [""]
+    return (
+        "".join(cell + (" " if columns.SENTENCE_END.search(cell) else ". ") for cell in firsts)
+        + last
+    )
 
 
 def _text_columns(corpus: Corpus, head: Head, file: str, remarks: list[Remark]) -> list[int]:
@@ -112,21 +108,29 @@ def _records(
 ) -> Iterator[Record]:
     head = Head.of(table)
     texts = _text_columns(corpus, head, file, remarks)
-    others = [column.index(table.names, file) for column in wanted]
+    named = [column for column in wanted if column != columns.RECORD]
+    others = [column.index(table.names, file) for column in named]
+    identifying = identifying_columns(head, texts) if columns.RECORD in wanted else []
     remarks.append(Remark("text", " and ".join(repr(table.names[i]) for i in texts)))
-    labels = (i for i, column in zip(others, wanted, strict=True) if column.role == "label")
+    labels = (i for i, column in zip(others, named, strict=True) if column.role == "label")
     remarks += (Remark("label", table.names[i]) for i in labels)
-    records = table.records([*texts, *others])
+    remarks += (Remark("ratings", name) for name in [ratings_column(head)] if name)
+    typed = ((c, table.names[i]) for c, i in zip(named, others, strict=True))
+    remarks += (Remark("string", c.name or name) for c, name in typed if name in table.strings)
+    records = table.records([*texts, *others, *identifying])
     if head.extra_headers:
         lines = " and ".join(map(str, head.extra_headers))
         remarks.append(Remark("note", f"In {file}, the header goes on in line {lines}."))
         records = (record for record in records if record[0] not in head.extra_headers)
-    if (count := len(texts)) == 1:
+    count, end = len(texts), len(texts) + len(others)
+    if count == 1 and columns.RECORD not in wanted:
         return records
-    return (
-        (line, cells if isinstance(cells, str) else [_joined(cells[:count]), *cells[count:]])
-        for line, cells in records
-    )
+
+    def gathered(cells: Sequence[str]) -> list[str]:
+        text = cells[0] if count == 1 else _joined(cells[:count])
+        return [text, *cells[count:end], "\t".join(cells[end:])]
+
+    return ((n, cells if isinstance(cells, str) else gathered(cells)) for n, cells in records)
 
 
 def _chunks(
@@ -137,22 +141,24 @@ def _chunks(
     wanted: Sequence[columns.Column],
     remarks: list[Remark],
 ) -> Iterator[Chunk]:
-    kind, given = find_format(corpus, file, whole, bool(wanted)), corpus._text_columns
+    named = [column for column in wanted if column != columns.RECORD]
+    kind, given = find_format(corpus, file, whole, bool(named)), corpus._text_columns
     text = columns.text_column(given[0] if given else None)
-    if kind == "text" and not wanted and not given:
-        return chunks_of_lines(part)
+    if kind == "text" and not named and not given:
+        return chunks_of_lines(part, len(wanted))
     if kind == "text":
-        if not (file.label and [column.role for column in wanted] == ["label"]):
+        if not (file.label and [column.role for column in named] == ["label"]):
             raise LexiconError(
-                f"{whole.name} is read as plain text, which has no {[*wanted, text][0].role} "
+                f"{whole.name} is read as plain text, which has no {[*named, text][0].role} "
                 "column; give a table with a header, or name its format with `format`"
             )
         records: Iterator[Record] = (
-            (n, [line, file.label]) for n, line in enumerate(part.lines(), 1)
+            (n, [line, file.label, ""]) for n, line in enumerate(part.lines(), 1)
         )
     elif kind == "document":
         table = with_constants(_whole_file(file, whole), file.partition)
-        records = table.records([c.index(table.names, whole.name) for c in (text, *wanted)])
+        found = [c.index(table.names, whole.name) for c in (text, *named)]
+        records = table.records([*found, table.names.index("file")])
     else:
         table = with_constants(open_table(corpus, kind, whole, text, part), file.partition)
         records = _records(corpus, table, whole.name, wanted, remarks)
@@ -170,8 +176,23 @@ def open_file(corpus: Corpus, file: File, archives: Archives) -> Iterator[Source
         yield Source(name_of(file.place), content, *decoding)
 
 
+def holds_letters(corpus: Corpus, files: Sequence[File]) -> bool:
+    if corpus.format or len(files) < 2 or any(f.label or format_of(f.place) for f in files):
+        return False
+    firsts = []
+    with Archives() as archives:
+        for file in files[:: -(-len(files) // FILES_TRIED)]:
+            if not (file.member or file.path.is_file()):  # A pipe can be read only once.
+                return False
+            with open_file(corpus, file, archives) as source:
+                if find_format(corpus, file, source, False) != "text":
+                    return False
+                firsts.append([line[:500].strip() for line in islice(source.lines(), LINES_TRIED)])
+    return are_letters(firsts, str(files[0].place.parent))
+
+
 def read_file(
-    corpus: Corpus, file: File, wanted: Sequence[columns.Column], archives: Archives, is_alone: bool
+    corpus: Corpus, file: File, wanted: Sequence[columns.Column], archives: Archives
 ) -> Iterator[Chunk]:
     with open_file(corpus, file, archives) as whole:
         part, reported, remarks = whole, 0, list[Remark]()
@@ -182,10 +203,7 @@ def read_file(
         for chunk in _chunks(corpus, file, whole, part, wanted, remarks):
             if chunk.skipped and not corpus.skip_bad_rows:
                 raise LexiconError(f"{chunk.skipped[0][1]}; mend it, or pass `skip_bad_rows=True`")
-            may_be_wrapped = not (is_alone or remarks or corpus.format or reported)
-            chunk.remarks = (
-                [_WRAPPED] if may_be_wrapped and _is_wrapped(chunk.texts) else remarks[:]
-            )
+            chunk.remarks = remarks[:]
             chunk.bytes_read = max(part.bytes_read() - reported, 0)
             reported += chunk.bytes_read
             yield chunk

@@ -1,5 +1,6 @@
 """The group or the period of each document."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
@@ -11,15 +12,23 @@ from lexicon._arguments import ArgumentError, check_choice
 from lexicon._arrays import Ids
 from lexicon._choices import Period
 from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.dates import WrittenDate, period_of, written_date
+from lexicon._corpus.date_layouts import settled
+from lexicon._corpus.dates import Readings, period_of, readings_of
 from lexicon._corpus.labelling import RowLabels
+from lexicon._corpus.no_answer import is_no_answer
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
 
-_MISSING = {"", "nan", "nat", "null", "none", "na", "n/a", "#n/a", "-"}
 _DATES_TRIED = 20
 
-Sightings = dict[str, str]  # Where each key first stands, and as what.
+
+class Sighting(NamedTuple):
+    place: str  # Where a key first stands, and as what.
+    rows: int
+    readings: Readings
+
+
+Sightings = dict[str, Sighting]
 
 
 class Groups(NamedTuple):
@@ -33,9 +42,21 @@ class Groups(NamedTuple):
         return np.array([self.numbers.get(key, -1) for key in keys.distinct], np.int32)[keys.places]
 
 
-def _date_of(key: str) -> WrittenDate:
-    year, month, day, may_be_swapped = map(int, key.split())
-    return WrittenDate(year, month, day, bool(may_be_swapped))
+def _add(sightings: Sightings, key: str, met: Sighting) -> None:
+    earlier = sightings.get(key)
+    sightings[key] = earlier._replace(rows=earlier.rows + met.rows) if earlier else met
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _usual_spellings(sightings: Sightings) -> dict[str, str]:
+    """Names that differ only in case, spaces or Unicode form are one, under the commonest."""
+    usual: dict[str, str] = {}
+    for key in sorted(sightings, key=lambda key: (-sightings[key].rows, key)):
+        usual.setdefault(_folded(key), unicodedata.normalize("NFC", " ".join(key.split())))
+    return {key: usual[_folded(key)] for key in sightings}
 
 
 @dataclass(frozen=True)
@@ -49,75 +70,55 @@ class Grouping:
     def __post_init__(self) -> None:
         check_choice("period", self.period, (None, *get_args(Period)))
 
-    def _key(self, cell: str) -> str | None:
-        if not self.period:
-            return cell.strip()
-        if cell.strip().lower() in _MISSING:
-            return ""
-        found = written_date(cell)
-        return found and " ".join(str(int(part)) for part in found)
-
     def keys(self, chunk: Chunk, cells: Sequence[str]) -> tuple[RowLabels, Sightings]:
         written, keys, sightings = RowLabels.of(cells), [], Sightings()
-        firsts = np.unique(written.places, return_index=True)[1].tolist()
-        for cell, row in zip(written.distinct, firsts, strict=True):
-            if (key := self._key(cell)) is None:
-                raise LexiconError(
-                    f"{chunk.place(row)} has {cell[:40]!r} in {self.column!r}, which is no date; "
-                    "write it as 2015-03-31, empty the cell, or leave out `period`"
-                )
+        _, firsts, counts = np.unique(written.places, return_index=True, return_counts=True)
+        for cell, row, count in zip(
+            written.distinct, firsts.tolist(), counts.tolist(), strict=True
+        ):
+            key, readings = "" if is_no_answer(cell) else cell.strip(), None
+            if key and self.period:
+                if (readings := readings_of(key)) == {}:
+                    raise LexiconError(
+                        f"{chunk.place(row)} has {cell[:40]!r} in {self.column!r}, which is no "
+                        "date; write it as 2015-03-31, empty the cell, or leave out `period`"
+                    )
+                key = " ".join(f"{x}:{a}:{b}" for x, (a, b) in (readings or {}).items())
             keys.append(key)
-            if key not in sightings:
-                sightings[key] = f"{cell[:40]!r} in {chunk.place(row)}"
+            met = Sighting(f"{cell[:40]!r} in {chunk.place(row)}", count, readings or {})
+            _add(sightings, key, met)
         merged = RowLabels.of(keys)
         return RowLabels(merged.distinct, merged.places[written.places]), sightings
 
     def add(self, sightings: Sightings, more: Sightings) -> None:
-        sightings |= {key: place for key, place in more.items() if key not in sightings}
+        for key, met in more.items():
+            _add(sightings, key, met)
         if not self.period and len(sightings) > _limits.GROUPS:
             raise LexiconError(
                 f"{self.column!r} has over {_limits.GROUPS:,} values, the limit of groups; choose "
                 "another column for `by`, or add `period` if these are dates"
             )
 
-    def _is_day_first(self, sightings: Sightings) -> bool:
-        dates = {place: _date_of(key) for key, place in sightings.items() if key}
-        open_ones = {place: date for place, date in dates.items() if date.may_be_swapped}
-        day_first = next((place for place, date in open_ones.items() if date.month > 12), None)
-        month_first = next((place for place, date in open_ones.items() if date.day > 12), None)
-        if self.day_first is not None:
-            if against := month_first if self.day_first else day_first:
-                first = "day" if self.day_first else "month"
-                raise LexiconError(f"{against} cannot have the {first} first; check that date")
-            return self.day_first
-        if day_first and month_first:
-            raise LexiconError(
-                f"{day_first} has the day first, but {month_first} the month; write all dates alike"
-            )
-        unsettled = (place for place, date in open_ones.items() if date.month != date.day)
-        if not (day_first or month_first or self.period == "year") and (one := next(unsettled, "")):
-            raise LexiconError(
-                f"{one} may have the day or the month first; pass `day_first=True` or "
-                "`day_first=False`"
-            )
-        return bool(day_first)
+    def _periods(self, sightings: Sightings, period: Period) -> dict[str, str]:
+        cells = {met.place: met.readings for met in sightings.values()}
+        stretches, named = settled(cells, period, self.day_first), {}
+        for key, (place, *_) in sightings.items():
+            if not (name := period_of(stretches[place], period)):
+                raise LexiconError(
+                    f"{place} names no {period}; pass `period={stretches[place].length!r}`"
+                )
+            named[key] = name
+        return named
 
     def resolve(self, sightings: Sightings, progress: Progress) -> Groups:
-        named = {key: key for key in sightings if key}
-        if self.period:
-            day_first = self._is_day_first(sightings)
-            for key in named:
-                if not (name := period_of(_date_of(key), self.period, day_first)):
-                    raise LexiconError(
-                        f"{sightings[key]} names no {self.period}; choose a longer `period`"
-                    )
-                named[key] = name
-        elif _are_dates(named):
+        given = {key: met for key, met in sightings.items() if key}
+        named = self._periods(given, self.period) if self.period else _usual_spellings(given)
+        if not self.period and _are_dates(named):
             progress.warn(f"each date in {self.column!r} is a group; `period='month'` joins them")
         if "" in sightings:
             progress.warn(
                 f"documents with nothing in {self.column!r} are in no group, such as "
-                + sightings[""].partition(" in ")[2]
+                + sightings[""].place.partition(" in ")[2]
             )
         numbers = {name: i for i, name in enumerate(sorted(set(named.values())))}
         if len(numbers) < 2:
@@ -128,7 +129,7 @@ class Grouping:
 
 def _are_dates(cells: Iterable[str]) -> bool:
     tried = list(cells)[:_DATES_TRIED]
-    return len(tried) == _DATES_TRIED and all(len(c) > 7 and written_date(c) for c in tried)
+    return len(tried) == _DATES_TRIED and all(len(c) > 7 and readings_of(c) for c in tried)
 
 
 def grouping_of(by: object, period: Period | None, day_first: bool | None) -> Grouping | None:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._arguments import ArgumentError, check_number
+from lexicon._corpus.no_answer import is_no_answer
 from lexicon._corpus.ratings import Rating, Scale, rating_of, scale_of, scale_up_to
 from lexicon._errors import LexiconError
 from lexicon._progress import Progress
@@ -32,9 +33,15 @@ Value = str | Rating
 
 def _value(label: str, is_named: bool = False) -> Value:
     """With `is_named`, the user names the sides, and "good" is no rating."""
-    plain = label.strip().casefold().replace("−", "-")
+    plain = "" if is_no_answer(label) and not is_named else label.strip().casefold()
+    plain = plain.replace("−", "-")
     rating = None if plain in _NAMES or len(plain) > 60 else rating_of(plain)
     return plain if rating is None or (is_named and rating.top) else rating
+
+
+def is_label(cell: str) -> bool:
+    value = _value(cell)
+    return isinstance(value, Rating) or value in _NAMES
 
 
 @dataclass(frozen=True)

@@ -53,4 +53,5 @@ def parquet_table(source: Source) -> Table:
     names = [".".join(path) for path in paths]
     # A column of pictures must not stop the look at all columns.
     head = table_of_rows(names, lambda indices: records(indices, "ignore")).head
-    return Table(names, records, head, rows=file.metadata.num_rows)
+    strings = [field.name for field in file.schema_arrow if "string" in str(field.type)]
+    return Table(names, records, head, rows=file.metadata.num_rows, strings=strings)

@@ -17,7 +17,7 @@ def pass_on(remarks: Iterable[Remark], documents: Documents, progress: Progress)
             documents.remarks.append(remark)
             if remark.about == "warning":
                 progress.warn(remark.said)
-            elif remark.about != "label":
+            elif remark.about in ("text", "note"):
                 progress.note(
                     f"Text column: {remark.said}" if remark.about == "text" else remark.said
                 )

@@ -21,6 +21,7 @@ class Table(NamedTuple):
     head: Callable[[], Iterator[Record]]  # The first rows with all their cells, quickly.
     header_line: int = 0
     rows: int | None = None  # If the file says.
+    strings: Sequence[str] = ()  # The columns that the file itself types as text.
 
 
 @dataclass(frozen=True)
@@ -95,4 +96,5 @@ def with_constants(table: Table, constants: Mapping[str, str]) -> Table:
             whole = [*cells, *values]
             yield line, cells if isinstance(cells, str) else [whole[i] for i in places]
 
-    return table_of_rows([*table.names, *more], records, table.header_line) if more else table
+    wider = table_of_rows([*table.names, *more], records, table.header_line)
+    return wider._replace(strings=table.strings) if more else table

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,10 +14,12 @@ from lexicon._choices import PathLike
 from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.notebook import dictionary_html
 from lexicon._dictionary.plot import plot_terms
-from lexicon._dictionary.record import read_record, record_path, write_record
+from lexicon._dictionary.record import FORMAT, record_path, write_record
 from lexicon._dictionary.rows import CODES, entry_of
+from lexicon._dictionary.scoring_cell import SCORING, WORDS, OwnRecord, scoring_cell, table_id
 from lexicon._dictionary.term_lists import read_rows
 from lexicon._display.frames import frame_of
+from lexicon._edits import has_added_columns, keep_edits
 from lexicon._errors import LexiconError
 from lexicon._output import check_output
 from lexicon._progress import Progress, current_progress
@@ -44,6 +47,7 @@ class Dictionary(Mapping[str, Entry]):
     def __init__(self, entries: Iterable[Entry], record: Mapping[str, Any] | None = None) -> None:
         self._entries = {entry.term: entry for entry in entries}
         self._inputs: list[Path] = []
+        self._source: Path | None = None  # Its edits are all in these entries.
         self._codes: dict[str, list[float | None]] = {}  # Each person's, on a coding sheet.
         self._findings: Any = None  # Those of the build, if it had groups.
         self.record = dict(record or {})
@@ -100,7 +104,7 @@ class Dictionary(Mapping[str, Entry]):
         return {side: str(own.get(side, side)) for side in ("positive", "negative")}
 
     def to_frame(self) -> DataFrame:
-        """A pandas frame with the columns of the CSV file."""
+        """A pandas frame with a column for each field of the entries."""
         return frame_of(self._entries.values(), self._columns())
 
     def plot(self, path: PathLike | None = None, *, count: int = 15) -> Figure:
@@ -117,9 +121,10 @@ class Dictionary(Mapping[str, Entry]):
     @classmethod
     def _load(cls, paths: list[Path], progress: Progress, encoding: str | None) -> Self:
         entries: dict[str, Entry] = {}
-        conflicts, edited, codes = [], [], {}
+        conflicts, edited, codes, own = [], [], {}, OwnRecord()
         for row in read_rows(paths, encoding):
             entry, is_at_odds = entry_of(row, len(entries) + 1)
+            own.add(row)
             if CODES in row.others:
                 codes[row.term] = json.loads(row.others[CODES])
             edited += [(row.place, entry)] * is_at_odds
@@ -138,8 +143,8 @@ class Dictionary(Mapping[str, Entry]):
                 f"{len(edited):,} terms have a polarity that was edited against their score, or "
                 f"the reverse; so {entry.term!r} in {place} is {entry.polarity}, at {entry.score:g}"
             )
-        loaded = cls._ranked(entries.values(), read_record(paths[0]) if len(paths) == 1 else {})
-        loaded._codes = codes
+        loaded = cls._ranked(entries.values(), own.or_beside(paths[0]) if len(paths) == 1 else {})
+        loaded._codes, loaded._source = codes, paths[0].resolve()
         return loaded
 
     @classmethod
@@ -148,18 +153,24 @@ class Dictionary(Mapping[str, Entry]):
         ranked = enumerate(sorted(entries, key=lambda e: -(getattr(e, by) or 0)), 1)
         return cls((e if e.rank == rank else replace(e, rank=rank) for rank, e in ranked), record)
 
-    def save(self, path: PathLike) -> None:
-        """Write CSV, or the format that the name ends in; and the record, with ".json" added."""
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write CSV, or the format that the name ends in; and the record, with ".json" added.
+
+        force: also replace a dictionary that somebody has edited.
+        """
         path = path_of("path", path)
         for output in (path, record_path(path)):
             check_output(output, self._inputs)
-        kind, table = format_of_output(path), self._table()
+        keep_edits(path, force or path.resolve() == self._source, is_edited_dictionary)
+        kind, table, record = format_of_output(path), self._table(), self.record
+        if self._stands_alone:
+            record = record | {"table": table_id(self._entries.values())}
         with packed_write(path) as file:
             with writer_of(kind, file, table.names) as write:
                 write(table.columns)
             file.flush()
             if path.is_file() or not path.exists():
-                write_record(path, self.record)
+                write_record(path, record)
 
     def _with_themes_of(self, other: Dictionary, adds_terms: bool = True) -> Dictionary:
         """Its own scores, and the other's terms with themes: neutral, where it lacks them."""
@@ -184,5 +195,31 @@ class Dictionary(Mapping[str, Entry]):
         columns = [*COLUMNS[:_ALWAYS_WRITTEN], *filled]
         return columns + ["theme"] * (columns[-1] == "family")
 
+    @property
+    def _stands_alone(self) -> bool:
+        """One of an earlier format is written again as it was."""
+        return "tokenizer" in self.record and self.record.get("format", FORMAT) == FORMAT
+
     def _table(self) -> Table:
-        return table_of(self._entries.values(), self._columns())
+        names, columns = table_of(self._entries.values(), self._columns())
+        if not (self._stands_alone and self._entries):
+            return Table(names, columns)
+        more: dict[str, list[str | None]] = {SCORING: [None] * len(self)}
+        more[SCORING][0] = more[SCORING][-1] = scoring_cell(table_id(self.values()), self.record)
+        if words := self.record.get("words"):
+            more[WORDS] = list(map(words.get, self))
+        return Table([*names, *more], [*columns, *more.values()])
+
+
+def is_edited_dictionary(path: Path) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            found = Dictionary._load([path], Progress(), None)
+    except LexiconError:
+        return False
+    if "table" in found.record:
+        return found.record["table"] != table_id(found.values()) or has_added_columns(
+            path, SCORING, WORDS
+        )
+    # An earlier format, or a codebook of the user's own: our themes are named by their terms.
+    return any(term not in found for e in found.values() if e.theme for term in e.theme.split(", "))

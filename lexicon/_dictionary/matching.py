@@ -92,7 +92,10 @@ class TermIndex:
         self.tokenizer = tokenizer or Tokenizer(**record.get("tokenizer", {}))
         by_words = _spelled(dictionary, self.tokenizer)
         held = (word for words in by_words for word in words if word[-1] == "*")
-        self._wildcards, unusable = Wildcards(held), len(dictionary) - len(by_words)
+        twins = {
+            term for term in dictionary if "’" in term and term.replace("’", "'") in dictionary
+        }
+        self._wildcards, unusable = Wildcards(held), dictionary.keys() - by_words.values() - twins
         # A word of a phrase has a number of its own, and must still find its wildcard alone.
         inner = {word for words in by_words for word in words} if self._wildcards else ()
         for word, wildcard in self._wildcards.spread_over(sorted(inner)).items():
@@ -100,9 +103,10 @@ class TermIndex:
                 by_words.setdefault((word,), by_words[wildcard,])
         self.terms = list(by_words.values())
         if progress and unusable:
-            example = min(dictionary.keys() - set(self.terms))
+            example = min(unusable)
             progress.warn(
-                f"{unusable:,} of {len(dictionary):,} terms, such as {example!r}, are left out: "
+                f"{len(unusable):,} of {len(dictionary):,} terms, such as {example!r}, are left "
+                "out: "
                 "the tokenizer does not read them as words, or reads them as another term"
             )
         entries = [dictionary[term] for term in self.terms]

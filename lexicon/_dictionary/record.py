@@ -11,7 +11,7 @@ from lexicon._model.neutrality import Neutrality
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._output import atomic_write
 
-FORMAT = 2
+FORMAT = 3
 _SECTIONS = ("model", "tokenizer", "corpus", "settings", "negators", "neutrality", "words")
 
 Negators = Mapping[str, list[str]]  # By where they stand to the term that they turn.
@@ -47,8 +47,8 @@ def read_record(dictionary: Path) -> dict[str, Any]:
     return record
 
 
-def had_overrides(dictionary: Path) -> bool:
+def recorded_settings(dictionary: Path) -> dict[str, Any]:
     try:
-        return bool(read_record(dictionary).get("settings", {}).get("overrides"))
+        return dict(read_record(dictionary).get("settings", {})) if dictionary.is_file() else {}
     except LexiconError:
-        return False
+        return {}

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, permutations
 from pathlib import Path
 
 from lexicon import _limits
@@ -21,6 +21,7 @@ from lexicon._dictionary.entry import COLUMNS
 from lexicon._dictionary.layouts import layout_of, side_named
 from lexicon._dictionary.record import record_path
 from lexicon._dictionary.rows import CODES, CORRECTION, Row, is_score, number_of
+from lexicon._dictionary.scoring_cell import SCORING, WORDS
 from lexicon._errors import LexiconError
 from lexicon._output import unescape_formula
 
@@ -29,7 +30,7 @@ _TERM = Column(
 )
 _SCORE = Column("score", None, ["score yourscore", "value valence weight", "polarity sentiment"])
 _CATEGORY = Column("category", None, ["emotion affectcategory category sentiment"])
-_EVIDENCE = (*COLUMNS[3:], CORRECTION)
+_EVIDENCE = (*COLUMNS[3:], CORRECTION, SCORING, WORDS)
 _NO_CODER = re.compile(r"passage \d+|notes?|comments?|remarks?|", re.IGNORECASE)
 _BROKEN_SCORE = re.compile(r"n/?a|nan|-?inf(inity)?|#.*|\D* -?\d([.,]\d+)?", re.IGNORECASE)
 _MARKS = ("", "0", "0.0", "x", "true", "false", "yes", "no")
@@ -176,6 +177,19 @@ def _by_coders(source: Source, table: Table, term: int) -> Iterator[Row]:
         raise LexiconError(f"{source.name} is a coding sheet that nobody has filled in yet")
 
 
+def _long_layout(head: list[Sequence[str]]) -> list[int] | None:
+    """The columns of NRC's word, category and mark, whatever their names: a word comes again under
+    several categories, and two of those are the sides."""
+    columns = [[cell.strip().lower() for cell in column] for column in zip(*head, strict=True)]
+    for order in permutations(range(3)) if len(columns) == 3 else ():
+        words, categories, marks = (columns[i] for i in order)
+        is_long = len(set(words)) < len(words) == len(set(zip(words, categories, strict=True)))
+        sides = {side_named(name) for name in categories if name in ("positive", "negative")}
+        if is_long and len(sides) == 2 and set(marks) <= {"0", "1"} and set(words) - {"0", "1"}:
+            return list(order)
+    return None
+
+
 def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
     names = table.names
     if table.header_line and len(names) > 1 and (_is_row(names) or number_of(names[0]) is not None):
@@ -186,6 +200,8 @@ def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
         i: side for i, name in enumerate(names) if (side := side_named(name)) and "top" not in name
     }
     head = [cells for _, cells in table.head() if not isinstance(cells, str)]
+    if long := _long_layout(head):
+        return _by_categories(source, table, long)
     met = {cells[i].lower() for cells in head for i in category}
     rest = (i for i in range(len(names)) if i not in term + category)
     mark = [i for i in rest if _holds_marks({cells[i].strip() for cells in head})][:1]
@@ -210,7 +226,9 @@ def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
                 f"{names[1][:20]!r}; make that a number, or head the columns 'term' and 'score'"
             )
         term, score = ([1], [0]) if term == [1] or score == [0] else ([0], [1])
-    others = {n: i for n in _EVIDENCE for i in Column(n, n).matches(names) if [i] != score}
+    others = {
+        n: i for n in _EVIDENCE for i in Column(n, n).matches(names) if [i] not in (term, score)
+    }
     return (
         Row(place, word, cells[0], dict(zip(others, cells[1:], strict=True)))
         for place, word, cells in _records(source, table, [*term, *score, *others.values()])

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class Conversion:
     """A dictionary in another tool's format: the file's `content`, and the `scores` that it holds.
 
-    `losses` says what the format leaves out.
+    `losses` says what the format leaves out, and `usage` how to load it and what it cannot match.
 
     >>> lexicon.convert({"sharp": 2, "dull": -2}, to="afinn").content
     b'dull\\t-5\\nsharp\\t5\\n'
@@ -22,6 +22,7 @@ class Conversion:
     content: bytes = field(repr=False)
     scores: dict[str, float] = field(repr=False)
     losses: list[str]
+    usage: str = ""
 
     def to_frame(self) -> DataFrame:
         """A pandas frame of the terms, with their scores on the format's own scale."""

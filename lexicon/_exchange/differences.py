@@ -115,6 +115,8 @@ class _Side:
         aside = corpus.get("set_aside")
         copies = _number(aside, "copies", 0) if isinstance(aside, dict) else 0
         self.size = _number(corpus, "documents", np.nan) - copies
+        if isinstance(rows := corpus.get("rows"), dict):
+            self.size = _number(rows, "counted", 0) + _number(rows, "without_group", 0)
         self.size = np.maximum(self.size, np.nanmax(self.documents, initial=1))
         self.shares = self.documents / self.size
         # A word that is missing was too rare; a phrase may only have said nothing new.

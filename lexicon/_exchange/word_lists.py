@@ -22,6 +22,27 @@ _SYMBOLS: Rule = ("emoji and emoticons", lambda entry: not _WORDS.fullmatch(entr
 _FAINT, _NEVER_FAINT = 0.55, 1.0  # The first, of the median polar term's size.
 _CASES = "terms that differ only in case"
 _VADER_RULE_WORDS = ("no", "but", "least", "kind")
+_UNNEGATED = 'It does not negate, so "not good" counts as "good".'
+USAGE = {
+    "vader": "Load it with SentimentIntensityAnalyzer(lexicon_file=ABSOLUTE_PATH). VADER splits at "
+    "spaces alone, so it cannot match words of unspaced scripts.",
+    "afinn": (
+        "Load it with Afinn().setup_from_file(PATH). It negates only in the listed phrases, and "
+        "cannot match a phrase that the text writes with a hyphen."
+    ),
+    "liwc": (
+        "Load it as a custom dictionary in LIWC, or with liwc.load_token_parser(PATH), and give "
+        f"it words in lower case. {_UNNEGATED}"
+    ),
+    "tidytext": 'Load it with readr::read_csv(PATH), and inner_join it by "word" to the result of '
+    f"unnest_tokens. {_UNNEGATED}",
+    "quanteda": (
+        'Load it with dictionary(file = PATH, format = "YAML"), and apply it to tokens, not '
+        'to a dfm, with tokens_lookup(nested_scope = "dictionary"); without that, "not good" also '
+        'counts as "good". It negates only in the listed phrases, and matches hyphenated ones only '
+        "after tokens(split_hyphens = TRUE, remove_punct = TRUE)."
+    ),
+}
 
 
 def _selected(dictionary: Dictionary, *rules: Rule) -> tuple[dict[str, float], list[str]]:
@@ -40,6 +61,8 @@ def _selected(dictionary: Dictionary, *rules: Rule) -> tuple[dict[str, float], l
             f"this format can hold none of the {', '.join(losses)}; use `to='json'`, or a larger "
             "corpus"
         )
+    # These tools take "won't" and "won’t" for two words.
+    scores = {term.replace("'", "’"): score for term, score in scores.items()} | scores
     return dict(sorted(scores.items())), [*losses, "the intervals and counts"]
 
 

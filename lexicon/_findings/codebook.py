@@ -10,6 +10,7 @@ from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
 from lexicon._engines.loaded import LoadedModel
 from lexicon._progress import Progress
+from lexicon._scoring.negators import with_negators
 
 _WEIGHT_OF_KIND = {"topic": 1.0, "name": 0.6, "opinion": 0.45, "other": 0.45, None: 1.0}
 _VOICE_OF_KIND = {"topic": 0.15, "name": 0.0, "opinion": 1.0, "other": 0.3, None: 1.0}
@@ -30,7 +31,7 @@ class Codebook:
 
     @classmethod
     def of(cls, dictionary: Dictionary, model: LoadedModel, progress: Progress) -> Self:
-        index = TermIndex(dictionary, model.tokenizer, progress)
+        index = TermIndex(with_negators(dictionary), model.tokenizer, progress)
         entries = [dictionary[term] for term in index.terms]
         spelled: dict[str, str] = {}
         given = [

@@ -52,7 +52,7 @@ def distinctive_terms(
     share, other_share = counts / size, elsewhere / rest.clip(1)
     tried = (counts >= _FEWEST_DOCUMENTS) & (share > _LEAST_RATIO * other_share) & (rest > 0)
     p = np.ones(len(counts))
-    p[tried] = shares_p(counts[tried], size[tried], elsewhere[tried], rest[tried]) / 2
+    p[tried] = shares_p(counts[tried], size[tried], elsewhere[tried], rest[tried])
     tests = np.count_nonzero(sizes >= _FEWEST_DOCUMENTS) * np.count_nonzero(
         totals >= _FEWEST_DOCUMENTS
     )

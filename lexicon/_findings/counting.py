@@ -77,23 +77,20 @@ class Counting:
         )
         return {key: Quotable(merit, name, row, (a, b)) for key, merit, row, a, b in found}
 
-    def __call__(self, names: tuple[str, str]) -> Counted:
-        """Of a chunk with its copies, which get their themes but are not counted."""
-        chunk, without_copies = (SpooledChunk.read(self.workspace.folder / name) for name in names)
-        index, counts = self.codebook.index, without_copies.lengths > 0
+    def __call__(self, name: str) -> Counted:
+        chunk = SpooledChunk.read(self.workspace.folder / name)
+        groups, index = chunk.groups(self.groups).astype(np.int64), self.codebook.index
+        counts = groups >= 0
         clauses = self.reader.read(chunk)
         found, rows, mentions = (
             clauses.found,
             clauses.rows,
             mentions_in(chunk, clauses, self.codebook),
         )
-        spoken, groups, term_keys = (
-            spoken_of(mentions, self.codebook),
-            np.zeros(len(counts), np.int64),
-            rows[:0],
-        )
+        spoken, term_keys = spoken_of(mentions, self.codebook), rows[:0]
+        spoken = Spoken._make(column[counts[spoken.rows]] for column in spoken)
         if self.groups:
-            groups += self.groups.of(chunk.group_keys()) + 1
+            groups += 1
             used = index.is_polar[found.terms] & (found.negators < 0) & counts[rows]
             used &= (found.scores != 0) & (self.codebook.voices[found.terms] > 0)
             size = len(index.terms)
@@ -102,9 +99,9 @@ class Counting:
             term_keys = groups[holders] * size + families
         return Counted(
             np.bincount(groups[counts], minlength=len(self.groups.names) + 1 if self.groups else 1),
-            self._key(groups[spoken.rows], spoken.themes, spoken.sides)[counts[spoken.rows]],
+            self._key(groups[spoken.rows], spoken.themes, spoken.sides),
             term_keys,
-            self._quotables(names[0], chunk, mentions, groups, counts),
+            self._quotables(name, chunk, mentions, groups, counts),
             spoken,
             ChunkSurvey(*json.loads(chunk.survey_json.tobytes())[1]),
             chunk.written().ids if self.wants_ids else None,

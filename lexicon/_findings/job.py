@@ -116,9 +116,7 @@ def find(
     )
     totals, first = _Totals(len(groups.names) if groups else 0, len(names)), 1
     with bench.progress.bar("Themes", len(spool.names), "chunk") as advance:
-        for counted in bench.runner.map(
-            counting, zip(spool.names_with_copies, spool.names, strict=True)
-        ):
+        for counted in bench.runner.map(counting, spool.counted_names):
             totals.add(counted)
             if assign:
                 assign(_assignments(counted, first, names))
@@ -138,7 +136,7 @@ def find(
         for (group, theme, side), quotable in quotables.items()
         if group is None or side == _side_to_quote(totals.themes[group, theme])
     )
-    quoted = quotations_of(wanted, spool.workspace, bench.model.tokenizer)
+    quoted = quotations_of(wanted, spool.workspace, bench.model.tokenizer, spool.shown)
     quotations = {key: quoted.get(quotable, Quotation()) for key, quotable in quotables.items()}
 
     def row(theme: int, group: int | None, *more: Any) -> Theme:

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import PurePath
 
 from lexicon._build.spooled import SpooledChunk
 from lexicon._findings.counting import Quotable
 from lexicon._findings.results import Quotation
 from lexicon._model.tokenizer import Token, Tokenizer
+from lexicon._personal_data import with_short_masks
 from lexicon._running.workspace import Workspace
 
 _LONGEST = 240
@@ -26,12 +27,15 @@ def _sentence(text: str, tokens: list[Token], first: int, last: int) -> str:
     ]
     lead, tail = _LEAD.search(before), _TAIL.match(after)
     whole = (lead[0] if lead else "") + text[start:end] + (tail[0] if tail else "")
-    plain = SPACE.sub(" ", whole).strip().lstrip(",:)- ")
+    plain = with_short_masks(SPACE.sub(" ", whole)).strip().lstrip(",:)- ")
     return plain if len(plain) <= _LONGEST else plain[:_LONGEST].rsplit(" ", 1)[0] + " …"
 
 
 def quotations_of(
-    wanted: Iterable[Quotable], workspace: Workspace, tokenizer: Tokenizer
+    wanted: Iterable[Quotable],
+    workspace: Workspace,
+    tokenizer: Tokenizer,
+    shown: Callable[[str], str],
 ) -> dict[Quotable, Quotation]:
     by_chunk, found = defaultdict(set), {}
     for quotable in wanted:
@@ -42,7 +46,9 @@ def quotations_of(
         for quotable in quotables:
             row, (start, stop) = quotable.row, quotable.tokens
             text, places = written.texts[row], chunk.places_in_text(row)
-            sentence = _sentence(text, tokenizer.tokens(text), places[start], places[stop - 1])
+            sentence = _sentence(
+                shown(text), tokenizer.tokens(text), places[start], places[stop - 1]
+            )
             place = f"{PurePath(written.files[row]).name}, line {written.lines[row]}"
             found[quotable] = Quotation(sentence, place)
     return found

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from lexicon._arguments import path_of
 from lexicon._choices import PathLike, Period
 from lexicon._display.frames import frame_of
+from lexicon._edits import keep_edits, rows_in
 from lexicon._findings.clauses import ClauseReader
 from lexicon._output import check_output
 from lexicon._tables import Table, table_of, write_table
@@ -116,8 +119,21 @@ class Themes(list[Theme]):
         """A pandas frame with the columns of the CSV file."""
         return frame_of(self, self._columns())
 
-    def save(self, path: PathLike) -> None:
-        """Write CSV, or the format that the name ends in."""
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write CSV, or the format that the name ends in. `force` replaces an edited file too."""
         path = path_of("path", path)
         check_output(path, self._inputs)
+        keep_edits(path, force, partial(are_edited_themes, known=[t.theme for t in self]))
         write_table(path, self._table())
+
+
+def are_edited_themes(path: Path, known: Collection[str | None]) -> bool:
+    """Our themes are named by their terms, or else by the codebook that is `known`."""
+    names, *rows = [*rows_in(path, "theme")] or [()]
+    if "terms" not in names:
+        return False
+    named = ((cells[names.index("theme")], cells[names.index("terms")]) for cells in rows)
+    return not set(names) <= {*THEME_COLUMNS, ""} or any(
+        name not in known and set(name.split(", ")).isdisjoint(terms.split(", "))
+        for name, terms in named
+    )

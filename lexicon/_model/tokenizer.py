@@ -1,5 +1,4 @@
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple, Self, get_args
@@ -10,21 +9,10 @@ from numpy.typing import NDArray
 from lexicon import _limits, _native
 from lexicon._arrays import Ids, Integers, Offsets, offsets_of
 from lexicon._choices import Segmenter
-from lexicon._errors import LexiconError
+from lexicon._errors import LexiconError, refusing_surrogates
 from lexicon._model.segmenters import has_work, splitter
 
 NO_WORDS = _native.WordTable([])
-
-
-@contextmanager
-def refusing_surrogates() -> Iterator[None]:
-    try:
-        yield
-    except UnicodeEncodeError as error:
-        near = error.object[max(error.start - 20, 0) : error.end + 20]
-        raise LexiconError(
-            f"the text {near!a} is not valid Unicode; decode it with its true encoding"
-        ) from error
 
 
 class Mark(IntEnum):

@@ -12,7 +12,7 @@ from lexicon._arrays import Floats, Ids, offsets_of
 from lexicon._model.tokenizer import Batch
 from lexicon._model.weights import Tensors, embedding_of
 
-_LEAST_KNOWN_SHARE = 0.25
+_LEAST_KNOWN_SHARE, _PERCENT_OF_A_NOUN = 0.25, 25
 # A row of `pieces.meanings` holds a leaning, the classes times this scale, and then a meaning.
 MEANING_STEP, CLASS_SCALE = 1 / 32, 3
 
@@ -64,6 +64,13 @@ class Vectors:
             return batch.lengths > 0
         known = np.diff(offsets_of(is_known)[batch.offsets])
         return np.asarray(known > _LEAST_KNOWN_SHARE * batch.lengths)
+
+    def nouns(self) -> NDArray[np.bool_]:
+        """Which words of the vocabulary may be nouns: all, unless it knows their classes."""
+        found = np.ones(len(self._tensors["embedding"]), bool)
+        if (classes := self._tensors.get("word_classes")) is not None:
+            found[: len(classes)] = classes[:, WordClass.THING] > _PERCENT_OF_A_NOUN
+        return found
 
     def known_rows(self, batch: Batch) -> Ids:
         """Each token's row of the embedding. That of any other word is row zero, all zeros."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from lexicon._build.cleaning import what_was_set_aside
+from lexicon._build.account import Account, what_was_set_aside
 from lexicon._build.spool import Bench, Spool
 from lexicon._corpus.documents import Documents, columns_read
 from lexicon._dictionary.dictionary import Dictionary
@@ -37,6 +37,7 @@ class Contents(NamedTuple):
     title: str
     facts: dict[str, str]
     corpus_hash: str
+    account: Account
 
     @property
     def overrides(self) -> dict[str, float | None]:
@@ -84,10 +85,11 @@ def _facts(record: dict[str, Any], documents: Documents, name: str, spool: Spool
     read += [f"labels from {corpus['label_column']!r}"] if corpus.get("label_column") else []
     read += [f"groups from {spool.groups.column!r}"] if spool.groups else []
     return {
-        "Corpus": f"{name}: {survey.rows.read:,} documents, {survey.tokens:,} words",
+        "Corpus": f"{name}: {survey.tokens:,} words",
+        "Rows": str(spool.account()),
         "Columns": "; ".join(read) or "None: the documents are plain text",
         "Languages": survey.languages.summary() or "Not looked for",
-        "Set aside": what_was_set_aside(spool.set_aside) or "Nothing",
+        "Set aside": what_was_set_aside(spool.set_aside) or "No repeated record or boilerplate",
         "Labels": str(corpus.get("labels") or ("None were used" if record else "Not recorded")),
         "Model": f"{built_with.get('name')} (SHA-256 {str(built_with.get('sha256'))[:12]})",
         "Highlights": f"By {file.file_name}, which knows {survey.coverage:.0%} of the words",
@@ -126,4 +128,5 @@ def contents_of(
         f"Findings in {name}",
         facts,
         spool.sha256,
+        spool.account(),
     )

@@ -61,7 +61,7 @@ def report_page(contents: Contents, data: str) -> str:
     script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     findings, facts = contents.findings, contents.facts | {"Left out": _left_out(contents)}
-    is_clean = facts["Set aside"] == "Nothing"
+    account = contents.account
     body = Template(_asset("report.html")).substitute(
         _bars(contents)
         | {figure: escaped(contents.meaning(figure)) for figure in MEANINGS}
@@ -69,7 +69,7 @@ def report_page(contents: Contents, data: str) -> str:
         title=escaped(contents.title),
         size=f"{len(contents.dictionary):,}",
         documents=f"{findings.documents:,}",
-        set_aside="" if is_clean else ", after copies and boilerplate were set aside",
+        set_aside=f" (rows: {account})" * (account.read > account.counted),
         themes=themes_section(contents),
         groups=groups_section(contents),
         facts="".join(f"<dt>{name}</dt><dd>{escaped(said)}</dd>" for name, said in facts.items()),

@@ -16,6 +16,7 @@ from lexicon._build.spooled import SpooledChunk
 from lexicon._findings.clauses import ClauseReader, around
 from lexicon._findings.quoting import SPACE
 from lexicon._model.tokenizer import Token
+from lexicon._personal_data import with_short_masks
 from lexicon._running.workspace import Workspace
 from lexicon._visible import visible
 
@@ -49,7 +50,7 @@ class Passage:
             done = end
         pieces.append(" …" if own[-1] + 1 < len(tokens) else text[done:])
         pieces[0] = "… " if own[0] else pieces[0]
-        spaced = (SPACE.sub(" ", piece) for piece in pieces)
+        spaced = (with_short_masks(SPACE.sub(" ", piece)) for piece in pieces)
         self.pieces = [
             visible(p[:_LONGEST_PIECE]) + "…" * (len(p) > _LONGEST_PIECE) for p in spaced
         ]
@@ -138,7 +139,7 @@ class _Drawing:
         return np.bincount(slots[is_clear], minlength=len(self.cut_offs)), passages
 
 
-def _cut_all(passages: list[Passage], bench: Bench) -> None:
+def _cut_all(passages: list[Passage], spool: Spool, bench: Bench) -> None:
     by_chunk: dict[str, dict[int, list[Passage]]] = defaultdict(lambda: defaultdict(list))
     for passage in passages:
         by_chunk[passage.chunk][passage.row].append(passage)
@@ -146,9 +147,9 @@ def _cut_all(passages: list[Passage], bench: Bench) -> None:
         chunk = SpooledChunk.read(bench.workspace.folder / name)
         texts, files, lines, _ = chunk.written()
         for row, of_row in by_row.items():
-            tokens = bench.model.tokenizer.tokens(texts[row])
+            tokens, text = bench.model.tokenizer.tokens(texts[row]), spool.shown(texts[row])
             for passage in of_row:
-                passage.cut(texts[row], tokens, chunk.places_in_text(row))
+                passage.cut(text, tokens, chunk.places_in_text(row))
                 passage.place = f"{PurePath(files[row]).name}, line {lines[row]}"
 
 
@@ -160,8 +161,8 @@ def sample_passages(
     is_wanted = np.array([term in wanted for term in index.terms], bool)
     uses = np.zeros(len(cut_offs), np.int64)
     drawing = _Drawing(spool.workspace, reader, is_wanted, cut_offs)
-    with bench.progress.bar("Passages", len(spool.names), "chunk") as advance:
-        for counts, passages in bench.runner.map(drawing, spool.names):
+    with bench.progress.bar("Passages", len(spool.counted_names), "chunk") as advance:
+        for counts, passages in bench.runner.map(drawing, spool.counted_names):
             uses += counts
             for slot, passage in passages:
                 if all(other.draw != passage.draw for other in kept[slot]):
@@ -169,6 +170,6 @@ def sample_passages(
                     if len(kept[slot]) == PER_SIDE:
                         cut_offs[slot] = kept[slot][-1].draw
             advance(1)
-    _cut_all([passage for passages in kept.values() for passage in passages], bench)
+    _cut_all([passage for passages in kept.values() for passage in passages], spool, bench)
     slots = {slot: (index.terms[slot // 2], bool(slot % 2)) for slot in sorted(kept)}
     return Passages({slots[s]: kept[s] for s in slots}, {slots[s]: int(uses[s]) for s in slots})

@@ -7,6 +7,7 @@ from lexicon._arguments import path_of
 from lexicon._choices import PathLike
 from lexicon._display.frames import frame_of_cells
 from lexicon._display.markup import framed
+from lexicon._edits import keep_edits
 from lexicon._errors import LexiconError
 from lexicon._output import atomic_write, check_output
 from lexicon._report.contents import Contents
@@ -63,11 +64,15 @@ class Report:
         )
         return frame_of_cells(rows, ("term", "reads", "place", "passage"))
 
-    def save(self, path: PathLike) -> None:
-        """Write one HTML file, or a workbook if the name ends in .xlsx."""
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write one HTML file, or a workbook if the name ends in .xlsx.
+
+        force: also replace a workbook that somebody has edited.
+        """
         path = path_of("path", path)
         check_report_name(path)
         check_output(path, self._inputs)
+        keep_edits(path, force)
         with atomic_write(path) as file:
             if path.suffix.lower() == ".xlsx":
                 write_workbook(self._contents, file)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from lexicon._corpus.chunk import Chunk, Remark
-from lexicon._corpus.columns import Column
+from lexicon._corpus.columns import RECORD, Column
 from lexicon._corpus.documents import Documents, Files
 from lexicon._corpus.reading import pass_on
 from lexicon._errors import LexiconError, needs_extra
@@ -102,7 +102,8 @@ class Cluster:
             raise LexiconError("a cluster reads files; save the texts, or leave out `scheduler`")
         with progress.bar("Reading", documents.size(), "B") as advance:
             for results, size, remarks in self.map(
-                partial(_read_shard, work, wanted), documents.shards(bool(wanted))
+                partial(_read_shard, work, wanted),
+                documents.shards(any(c != RECORD for c in wanted)),
             ):
                 pass_on(remarks, documents, progress)
                 yield from results

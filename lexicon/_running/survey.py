@@ -49,7 +49,7 @@ class Survey:
     def __init__(self, documents: Documents, progress: Progress) -> None:
         self._documents, self._progress = documents, progress
         self._advice: str | None = None
-        self._worded = self.foreign = self._unread = 0
+        self.worded = self.foreign = self._unread = 0
         self._sample: list[str] = []
         self.rows = RowCount(progress)
         self.tokens = self.known_tokens = 0
@@ -65,7 +65,7 @@ class Survey:
         self.tokens += met.tokens
         self.known_tokens += met.known_tokens
         self._advice = self._advice or met.advice
-        self._worded += met.worded
+        self.worded += met.worded
         self.foreign += met.foreign
         self._unread += met.unread
         if met.foreign_sample:
@@ -93,8 +93,8 @@ class Survey:
             self._progress.warn(self._advice)
 
     def _tell_languages(self, model: LoadedModel) -> None:
-        self.models = model.parts(self.foreign / max(self._worded, 1))
-        english = self._worded - self.foreign if isinstance(model, PackagedModels) else 0
+        self.models = model.parts(self.foreign / max(self.worded, 1))
+        english = self.worded - self.foreign if isinstance(model, PackagedModels) else 0
         self.languages = Languages(english, self.foreign, self._sample, model.language)
         # Naming the languages takes longer than scoring a few texts does.
         if self._progress.quiet or not self.languages.shares:

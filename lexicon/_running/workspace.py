@@ -3,14 +3,15 @@
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexicon._errors import naming_file
+from lexicon._errors import LexiconError, naming_file
 
 _REMOVING_THREADS = 4  # Deleting a large spool mostly waits for the disk.
 
@@ -50,21 +51,56 @@ class Workspace:
             shutil.rmtree(gone, ignore_errors=True)
 
 
+def _is_ours(folder: Path) -> bool:
+    is_owned = not hasattr(os, "geteuid") or folder.lstat().st_uid == os.geteuid()
+    return is_owned and not folder.is_symlink()
+
+
+def _claimed(folder: Path, stack: ExitStack) -> bool:
+    """False if another run works in it. The system drops the lock when a run is killed."""
+    if sys.platform != "win32":
+        import fcntl
+
+        handle = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, handle)
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # Some network file systems have no locks.
+            return not isinstance(error, BlockingIOError)
+    return True
+
+
+def _private(folder: Path, stack: ExitStack) -> Path:
+    """It holds the corpus's words."""
+    folder.mkdir(0o700, exist_ok=True)
+    if not _is_ours(folder):
+        raise LexiconError(f"{folder} is someone else's, or a link; choose another `work_dir`")
+    folder.chmod(0o700)
+    if not _claimed(folder, stack):
+        raise LexiconError(
+            f"another run with `resume` is working in {folder}; wait for it, or name another output"
+        )
+    return folder
+
+
 @contextmanager
-def open_workspace(parent: Path | None, resumable_name: str | None = None) -> Iterator[Workspace]:
-    with naming_file("write to", parent or "the temporary folder"):
-        if parent:
-            parent.mkdir(parents=True, exist_ok=True)
-        if parent and resumable_name:
-            folder = parent / resumable_name
-            folder.mkdir(exist_ok=True)
-        else:
-            folder = Path(tempfile.mkdtemp(prefix="lexicon-", dir=parent))
-    workspace = Workspace(folder.absolute(), bool(resumable_name))
-    try:
-        yield workspace
-    except BaseException:
-        if not workspace.is_kept:
-            workspace.remove()
-        raise
-    workspace.remove()
+def open_workspace(parent: Path | None, kept: Path | None, resume: bool) -> Iterator[Workspace]:
+    """`kept` is where `resume` keeps this job's progress. A job that succeeds leaves none."""
+    with ExitStack() as stack:
+        with naming_file("write to", parent or "the temporary folder"):
+            if parent:
+                parent.mkdir(parents=True, exist_ok=True)
+            if kept and resume:
+                folder = _private(kept, stack)
+            else:
+                folder = Path(tempfile.mkdtemp(prefix="lexicon-", dir=parent))
+        workspace = Workspace(folder.absolute(), resume)
+        try:
+            yield workspace
+        except BaseException:
+            if not resume:
+                workspace.remove()
+            raise
+        workspace.remove()
+        if kept and kept.is_dir() and _is_ours(kept) and _claimed(kept, stack):
+            Workspace(kept, False).remove()

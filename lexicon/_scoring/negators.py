@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._arrays import Ids, Numbers, Truths
+from lexicon._dictionary.dictionary import Dictionary
 from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.packaged import packaged
 from lexicon._model.tokenizer import Batch, ids_of
 from lexicon._model.vectors import WordClass
 from lexicon._native import WordTable
@@ -67,6 +69,23 @@ def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, lis
     least = np.maximum(_CLEARLY, _AS_WELL * np.maximum(before, after))
     sides = {"before": before > least, "after": after > least}
     return {side: sorted(compress(words, negates)) for side, negates in sides.items()}
+
+
+def _recovered_negators(dictionary: Dictionary, model: LoadedModel) -> dict[str, list[str]]:
+    """As a build found them, for a dictionary of ours that has lost its record."""
+    entries = sorted(dictionary.values(), key=lambda entry: -(entry.documents or 0))
+    entries = [entry for entry in entries if " " not in entry.term]
+    common = [entry.term for entry in entries]
+    foreign = model.judge(model.tokenizer.encode([" ".join(common[:200])], model.file.vocabulary))
+    is_unfit = np.array([entry.kind in ("topic", "name") for entry in entries], bool)
+    return negators_of(model.parts(float(foreign.is_foreign[0])), common, is_unfit)
+
+
+def with_negators(dictionary: Dictionary, language: str | None = None) -> Dictionary:
+    if not dictionary.record.get("lacks_negators"):
+        return dictionary
+    negators = _recovered_negators(dictionary, packaged(language, "native", "cpu"))
+    return Dictionary(dictionary.values(), dictionary.record | {"negators": negators})
 
 
 def negators_of(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lexicon import _native
 from lexicon._choices import Polarity
 from lexicon._display.frames import frame_of
-from lexicon._model.tokenizer import refusing_surrogates
+from lexicon._errors import refusing_surrogates
 from lexicon._output import text_cell, text_cells
 from lexicon._scoring.scoring import Label, ScoredRows
 from lexicon._tables import writer_of
@@ -115,11 +115,15 @@ def _typed_columns(rows: ScoredRows) -> list[Any]:
 
 
 def write_scores(
-    chunks: Iterable[ScoredRows], more: Sequence[str], file: BinaryIO, kind: str
+    chunks: Iterable[ScoredRows],
+    more: Sequence[str],
+    file: BinaryIO,
+    kind: str,
+    may_be_integers: Callable[[str], bool],
 ) -> None:
     if kind != "csv":
         types = {"probability": float, "score": float, "matches": int}
-        with writer_of(kind, file, [*COLUMNS, *more], types) as write:
+        with writer_of(kind, file, [*COLUMNS, *more], types, None, may_be_integers) as write:
             for rows in chunks:
                 write(_typed_columns(rows))
         return

@@ -69,9 +69,9 @@ def test_a_title_is_named_and_can_be_joined():
     assert [row["label"] for row in joined] == ["positive", "negative"] * 3
 
 
-def test_wrapped_files_are_named(six):
-    assert "--format document" in run("score", CORPORA / "wrapped", "-q").stderr
-    assert scores(CORPORA / "wrapped", "--format", "document") == six
+def test_wrapped_files_are_read_whole(six):
+    assert scores(CORPORA / "wrapped") == six
+    assert len(scores(CORPORA / "wrapped", "--format", "text")) == 18
     for i in (0, 3):
         write(f"lines/{i}.txt", "\n".join(SIX[i : i + 3]))
     assert run("score", "lines", "-q").stderr == ""

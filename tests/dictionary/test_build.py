@@ -201,9 +201,10 @@ def test_overrides_pin_and_remove():
     ]
 
 
-def test_a_rebuild_that_forgets_the_overrides_is_warned_of():
+def test_a_rebuild_keeps_the_recorded_overrides():
     run("build", EXAMPLE, "-o", "d.csv", "--overrides", write("o.csv", "lid,remove\n"))
-    assert "--overrides" in run("build", EXAMPLE, "-o", "d.csv").stderr
+    assert "--force drops them" in run("build", EXAMPLE, "-o", "d.csv").stderr
+    assert "lid" not in lexicon.Dictionary.load("d.csv")
 
 
 def test_the_wrong_language_gets_a_warning():

@@ -27,7 +27,7 @@ def saved():
 def test_it_loads_as_it_was_saved(saved):
     loaded = lexicon.Dictionary.load("d.csv")
     assert list(loaded.values()) == list(saved.values())
-    assert loaded.record == {"format": 2, **saved.record}
+    assert loaded.record == {"format": 3, **saved.record, "table": loaded.record["table"]}
     assert {"'=)", "'-_-"} <= {row["term"] for row in parse(Path("d.csv").read_text("utf-8"))}
 
 
@@ -37,8 +37,8 @@ def test_it_loads_after_editing_in_a_spreadsheet(saved):
         row["term"] = "TRUE" if row["term"] == "true" else row["term"]
         row["score"] = "-3" if row["term"] == "great" else row["score"].replace(".", ",")
     table = [[*row.values(), "a note"] for row in lines] + [
-        ["", "Bought it", "0,5"] + [""] * 10,
-        [""] * 13,
+        ["", "Bought it", "0,5"] + [""] * (len(lines[0]) - 2),
+        [""] * (len(lines[0]) + 1),
     ]
     path = write_csv("e.csv", [*lines[0], "notes"], table, delimiter=";")
     loaded = lexicon.Dictionary.load(write("e.csv", b"\xef\xbb\xbf" + path.read_bytes()))

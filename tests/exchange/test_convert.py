@@ -89,6 +89,14 @@ def test_formats_without_sizes_leave_out_faint_terms():
     assert set(lexicon.convert(path, to="liwc").scores) == {"great", "awful"}
 
 
+@pytest.mark.parametrize("target", ["vader", "afinn", "liwc", "tidytext", "quanteda"])
+def test_an_export_says_how_to_load_it_and_has_both_apostrophes(target):
+    found = lexicon.convert({"ma'am": 2, "dull": -1}, to=target)
+    assert {"ma'am", "ma’am"} <= found.scores.keys()
+    assert found.usage.startswith("Load it")
+    assert ("nested_scope" in found.usage) == (target == "quanteda")
+
+
 def test_tidytext(source):
     frame = pd.read_csv(convert(source, "tidytext")[1])
     assert list(frame) == ["word", "sentiment"]
@@ -110,7 +118,7 @@ def test_tidytext(source):
 def test_tables_hold_everything(source, target, read):
     frame = read(convert(source, target)[1])
     pd.testing.assert_frame_equal(
-        frame, lexicon.Dictionary.load(source).to_frame(), check_dtype=False
+        frame.drop(columns="scoring"), lexicon.Dictionary.load(source).to_frame(), check_dtype=False
     )
     scores = frame.set_index("term").score
     assert scores.reindex(GOOD.split()).sum() > 0 > scores.reindex(BAD.split()).sum()

@@ -2,7 +2,7 @@ import random
 
 import pytest
 from stays import stays
-from support import rows, run, write
+from support import rows, run, write, write_csv
 
 import lexicon
 from lexicon._build import copies
@@ -27,11 +27,59 @@ def test_different_documents_all_count(clean):
     assert clean == counts(TEXTS, keep_duplicates=True)
 
 
-@pytest.mark.parametrize("copy", ["{}", "RT @user{n}: {}", "{}!! https://t.co/{n}", "{} n{n}"])
-def test_copies_count_once(copy):
+@pytest.mark.parametrize(
+    ("copy", "documents"),
+    [("{}", 1), ("RT @user{n}: {}", 1), ("{}!! https://t.co/{n}", 12), ("{} n{n}", 12)],
+)
+def test_a_score_hears_a_copy_once_and_only_repeats_are_not_counted(copy, documents):
     texts = TEXTS + [copy.format(REVIEW, n=n) for n in range(12)]
-    assert counts(texts, min_docs=1)["daughter"] == 1
+    found, once = (lexicon.build(each, min_docs=1) for each in (texts, texts[:-11]))
+    assert found["daughter"].documents == documents
+    assert found["awful"].score == pytest.approx(once["awful"].score, abs=0.02)
     assert counts(texts, keep_duplicates=True)["daughter"] == 12
+
+
+def test_a_short_retweet_before_its_original_counts_once():
+    assert counts(["RT @a: awful lift"] * 3 + TEXTS + ["awful lift"], min_docs=1)["lift"] == 1
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The lift is broken and does not work on floor {n}.",
+        "The lift is broken. {text}",
+        "{text} The lift was a real delight to ride up and down in.",
+    ],
+)
+def test_what_many_say_in_like_words_is_counted(said):
+    texts = [said.format(n=n, text=t) if n % 3 == 0 else t for n, t in enumerate(TEXTS)]
+    assert counts(texts)["lift"] == 167
+
+
+def test_the_same_words_from_other_people_count():
+    path = write_csv("a.csv", ["guest", "text"], enumerate(TEXTS + [REVIEW] * 40))
+    assert counts(path)["daughter"] == 40
+
+
+def test_texts_that_complain_of_other_things_are_no_copies():
+    form = (
+        "I am writing to say that the {} in our suite was broken all week and no one came to look "
+        "at it"
+    )
+    things = ["mirror", "sink", "kettle", "lamp", "curtain", "fridge", "radio", "tap"]
+    assert lexicon.build(TEXTS + [form.format(t) for t in things])["broken"].documents == 8
+
+
+@pytest.mark.parametrize(
+    "review",
+    [
+        "On day 2 I complained and the owner wrote: sorry. The sauna was awful.",
+        "On 3 May 2024 the owner wrote: sorry. The sauna was awful.",
+        "Nice lobby.\nCons:\n> awful sauna\n> thin walls",
+    ],
+)
+def test_a_review_is_no_email(review):
+    assert "sauna" in counts([*TEXTS, review], min_docs=1)
 
 
 def test_stock_answers_count_unless_the_whole_corpus_is_repeated(monkeypatch):
@@ -68,10 +116,10 @@ def test_a_complaint_that_many_make_is_no_boilerplate():
     assert counts(texts)["lift"] == sum("lift" in text for text in texts)
 
 
-def test_the_run_says_so_and_score_and_assignments_keep_every_row():
+def test_the_run_says_so_and_score_keeps_every_row():
     path = write("a.txt", "\n".join(TEXTS + TEXTS[:3]))
     told = run("themes", path, "--assignments", "a.csv").stderr
-    assert "3 copies of earlier documents, such as" in told
+    assert "3 repeated records or retweets, such as" in told
     assert "--keep-duplicates" in told
-    assert "\n503," in path.with_name("a.csv").read_text("utf-8")
+    assert "\n503," not in path.with_name("a.csv").read_text("utf-8")
     assert len(rows("score", path)) == 503
