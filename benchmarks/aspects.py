@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from common import WORK, print_table, read_rows, run_parts
-from judging import Reader, Units, read_csv, stretches
+from harness.common import WORK, print_table, read_rows, run_parts
+from harness.judging import Reader, Units, read_csv, stretches
 from sklearn.metrics import adjusted_mutual_info_score, balanced_accuracy_score
 
 import lexicon

@@ -5,12 +5,12 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from common import read_rows
+from harness.common import read_rows
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from lexicon._api.model import loaded
-from lexicon._arrays import Numbers
+from lexicon._base.arrays import Numbers
 from lexicon._model.tokenizer import Token, Tokenizer
 
 # A text's tokens, and how far each speaks for the class that the text is given.

@@ -3,8 +3,8 @@
 import random
 from pathlib import Path
 
-from common import WORK, print_table, read_rows, run_parts, splits, write_tsv
-from judging import judge
+from harness.common import WORK, print_table, read_rows, run_parts, splits, write_tsv
+from harness.judging import judge
 
 import lexicon
 

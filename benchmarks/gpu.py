@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from common import LEXICON, WORK, lexicon, print_table, run_parts
-from corpora import Corpus
-from paper_models import imdb_model
-from timing import hardware, time_job, time_process
+from harness.common import LEXICON, WORK, lexicon, print_table, run_parts
+from harness.corpora import Corpus
+from harness.paper_models import imdb_model
+from harness.timing import hardware, time_job, time_process
 
 
 def inference(data: Path) -> None:

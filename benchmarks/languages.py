@@ -4,10 +4,10 @@ import random
 from pathlib import Path
 from statistics import mean
 
-from common import WORK, print_table, read_rows, run_parts, splits, write_tsv
-from corpora import Corpus
-from judging import judge
-from timing import hardware, time_job
+from harness.common import WORK, print_table, read_rows, run_parts, splits, write_tsv
+from harness.corpora import Corpus
+from harness.judging import judge
+from harness.timing import hardware, time_job
 
 import lexicon
 from lexicon._model.languages import LANGUAGES

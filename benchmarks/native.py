@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from common import print_table, read_rows, run_parts
-from corpora import Corpus
-from paper_models import kitchen_model
+from harness.common import print_table, read_rows, run_parts
+from harness.corpora import Corpus
+from harness.paper_models import kitchen_model
+from harness.timing import hardware, time_call
 from scipy.stats import spearmanr
-from timing import hardware, time_call
 
 import lexicon
 from lexicon import _native
 from lexicon._api.model import loaded
-from lexicon._choices import EngineName
+from lexicon._base.choices import EngineName
 
 _ENGINES: tuple[EngineName, ...] = ("native", "onnx")
 _CHUNK = 800

@@ -5,9 +5,9 @@ from statistics import mean
 
 import attention
 import numpy as np
-from common import WORK, figures, print_table, run_parts, splits
-from judging import judge
-from paper_models import (
+from harness.common import WORK, figures, print_table, run_parts, splits
+from harness.judging import judge
+from harness.paper_models import (
     VARIANTS,
     encoder_vectors,
     imdb_model,
@@ -21,10 +21,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import lexicon
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import documents_of
-from lexicon._corpus.labels import LabelOptions
+from lexicon._corpus.values.labels import LabelOptions
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._progress import Progress
 from lexicon._training.examples import read_examples
 
 _IMDB_BEST = "--filters 128 --min-count 3 --epochs 3 --validation 0.04"

@@ -7,10 +7,10 @@ from statistics import mean
 from typing import NamedTuple
 
 import fasttext
-from common import WORK, read_rows
-from corpora import Corpus
+from harness.common import WORK, read_rows
+from harness.corpora import Corpus
+from harness.timing import Timing, time_call
 from sklearn.feature_extraction.text import CountVectorizer
-from timing import Timing, time_call
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from lexicon._model.tokenizer import Tokenizer

@@ -5,13 +5,13 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from unittest import mock
 
 import attention
-from common import (
+from harness.common import (
     DOMAINS,
     WORK,
     figures,
@@ -21,15 +21,15 @@ from common import (
     splits,
     write_rows,
 )
-from common import lexicon as command
-from judging import judge
+from harness.common import lexicon as command
+from harness.judging import judge
 from sklearn.metrics import roc_auc_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import lexicon
-from lexicon._build import estimates
-from lexicon._choices import Method
+from lexicon._base.choices import Method
 from lexicon._model.tokenizer import Tokenizer
+from lexicon._terms.estimating import estimates
 
 Scores = Mapping[str, float]
 Rows = list[dict[str, str]]
@@ -113,19 +113,18 @@ def peers(data: Path) -> None:
 
 def parts(data: Path) -> None:
     def row(name: str, method: Method, words: int, *without: str) -> list[str]:
-        with ExitStack() as stack:
-            for weight in without:
-                stack.enter_context(mock.patch.object(estimates, weight, 0))
+        weights = replace(estimates.ESTIMATES, **dict.fromkeys(without, 0))
+        with mock.patch.object(estimates, "ESTIMATES", weights):
             found = means(data, lambda rows: scores_of(built(rows, False, method, words)))
         return [name, *found[: len(MEASURES)]]
 
-    related = "_NEIGHBOURS", "_RELATIVES"
+    related = "neighbours", "relatives"
     steps = [
         row("CAM² in context (`--method cam`)", "cam", 1),
-        row("+ association", "combined", 1, "_ALONE", *related, "_LEANING"),
-        row("+ the term alone", "combined", 1, *related, "_LEANING"),
-        row("+ neighbours and other forms", "combined", 1, "_LEANING"),
-        row("+ leaning", "combined", 1),
+        row("+ association", "combined", 1, "alone", *related, "seed_prior"),
+        row("+ the term alone", "combined", 1, *related, "seed_prior"),
+        row("+ neighbours and other forms", "combined", 1, "seed_prior"),
+        row("+ seed-axis prior", "combined", 1),
         row("+ phrases (the default)", "combined", 3),
     ]
     print_table("What each part adds, with no labels", ["", *MEASURES], steps)

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import numpy as np
-from common import WORK, lexicon, print_table, run_parts
-from corpora import Corpus
-from timing import Timing, hardware, time_job
+from harness.common import WORK, lexicon, print_table, run_parts
+from harness.corpora import Corpus
+from harness.timing import Timing, hardware, time_job
 
 _DISTINCT, _PER_LINE, _LETTERS = 50_000_000, 100, 7
 _ONE_DOCUMENT_BYTES = 50_000_000

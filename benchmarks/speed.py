@@ -6,10 +6,10 @@ import time
 from functools import partial
 from pathlib import Path
 
-from common import LEXICON, WORK, figures, print_table, read_rows, run_parts
-from corpora import Corpus
+from harness.common import LEXICON, WORK, figures, print_table, read_rows, run_parts
+from harness.corpora import Corpus
+from harness.timing import REPEATS, Timing, hardware, job_command, time_call, time_job, time_process
 from peers import Contender, with_count_vectorizer, with_fasttext, with_vader
-from timing import REPEATS, Timing, hardware, job_command, time_call, time_job, time_process
 
 from lexicon import Model, _native, score
 from lexicon._model.tokenizer import PACKAGED

@@ -1,6 +1,9 @@
 """Export a training checkpoint as one self-contained ONNX model. Needs the `train` extra."""
 
-from lexicon import _arguments, _choices, _errors, _output
+from lexicon._base import arguments as _arguments
+from lexicon._base import choices as _choices
+from lexicon._base import errors as _errors
+from lexicon._output import files as _output
 
 __all__ = ["export"]
 

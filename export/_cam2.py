@@ -1,7 +1,7 @@
 import numpy as np
 
 from lexicon._model.weights import Cam2Weights, Tensors, embedding_of
-from lexicon._training.cam2 import Cam2
+from lexicon._training.networks.cam2 import Cam2
 from lexicon.export._graph import Graph
 
 _WORDS_AT_ONCE = 8192

@@ -7,21 +7,21 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from lexicon._arguments import check_choice
-from lexicon._arrays import Floats, offsets_of
-from lexicon._choices import Precision
+from lexicon._base.arguments import check_choice
+from lexicon._base.arrays import Floats, offsets_of
+from lexicon._base.choices import Precision
+from lexicon._base.errors import LexiconError
 from lexicon._engines.runtime import import_runtime
 from lexicon._engines.session import Session
-from lexicon._errors import LexiconError
 from lexicon._model.file import FORMAT, METADATA_KEY, ModelFile
 from lexicon._model.weights import Tensors, embedding_of
-from lexicon._output import atomic_write
+from lexicon._output.files import atomic_write
 from lexicon._training.batches import padded
-from lexicon._training.cam2 import Cam2
 from lexicon._training.checkpoint import Checkpoint
-from lexicon._training.dcnn import Dcnn
-from lexicon._training.network import Network
-from lexicon._training.scoped import ScopedCam2
+from lexicon._training.networks.cam2 import Cam2
+from lexicon._training.networks.dcnn import Dcnn
+from lexicon._training.networks.network import Network
+from lexicon._training.networks.scoped import ScopedCam2
 from lexicon.export._cam2 import cam2_graph, cam2_tensors, tap_peaks
 from lexicon.export._dcnn import dcnn_graph, dcnn_tensors
 from lexicon.export._scoped import scoped_graph, scoped_tensors

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lexicon._model.weights import DcnnWeights, Tensors
-from lexicon._training.dcnn import Dcnn
+from lexicon._training.networks.dcnn import Dcnn
 from lexicon.export._graph import Graph
 
 _NEVER_POOLED = -3e38

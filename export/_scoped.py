@@ -1,8 +1,8 @@
 """The scoped CAM² as standard ONNX nodes."""
 
-from lexicon._model.scoped import CELLS, FIRST_WORD, GAIN, REACH, WINDOW, Cell
+from lexicon._model.scoped import FIRST_WORD, GAIN, PROJECTIONS, REACH, WINDOW, Projection
 from lexicon._model.weights import Tensors
-from lexicon._training.scoped import ScopedCam2
+from lexicon._training.networks.scoped import ScopedCam2
 from lexicon.export._graph import Graph
 
 
@@ -41,23 +41,25 @@ def scoped_graph(tensors: Tensors) -> Graph:
     linear = node("Add", node("MatMul", "cells", vectors), node("Unsqueeze", "cell_biases", [1]))
     bounded = node("Clip", node.as_float(linear), -1.0, 1.0)
     masked = node("Mul", bounded, node("Unsqueeze", node.as_float(inside), [1]))
-    cells = node.several(CELLS, "Split", masked, axis=1, num_outputs=CELLS)
+    projections = node.several(PROJECTIONS, "Split", masked, axis=1, num_outputs=PROJECTIONS)
 
     total = node(
         "Add",
-        _carried(node, cells[Cell.ONWARD], cells[Cell.ONWARD_FADE], 1),
-        _carried(node, cells[Cell.BACKWARD], cells[Cell.BACKWARD_FADE], -1),
+        _carried(node, projections[Projection.ONWARD], projections[Projection.ONWARD_FADE], 1),
+        _carried(node, projections[Projection.BACKWARD], projections[Projection.BACKWARD_FADE], -1),
     )
     for tap in range(WINDOW):
-        total = node("Add", total, _moved(node, cells[tap], WINDOW // 2 - tap))
+        total = node("Add", total, _moved(node, projections[tap], WINDOW // 2 - tap))
     features = node("Relu", total)
 
-    is_mark = node("And", node("Greater", "ids", 0), node("Less", "ids", FIRST_WORD))
-    is_word = node("Unsqueeze", node.as_float(node("And", inside, node("Not", is_mark))), [1])
+    is_punctuation = node("And", node("Greater", "ids", 0), node("Less", "ids", FIRST_WORD))
+    is_word = node(
+        "Unsqueeze", node.as_float(node("And", inside, node("Not", is_punctuation))), [1]
+    )
     has_vector = node("Greater", node("ReduceMax", node("Abs", node.as_float(vectors)), [1]), 0.0)
     heads = (
-        node("ReduceSum", node("Mul", features, cells[cell]), [1])
-        for cell in (Cell.POLARITY, Cell.OPINION)
+        node("ReduceSum", node("Mul", features, projections[projection]), [1])
+        for projection in (Projection.POLARITY, Projection.OPINION)
     )
     v = node("Mul", node("Concat", *heads, axis=1), node("Mul", is_word, node.as_float(has_vector)))
     divisor = node("Sqrt", node("Add", node("ReduceSum", is_word, [2], keepdims=0), 1.0))

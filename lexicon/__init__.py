@@ -20,10 +20,10 @@ if _typing.TYPE_CHECKING:
     from lexicon._api.reporting import report
     from lexicon._api.scoring import iter_scores, score
     from lexicon._api.training import adapt, cross_validate, train
-    from lexicon._corpus.corpus import Corpus
+    from lexicon._base.errors import LexiconError
+    from lexicon._corpus.input.corpus import Corpus
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
-    from lexicon._errors import LexiconError
     from lexicon._evaluation.results import (
         Agreement,
         Coders,
@@ -50,10 +50,10 @@ else:
         "_api.reporting": "report",
         "_api.scoring": "iter_scores score",
         "_api.training": "adapt cross_validate train",
-        "_corpus.corpus": "Corpus",
+        "_corpus.input.corpus": "Corpus",
         "_dictionary.dictionary": "Dictionary",
         "_dictionary.entry": "Entry",
-        "_errors": "LexiconError",
+        "_base.errors": "LexiconError",
         "_evaluation.results": "Coders PairedTest Stability Agreement Evaluation ThreeWay",
         "_exchange.comparison": "Comparison",
         "_exchange.conversion": "Conversion",

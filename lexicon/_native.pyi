@@ -51,12 +51,15 @@ class Batch:
     overlong: int | None
     new_words: WordTable
     ids: _Words
-    marks: _Bytes
+    punctuation: _Bytes
     variants: tuple[bytes, _Integers]
     endings: _Bytes
     offsets: _Integers
 
 def encode(texts: Iterable[str], settings: TokenizerSettings, vocabulary: WordTable) -> Batch: ...
+def token_spans(
+    texts: Iterable[str], settings: TokenizerSettings
+) -> tuple[_Words, _Integers, bool]: ...
 def find_tokens(text: str, settings: TokenizerSettings) -> list[tuple[str, int, int, bool]]: ...
 
 class FoldedCam2:
@@ -87,30 +90,30 @@ def mean_features_gradient(
 ) -> tuple[_Floats, _Floats]: ...
 def k_max_positions(values: _Floats, lengths: _Integers, ks: _Integers, threads: int) -> _Words: ...
 
-class PieceVectors:
+class SubwordVectors:
     @staticmethod
-    def from_runs(
-        pieces: WordTable,
+    def from_ngrams(
+        subwords: WordTable,
         vectors: _Floats | NDArray[np.int8],
         scales: _Floats | None,
         vocabulary: WordTable,
         word_vectors: _Floats | NDArray[np.int8],
         word_scales: _Floats | None,
-    ) -> PieceVectors: ...
+    ) -> SubwordVectors: ...
     @staticmethod
     def from_splits(
-        pieces: WordTable,
+        subwords: WordTable,
         vectors: _Floats | NDArray[np.int8],
         scales: _Floats | None,
         likelihoods: _Floats,
         weights: _Floats,
-    ) -> PieceVectors: ...
+    ) -> SubwordVectors: ...
     def of(self, words: WordTable) -> _Floats: ...
 
-def start_with_pieces(words: WordTable, pieces: WordTable) -> NDArray[np.bool_]: ...
-def runs_of(words: WordTable) -> tuple[WordTable, _Words, _Integers]: ...
+def start_with_subwords(words: WordTable, subwords: WordTable) -> NDArray[np.bool_]: ...
+def ngrams_of(words: WordTable) -> tuple[WordTable, _Words, _Integers]: ...
 def splits_of(
-    words: WordTable, pieces: WordTable, likelihoods: _Floats
+    words: WordTable, subwords: WordTable, likelihoods: _Floats
 ) -> tuple[_Words, _Integers]: ...
 def stored_hashes(words: WordTable) -> NDArray[np.uint32]: ...
 def foreignness(words: WordTable, foreign: NDArray[np.uint32]) -> NDArray[np.int8]: ...
@@ -124,14 +127,14 @@ class ScopedCam2:
         self,
         embedding: _Floats | NDArray[np.int8],
         scales: _Floats | None,
-        pieces: PieceVectors | None,
+        subwords: SubwordVectors | None,
         weights: _Floats,
         biases: _Floats,
     ) -> None: ...
     def score(
         self,
         ids: _Words,
-        marks: _Bytes,
+        punctuation: _Bytes,
         endings: _Bytes,
         offsets: _Integers,
         new_words: WordTable,
@@ -165,10 +168,20 @@ class Matcher:
     def __init__(self, word_count: int, words: _Words, offsets: _Integers) -> None: ...
     def __len__(self) -> int: ...
     def find(
-        self, words: _Words, marks: _Bytes, offsets: _Integers, scores: _Numbers, roles: _Bytes
+        self,
+        words: _Words,
+        punctuation: _Bytes,
+        offsets: _Integers,
+        scores: _Numbers,
+        roles: _Bytes,
     ) -> tuple[_Integers, _Words, _Numbers, _Words]: ...
     def totals(
-        self, words: _Words, marks: _Bytes, offsets: _Integers, scores: _Numbers, roles: _Bytes
+        self,
+        words: _Words,
+        punctuation: _Bytes,
+        offsets: _Integers,
+        scores: _Numbers,
+        roles: _Bytes,
     ) -> tuple[_Numbers, _Numbers, _Integers]: ...
 
 def renumbered(words: _Words, numbers: _Words) -> _Words: ...
@@ -178,7 +191,7 @@ class ScoredTokens:
     def __init__(
         self,
         words: _Words,
-        marks: _Bytes,
+        punctuation: _Bytes,
         scores: NDArray[np.int16],
         offsets: _Integers,
         evidence: NDArray[np.int32],
@@ -213,13 +226,28 @@ def signatures(
 ) -> NDArray[np.uint16]: ...
 
 class Lines(Sequence[str]):
+    @overload
     def __init__(self, content: bytes) -> None: ...
+    @overload
+    def __init__(self, content: bytes, offsets: _Integers) -> None: ...
     def __len__(self) -> int: ...
     @overload
     def __getitem__(self, index: int) -> str: ...
     @overload
     def __getitem__(self, index: slice) -> list[str]: ...
 
+def parse_rows(
+    text: bytes,
+    is_last: bool,
+    first_line: int,
+    delimiter: str,
+    is_quoted: bool,
+    width: int,
+    named_width: int,
+    wanted: Sequence[int],
+) -> tuple[list[Lines], _Integers, list[tuple[int, int, int]], int, int, bool]: ...
+def packed_texts(texts: Iterable[str]) -> tuple[bytes, _Integers]: ...
+def distinct_texts(texts: Iterable[str]) -> tuple[list[str], _Words]: ...
 def texts_holding(texts: Iterable[str], needles: Sequence[str]) -> list[int]: ...
 def texts_among(texts: Iterable[str], wanted: WordTable, longest: int) -> list[int]: ...
 def score_rows(

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, run
 
 from lexicon._cli import cli
-from lexicon._training.settings import Settings
+from lexicon._training.networks.settings import Settings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from support import STORED, texts, write
 
 import lexicon
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import documents_of
-from lexicon._progress import Progress
 
 MODELS = st.sampled_from(["cam2-1.onnx", "dcnn-1.onnx"]).map(lambda name: STORED / name)
 EDITS = st.lists(
@@ -26,7 +26,7 @@ JSON = st.recursive(
     ),
     max_leaves=4,
 )
-TABLE_PIECES = st.sampled_from(
+TABLE_SUBWORDS = st.sampled_from(
     [
         b"text",
         b"term",
@@ -121,7 +121,7 @@ def test_wrong_fields_in_a_dictionarys_record(data):
 
 @given(
     st.sampled_from(["a.csv", "a.txt", "a.jsonl"]),
-    st.lists(TABLE_PIECES, max_size=25).map(b"".join),
+    st.lists(TABLE_SUBWORDS, max_size=25).map(b"".join),
 )
 def test_any_bytes_as_a_corpus_or_a_list(name, content):
     path = write(name, content)

@@ -14,7 +14,7 @@ import pytest
 
 INPUTS = Path(__file__).with_name("inputs")
 ROUNDS = 3000 if os.environ.get("LEXICON_FUZZ") == "long" else 40
-PIECES = [
+SUBWORDS = [
     b"",
     b"\0",
     b"\xff\xff\xff\x7f",
@@ -32,8 +32,10 @@ PIECES = [
 
 def damaged(content, rng):
     for _ in range(rng.randint(1, 3)):
-        at, piece = rng.randrange(len(content) + 1), rng.choice([*PIECES, rng.randbytes(2)])
-        content = content[:at] + piece + content[at + rng.choice([0, len(piece), len(piece), 40]) :]
+        at, subword = rng.randrange(len(content) + 1), rng.choice([*SUBWORDS, rng.randbytes(2)])
+        content = (
+            content[:at] + subword + content[at + rng.choice([0, len(subword), len(subword), 40]) :]
+        )
     return content
 
 

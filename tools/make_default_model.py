@@ -16,20 +16,20 @@ from recipe import Words, arguments, card_of, neutrality, outputs, trained
 from word_classes import word_classes
 from word_encoding import encode
 
-from lexicon._arrays import Ids
+from lexicon._base.arrays import Ids
 from lexicon._model.file import DEFAULT_MODEL
 from lexicon._model.scoped import FIRST_WORD
 from lexicon._model.tokenizer import PACKAGED
 from lexicon._training.checkpoint import Checkpoint
-from lexicon._training.pieces import Spelling, with_pieces
-from lexicon._training.scoped import ScopedCam2
+from lexicon._training.networks.scoped import ScopedCam2
+from lexicon._training.subwords import Spelling, with_subwords
 from lexicon.export._convert import write_model
 
 # In this frame the encoders take "returned" as a customer means it.
 FRAME = "customer reviews say: {}"
 COMPONENTS, MEANING_SIZE = 512, 128
 _COMMON_WORDS = 15_000
-_USES_FOR_OWN_VECTOR, _USES_OF_A_SMALL_WORD = 20, 1000
+_USES_FOR_OWN_VECTOR, _USES_OF_A_FUNCTION_WORD = 20, 1000
 
 
 class Recipe:
@@ -70,17 +70,17 @@ class Recipe:
             outputs(network, words.documents(words.vocabulary))[0],
             np.arange(FIRST_WORD, _COMMON_WORDS, dtype=np.int32),
         )
-        leanings = words.leanings_after(common, alone[common])
-        card = card_of(words.vocabulary, self.real, leanings, neutral, self.plan)
+        seed_priors = words.seed_priors_after(common, alone[common])
+        card = card_of(words.vocabulary, self.real, seed_priors, neutral, self.plan)
         carried = {"meanings": self._meanings(), **foreignness(words.vocabulary)}
-        percentages = np.rint(100 * word_classes(words, self.real > _USES_OF_A_SMALL_WORD)).astype(
-            np.int8
-        )
+        percentages = np.rint(
+            100 * word_classes(words, self.real > _USES_OF_A_FUNCTION_WORD)
+        ).astype(np.int8)
         carried["word_classes"] = torch.from_numpy(percentages)
         checkpoint = replace(Checkpoint.of(network, card), carried=carried)
         # Misspellings matter most for the words that are both common and polar.
         weights = 0.5 + np.log10(self.real + self.written + 1) * (0.3 + np.abs(alone) ** 1.5)
-        return with_pieces(checkpoint, weights, self._joined_tags())
+        return with_subwords(checkpoint, weights, self._joined_tags())
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from english.lessons import Lesson, Syllabus
 from english.teaching import Plan
 from english.vocabulary import symbol_names, word_counts
 from multilingual.phrasebook import Phrasebook
-from multilingual.pieces import Pieces
+from multilingual.subwords import Subwords
 from multilingual.switching import Language
 from multilingual.words import ENCODER, form_of, spellings, word_lists
 from recipe import (
@@ -29,23 +29,23 @@ from word_classes import word_classes
 from word_encoding import encode
 
 from lexicon import Model, score
-from lexicon._arrays import Floats, Ids
+from lexicon._base.arrays import Floats, Ids
 from lexicon._model.card import PADDING
 from lexicon._model.file import MULTILINGUAL_MODEL
-from lexicon._model.scoped import MARK_WORDS
+from lexicon._model.scoped import PUNCTUATION_WORDS
 from lexicon._model.vectors import CLASS_SCALE, MEANING_STEP
 from lexicon._training.checkpoint import Checkpoint
-from lexicon._training.embedding import Embedding
-from lexicon._training.scoped import ScopedCam2
+from lexicon._training.networks.embedding import Embedding
+from lexicon._training.networks.scoped import ScopedCam2
 from lexicon.export._convert import write_model
 
 PLAN = Plan(epochs=5, input_dropout=0.1, own_decay=2.0)
 COMPONENTS, MEANING_SIZE = 256, 57
-_FEWEST_ENGLISH_USES, _LEANING_SCALE = 5, 1.2
+_FEWEST_ENGLISH_USES, _SEED_PRIOR_SCALE = 5, 1.2
 _PHRASES_OF_A_LANGUAGE, _SWITCHED_SHARE = 1800, 0.7
 _OWN_WORDS_OF_A_LANGUAGE = 150
 _WHOLE_WORDS, _ALWAYS_WHOLE = 95_000, 1500  # The second, of each language.
-_SHARE_OF_A_SMALL_WORD = 1e-4
+_SHARE_OF_A_FUNCTION_WORD = 1e-4
 _WORDS_OF_A_LANGUAGE = 300_000  # The text that the model's counts stand for.
 
 
@@ -53,11 +53,11 @@ def _english_scores(words: list[str]) -> tuple[list[str], Floats]:
     """What the English model, whose encoders know more, makes of each word alone."""
     model = Model(language="en")
     card = model._loaded.file.card
-    leaning = dict(zip(card.vocabulary, card.leanings, strict=True))
-    known = [word for word in words if word in leaning and word.isalpha()]
+    seed_prior = dict(zip(card.vocabulary, card.seed_priors, strict=True))
+    known = [word for word in words if word in seed_prior and word.isalpha()]
     alone = np.array([found.score or 0 for found in score(known, model=model)], np.float32)
-    leanings = np.array([leaning[word] / 100 for word in known], np.float32)
-    return known, (alone + leanings * np.abs(leanings) / (np.abs(leanings) + 1)) / 2
+    seed_priors = np.array([seed_prior[word] / 100 for word in known], np.float32)
+    return known, (alone + seed_priors * np.abs(seed_priors) / (np.abs(seed_priors) + 1)) / 2
 
 
 class Recipe:
@@ -67,7 +67,9 @@ class Recipe:
         english = word_counts([lesson.text for lesson in self.syllabus.epoch()])
         common = [word for word, uses in english.most_common() if uses >= _FEWEST_ENGLISH_USES]
         phrases = word_counts([lesson.text for lesson in self._phrases()])
-        texts = {word: word for word in (PADDING, *MARK_WORDS)} | spellings(lists, common, phrases)
+        texts = {word: word for word in (PADDING, *PUNCTUATION_WORDS)} | spellings(
+            lists, common, phrases
+        )
         encoded = encode(list(texts.values()), [ENCODER], cache)
         self.words = Words(list(texts), encoded, COMPONENTS)
 
@@ -122,14 +124,14 @@ class Recipe:
         return torch.cat(parts).numpy()
 
     def finished(self, network: ScopedCam2) -> Checkpoint:
-        words, pieces = self.words, Pieces()
+        words, subwords = self.words, Subwords()
         neutral, vectors = (
             neutrality(network, self.syllabus, words),
             network.embedding.matrix().numpy(),
         )
         meanings = words.components[:, :MEANING_SIZE]
         rows = words.rows(self._taught)
-        leanings = _LEANING_SCALE * words.leanings_after(
+        seed_priors = _SEED_PRIOR_SCALE * words.seed_priors_after(
             rows[rows > 0], self._taught_scores[rows > 0]
         )
         # In the fit, the network's vectors count for most.
@@ -137,15 +139,15 @@ class Recipe:
         targets = np.column_stack(
             [
                 spread * vectors,
-                leanings,
-                CLASS_SCALE * word_classes(words, self._shares > _SHARE_OF_A_SMALL_WORD),
+                seed_priors,
+                CLASS_SCALE * word_classes(words, self._shares > _SHARE_OF_A_FUNCTION_WORD),
                 0.7 * meanings / meanings.std(),
             ]
         )
         alone = self._alone(network, vectors)
         importance = (1 + np.abs(alone) / 2) * (1 + np.log1p(1e5 * self._shares) / 3)
-        importance[self._own] /= 4  # They stay whole, and their quirks are not their pieces'.
-        table = pieces.fit(
+        importance[self._own] /= 4  # They stay whole, and their quirks are not their subwords'.
+        table = subwords.fit(
             words.vocabulary, targets.astype(np.float32), importance.astype(np.float32)
         )
         of_network, of_meanings = (
@@ -153,18 +155,20 @@ class Recipe:
             table[:, vectors.shape[1] :],
         )
 
-        # The words that their pieces miss by most stay whole.
-        missed = np.abs(self._alone(network, pieces.shares(words.vocabulary) @ of_network) - alone)
+        # The words that their subwords miss by most stay whole.
+        missed = np.abs(
+            self._alone(network, subwords.shares(words.vocabulary) @ of_network) - alone
+        )
         need = missed * np.sqrt(self._shares + 1e-6)
         need[self._whole] = np.inf
         rows = np.sort(np.argsort(-need, kind="stable")[:_WHOLE_WORDS])
         network.embedding = Embedding([torch.from_numpy(vectors[rows])])
         counts = np.rint(_WORDS_OF_A_LANGUAGE * self._shares[rows]).astype(np.int32)
         vocabulary = [words.vocabulary[row] for row in rows.tolist()]
-        card = card_of(vocabulary, counts, leanings[rows], neutral, self.plan)
+        card = card_of(vocabulary, counts, seed_priors[rows], neutral, self.plan)
         card.training["words_of_a_language"] = _WORDS_OF_A_LANGUAGE
         stored = np.rint(of_meanings / MEANING_STEP).clip(-127, 127).astype(np.int8)
-        carried = pieces.carried() | {
+        carried = subwords.carried() | {
             "pieces": torch.from_numpy(np.ascontiguousarray(of_network)),
             "pieces.meanings": torch.from_numpy(stored),
         }

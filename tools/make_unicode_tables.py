@@ -1,4 +1,4 @@
-"""Write csrc/text/unicode_tables.inc, the tokenizer's Unicode and HTML tables.
+"""Write csrc/unicode/unicode_tables.inc, the tokenizer's Unicode and HTML tables.
 
 The result is kept in the repository, so that every build splits words alike. Stored models and
 dictionaries were made with these tables: another version of Unicode would change their words.

@@ -6,10 +6,10 @@ from pathlib import Path
 from gensim.models import KeyedVectors
 from word_encoding import ENCODERS, encode, main_components
 
-from lexicon._corpus.corpus import Corpus
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import documents_of
+from lexicon._corpus.input.corpus import Corpus
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._progress import Progress
 from lexicon._training.examples import read_unlabelled
 
 

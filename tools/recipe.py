@@ -13,15 +13,15 @@ from english.teaching import Distilled, Plan, taught
 from english.vocabulary import FUNCTION_WORDS
 
 from lexicon import _native
-from lexicon._arrays import Floats, Ids
+from lexicon._base.arrays import Floats, Ids
 from lexicon._model.card import Calibration, Card
 from lexicon._model.neutrality import Neutrality
-from lexicon._model.scoped import FIRST_WORD, with_marks
+from lexicon._model.scoped import FIRST_WORD, with_punctuation
 from lexicon._model.tokenizer import PACKAGED
-from lexicon._training.embedding import Embedding
 from lexicon._training.examples import Examples
-from lexicon._training.scoped import ScopedCam2
-from lexicon._training.settings import Settings
+from lexicon._training.networks.embedding import Embedding
+from lexicon._training.networks.scoped import ScopedCam2
+from lexicon._training.networks.settings import Settings
 from lexicon._training.validation import predict
 
 POSITIVE_SEEDS = (
@@ -58,7 +58,7 @@ class Words:
 
     def __init__(self, vocabulary: list[str], encoded: Floats, components: int) -> None:
         self.vocabulary, self.table = vocabulary, _native.WordTable(vocabulary)
-        self.leanings = self._leanings(encoded)
+        self.seed_priors = self._seed_priors(encoded)
         centred = encoded - encoded.mean(axis=0)
         variances, axes = np.linalg.eigh(centred.T @ centred)
         self.components = (centred @ axes[:, ::-1][:, :components]).astype(np.float32)
@@ -70,7 +70,7 @@ class Words:
         """Of distinct words. One that it lacks has -1."""
         return self.table.numbers_of(_native.WordTable(words))
 
-    def _leanings(self, vectors: Floats) -> Floats:
+    def _seed_priors(self, vectors: Floats) -> Floats:
         """Each word's place on the line from the negative seeds to the positive ones."""
         positive, negative = (
             vectors[self.rows(seeds.split())].mean(axis=0)
@@ -78,7 +78,7 @@ class Words:
         )
         return standardised(vectors @ (positive - negative))
 
-    def leanings_after(self, rows: Ids, scores: Floats) -> Floats:
+    def seed_priors_after(self, rows: Ids, scores: Floats) -> Floats:
         """By the seeds, and by the linear map that best gives these words their scores.
 
         It is smoother than a network, and ranks rare words better.
@@ -86,14 +86,14 @@ class Words:
         inputs = self.inputs[rows]
         gram = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1], dtype=np.float32)
         mapped = self.inputs @ np.linalg.solve(gram, inputs.T @ scores)
-        return standardised(self.leanings + _MAPPED_SHARE * standardised(mapped))
+        return standardised(self.seed_priors + _MAPPED_SHARE * standardised(mapped))
 
     def counts(self, uses: Counter[str]) -> Ids:
         return np.array([uses[word] for word in self.vocabulary], np.int32)
 
     def documents(self, texts: Sequence[str]) -> list[Ids]:
         batch = PACKAGED.encode(texts, self.table)
-        stream, offsets, _ = with_marks(batch.ids * (batch.ids < len(self.table)), batch)
+        stream, offsets, _ = with_punctuation(batch.ids * (batch.ids < len(self.table)), batch)
         return np.split(stream, offsets[1:-1])
 
 
@@ -123,14 +123,14 @@ def neutrality(network: ScopedCam2, syllabus: Syllabus, words: Words) -> Neutral
 
 
 def card_of(
-    vocabulary: list[str], counts: Ids, leanings: Floats, neutral: Neutrality, plan: Plan
+    vocabulary: list[str], counts: Ids, seed_priors: Floats, neutral: Neutrality, plan: Plan
 ) -> Card:
     settings = Settings(
         scoped=True, pieces=True, filters=(plan.filters,), vector_size=plan.vector_size
     )
     record = {"settings": asdict(settings), "recipe": asdict(plan), "sources": list(SOURCES)}
     labels = {"positive": "positive", "negative": "negative"}
-    hundredths = np.rint(100 * leanings).astype(int).tolist()
+    hundredths = np.rint(100 * seed_priors).astype(int).tolist()
     return Card(
         "cam2",
         PACKAGED,

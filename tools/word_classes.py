@@ -1,4 +1,4 @@
-"""Each word's class, such as quality or thing, as a probe on the encoders' vectors tells it.
+"""Each word's class, such as adjective or noun, as a probe on the encoders' vectors tells it.
 
 The probe learns from which English words a masked language model puts into model-written frames.
 """
@@ -10,22 +10,22 @@ from recipe import Words
 from torch.nn import functional
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
-from lexicon._arrays import Floats
+from lexicon._base.arrays import Floats
 from lexicon._model.vectors import WordClass
 
 TEACHER = "google-bert/bert-base-uncased"
 _FRAMES = {
-    WordClass.QUALITY: (
+    WordClass.ADJECTIVE: (
         "it was very _ .; the place was really _ .; this one is too _ .; it seems rather _ .; "
         "they were extremely _ .; the food is so _ .; how _ it is !; it was absolutely _ .; "
         "the staff are quite _ .; it feels a bit _ .; it did the job very _ .; a very _ thing ."
     ),
-    WordClass.THING: (
+    WordClass.NOUN: (
         "i like the _ .; the _ was good .; the _ were good .; they have a lot of _ .; i bought a _ "
         ".; we ordered the _ .; there is a problem with the _ .; we talked about our _ .; "
         "the _ of it is bad .; he works as a _ .; it comes with two _ .; we waited in the _ ."
     ),
-    WordClass.ACTION: (
+    WordClass.VERB: (
         "they _ it yesterday .; it _ after a week .; we will _ it .; it keeps _ .; she always _ it "
         ".; i want to _ .; we have _ there twice .; they are _ us .; it never _ .; i _ that it was"
         " .; it has been _ by them .; we _ for an hour ."
@@ -37,12 +37,12 @@ _FRAMES = {
     ),
 }
 _LISTED = {
-    WordClass.LINK: (
+    WordClass.PREPOSITION: (
         "of to in on at for with by from into about as than through between among during before "
         "after since until upon within across along around behind beside near toward towards onto "
         "via per against despite"
     ),
-    WordClass.SMALL: (
+    WordClass.FUNCTION_WORD: (
         "a an the this that these those and or but so because if then though although however "
         "while whether unless yet nor i me my mine myself we us our ours you your yours "
         "yourself he him "
@@ -66,25 +66,27 @@ _TAUGHT_WORDS, _LISTED_WEIGHT, _STEPS = 25_000, 4.0, 120
 
 def _taught(vocabulary: list[str]) -> tuple[list[int], torch.Tensor]:
     """The rows of the words that the teacher knows, and its odds for their classes."""
-    pieces, teacher = (
+    subwords, teacher = (
         AutoTokenizer.from_pretrained(TEACHER),
         AutoModelForMaskedLM.from_pretrained(TEACHER),
     )
-    known = pieces.get_vocab()
+    known = subwords.get_vocab()
     rows = [i for i, w in enumerate(vocabulary[:_TAUGHT_WORDS]) if w in known and w.isalpha()]
     odds = torch.zeros(len(rows), len(WordClass))
     for kind, frames in _FRAMES.items():
         for frame in frames.split("; "):
-            ids = pieces(frame.replace("_", pieces.mask_token), return_tensors="pt")["input_ids"]
+            ids = subwords(frame.replace("_", subwords.mask_token), return_tensors="pt")[
+                "input_ids"
+            ]
             with torch.no_grad():
-                chances = teacher(ids).logits[ids == pieces.mask_token_id][0].softmax(dim=0)
+                chances = teacher(ids).logits[ids == subwords.mask_token_id][0].softmax(dim=0)
             # The root keeps the few favourites of a narrow frame from deciding alone.
             odds[:, kind] += chances[[known[vocabulary[row]] for row in rows]].sqrt()
     odds = (odds / odds.mean(dim=0).clamp(min=1e-9) * torch.tensor([0.8, 1.2, 0.9, 0.7, 0, 0])) ** 3
     return rows, odds / odds.sum(dim=1, keepdim=True)
 
 
-def word_classes(words: Words, may_be_small: NDArray[np.bool_]) -> Floats:
+def word_classes(words: Words, may_be_function_word: NDArray[np.bool_]) -> Floats:
     """[word, class]: chances that add up to one. The encoders make little of a rare word, and of a
     function word too, so only the listed ones and those that `may_be_small` can be the latter."""
     rows, odds = _taught(words.vocabulary)
@@ -108,5 +110,5 @@ def word_classes(words: Words, may_be_small: NDArray[np.bool_]) -> Floats:
     own = torch.where(weights > 1, 1, weights / 2)[:, None]
     with torch.no_grad():
         logits = probe(inputs)
-    logits[torch.from_numpy(~may_be_small), WordClass.LINK :] = -torch.inf
+    logits[torch.from_numpy(~may_be_function_word), WordClass.PREPOSITION :] = -torch.inf
     return np.asarray(own * targets + (1 - own) * logits.softmax(dim=1))

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from lexicon._arrays import Floats
+from lexicon._base.arrays import Floats
 
 ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-mpnet-base-v2")
 _BATCH = 256
@@ -15,15 +15,15 @@ _BATCH = 256
 
 def _encode(name: str, texts: Sequence[str]) -> Floats:
     encoder = AutoModel.from_pretrained(name).eval()
-    pieces = AutoTokenizer.from_pretrained(name)(list(texts))["input_ids"]
-    lengths = np.array([len(ids) for ids in pieces])
+    subwords = AutoTokenizer.from_pretrained(name)(list(texts))["input_ids"]
+    lengths = np.array([len(ids) for ids in subwords])
     vectors = np.empty((len(texts), encoder.config.hidden_size), np.float32)
     fast_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     with torch.no_grad(), torch.autocast("cpu", enabled=fast_bfloat16):
         for length in np.unique(lengths):
             alike = np.flatnonzero(lengths == length)
             for batch in np.split(alike, range(_BATCH, len(alike), _BATCH)):
-                states = encoder(torch.tensor([pieces[i] for i in batch])).last_hidden_state
+                states = encoder(torch.tensor([subwords[i] for i in batch])).last_hidden_state
                 vectors[batch] = states.float().mean(dim=1).numpy()
     return vectors
 

@@ -80,9 +80,10 @@ inline std::string_view utf8(py::handle text) {
   return {data, static_cast<size_t>(size)};
 }
 
-// The lines of some UTF-8, which need not each become a Python string.
+// A column of texts in one buffer of UTF-8, which need not each become a Python string.
 struct Lines {
-  explicit Lines(py::bytes content);
+  explicit Lines(py::bytes content);  // One on each line.
+  Lines(py::bytes content, std::span<const int64_t> offsets);
 
   py::bytes content;
   std::vector<std::string_view> views;
@@ -117,11 +118,12 @@ auto without_gil(Work work) {
 void bind_text(py::module_& module);
 void bind_cam2(py::module_& module);
 void bind_languages(py::module_& module);
-void bind_pieces(py::module_& module);
+void bind_subwords(py::module_& module);
 void bind_scoped(py::module_& module);
 void bind_k_max(py::module_& module);
 void bind_dcnn(py::module_& module);
 void bind_fingerprints(py::module_& module);
+void bind_delimited(py::module_& module);
 void bind_lines(py::module_& module);
 void bind_rows(py::module_& module);
 void bind_sums(py::module_& module);

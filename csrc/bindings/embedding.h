@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "bindings/bindings.h"
-#include "kernels/piece_vectors.h"
+#include "words/subword_vectors.h"
 
 namespace lexicon {
 
@@ -35,8 +35,8 @@ struct HeldEmbedding {
   Embedding embedding;
 };
 
-struct BoundPieces {
-  std::unique_ptr<PieceVectors> vectors;
+struct BoundSubwords {
+  std::unique_ptr<SubwordVectors> vectors;
   py::tuple held;  // All that they point into.
 };
 

@@ -1,7 +1,7 @@
-#include "text/matcher.h"
+#include "tally/matcher.h"
 
 #include "bindings/bindings.h"
-#include "text/negation.h"
+#include "tally/negation.h"
 
 namespace lexicon {
 namespace {
@@ -29,12 +29,12 @@ struct Matching {
     for (size_t i = 0; i < documents.size(); ++i) {
       matches.clear();
       uint8_t met = 0;
-      matcher.match(words, marks, documents.begin(i), documents.begin(i + 1),
+      matcher.match(words, punctuation, documents.begin(i), documents.begin(i + 1),
                     [&](int32_t term, size_t position, size_t length) {
                       matches.push_back({term, position, length, scores[term]});
                       met |= roles[term];
                     });
-      if (met & kNegates) negate(matches, roles, marks);
+      if (met & kNegates) negate(matches, roles, punctuation);
       if (met & kUncounted) {
         std::erase_if(matches, [&](const Match& match) { return roles[match.term] & kUncounted; });
       }
@@ -45,23 +45,23 @@ struct Matching {
   const Matcher& matcher;
   Documents documents;
   const int32_t* words;
-  const uint8_t* marks;
+  const uint8_t* punctuation;
   const double* scores;
   const uint8_t* roles;
 };
 
 // Gives `result` the checked arguments.
 template <auto result>
-auto matched(const Matcher& matcher, const Array<int32_t>& words, const Array<uint8_t>& marks,
+auto matched(const Matcher& matcher, const Array<int32_t>& words, const Array<uint8_t>& punctuation,
              const Array<int64_t>& offsets, const Array<double>& scores,
              const Array<uint8_t>& roles) {
   const Documents documents = checked_documents(offsets);
-  require(has_shape(words, {documents.tokens()}) && has_shape(marks, {documents.tokens()}),
+  require(has_shape(words, {documents.tokens()}) && has_shape(punctuation, {documents.tokens()}),
           "each token needs a word and a mark");
   require(has_shape(scores, {matcher.terms()}) && has_shape(roles, {matcher.terms()}),
           "each term needs a score and a role");
   return result(
-      Matching{matcher, documents, words.data(), marks.data(), scores.data(), roles.data()});
+      Matching{matcher, documents, words.data(), punctuation.data(), scores.data(), roles.data()});
 }
 
 auto find(const Matching& matching) {
@@ -97,8 +97,9 @@ void bind_matcher(py::module_& module) {
   py::class_<Matcher>(module, "Matcher")
       .def(py::init(&make_matcher), "word_count"_a, "words"_a, "offsets"_a)
       .def("__len__", &Matcher::terms)
-      .def("find", &matched<find>, "words"_a, "marks"_a, "offsets"_a, "scores"_a, "roles"_a)
-      .def("totals", &matched<totals>, "words"_a, "marks"_a, "offsets"_a, "scores"_a, "roles"_a);
+      .def("find", &matched<find>, "words"_a, "punctuation"_a, "offsets"_a, "scores"_a, "roles"_a)
+      .def("totals", &matched<totals>, "words"_a, "punctuation"_a, "offsets"_a, "scores"_a,
+           "roles"_a);
 }
 
 }  // namespace lexicon

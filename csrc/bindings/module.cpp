@@ -19,12 +19,13 @@ PYBIND11_MODULE(_native, module) {
   bind_text(module);
   bind_cam2(module);
   bind_languages(module);
-  bind_pieces(module);
+  bind_subwords(module);
   bind_scoped(module);
   bind_k_max(module);
   bind_dcnn(module);
   bind_fingerprints(module);
   bind_lines(module);
+  bind_delimited(module);
   bind_rows(module);
   bind_sums(module);
   bind_glove(module);

@@ -4,10 +4,10 @@
 
 #include "bindings/bindings.h"
 #include "simd/isa.h"
+#include "tally/matcher.h"
 #include "tally/phrases.h"
 #include "tally/runs.h"
 #include "tally/spilling_tally.h"
-#include "text/matcher.h"
 
 namespace lexicon {
 namespace {
@@ -15,16 +15,17 @@ namespace {
 constexpr size_t kSums = std::tuple_size_v<TermSums::Numbers>;
 
 struct HeldTokens {
-  HeldTokens(const Array<int32_t>& its_words, const Array<uint8_t>& marks,
+  HeldTokens(const Array<int32_t>& its_words, const Array<uint8_t>& punctuation,
              const Array<int16_t>& scores, const Array<int64_t>& offsets,
              const Array<int32_t>& evidence)
       : words(its_words),
-        arrays(py::make_tuple(marks, scores, offsets, evidence)),
-        tokens{checked_documents(offsets), words.data(), marks.data(), scores.data(),
+        arrays(py::make_tuple(punctuation, scores, offsets, evidence)),
+        tokens{checked_documents(offsets), words.data(), punctuation.data(), scores.data(),
                reinterpret_cast<const Evidence*>(evidence.data())} {
     const size_t count = tokens.documents.tokens();
-    require(has_shape(words, {count}) && has_shape(marks, {count}) && has_shape(scores, {count}),
-            "each token needs a word, a mark and a score");
+    require(
+        has_shape(words, {count}) && has_shape(punctuation, {count}) && has_shape(scores, {count}),
+        "each token needs a word, a mark and a score");
     require(has_shape(evidence, {tokens.documents.size(), Evidence().size()}),
             "evidence must be [documents, 4]");
   }
@@ -69,7 +70,7 @@ auto add_terms(TermTally& tally, const HeldTokens& held, const Matcher& matcher,
   size_t count = 0;
   without_gil([&, terms = found.mutable_data(), ends = offsets.mutable_data() + 1] {
     for (size_t i = 0; i < tokens.documents.size(); ++i) {
-      matcher.match(tokens.words, tokens.marks, tokens.documents.begin(i),
+      matcher.match(tokens.words, tokens.punctuation, tokens.documents.begin(i),
                     tokens.documents.begin(i + 1), [&](int32_t term, size_t p, size_t length) {
                       terms[count] = term;
                       count += keeps;
@@ -140,7 +141,7 @@ void bind_tally(py::module_& module) {
   py::class_<HeldTokens>(module, "ScoredTokens")
       .def(py::init<const Array<int32_t>&, const Array<uint8_t>&, const Array<int16_t>&,
                     const Array<int64_t>&, const Array<int32_t>&>(),
-           "words"_a, "marks"_a, "scores"_a, "offsets"_a, "evidence"_a);
+           "words"_a, "punctuation"_a, "scores"_a, "offsets"_a, "evidence"_a);
   py::class_<TermTally>(module, "TermTally")
       .def(py::init<size_t>(), "terms"_a)
       .def("add", &add_terms, "tokens"_a, "matcher"_a, "keeps"_a = false)

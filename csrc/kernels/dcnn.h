@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/documents.h"
-#include "kernels/embedding.h"
+#include "words/embedding.h"
 
 namespace lexicon {
 

@@ -6,8 +6,8 @@
 
 #include "huge_pages.h"
 #include "kernels/documents.h"
-#include "kernels/embedding.h"
 #include "simd/loops.h"
+#include "words/embedding.h"
 
 namespace lexicon {
 

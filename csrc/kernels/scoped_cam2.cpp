@@ -5,7 +5,7 @@
 
 #include "parallel.h"
 #include "simd/isa.h"
-#include "text/marks.h"
+#include "text/punctuation.h"
 
 namespace lexicon {
 namespace {
@@ -18,12 +18,12 @@ UntouchedTable new_rows(size_t bytes) {
 
 }  // namespace
 
-size_t ScopedCam2::width() const { return kScopedCells * filters_; }
+size_t ScopedCam2::width() const { return kScopedProjections * filters_; }
 
-ScopedCam2::ScopedCam2(Embedding embedding, const PieceVectors* pieces, size_t filters,
+ScopedCam2::ScopedCam2(Embedding embedding, const SubwordVectors* subwords, size_t filters,
                        const float* weights, const float* biases)
     : embedding_(embedding),
-      pieces_(pieces),
+      subwords_(subwords),
       filters_((filters + kFilterBlock - 1) / kFilterBlock * kFilterBlock),
       weights_(width() * embedding.vector_size),
       biases_(width()),
@@ -32,13 +32,13 @@ ScopedCam2::ScopedCam2(Embedding embedding, const PieceVectors* pieces, size_t f
       is_folded_(embedding.words + 1) {
   is_folded_.back() = true;  // It stands for all new words.
   const size_t size = embedding.vector_size;
-  for (size_t cell = 0; cell < kScopedCells; ++cell) {
-    // A fade's square must be on the scale of the signal, which is 128 times its cell.
-    const bool is_fade = cell == kOnwardFade || cell == kBackwardFade;
-    const float scale = is_fade ? std::sqrt(128.0f * kCellScale) : kCellScale;
-    if (is_fade) std::fill_n(&space_[cell * filters_], filters_, kCellScale);
+  for (size_t projection = 0; projection < kScopedProjections; ++projection) {
+    // A fade's square must be on the scale of the signal, which is 128 times its projection.
+    const bool is_fade = projection == kOnwardFade || projection == kBackwardFade;
+    const float scale = is_fade ? std::sqrt(128.0f * kProjectionScale) : kProjectionScale;
+    if (is_fade) std::fill_n(&space_[projection * filters_], filters_, kProjectionScale);
     for (size_t f = 0; f < filters; ++f) {
-      const size_t column = cell * filters_ + f, within = column % kFilterBlock;
+      const size_t column = projection * filters_ + f, within = column % kFilterBlock;
       biases_[column] = *biases++ * scale;
       for (size_t i = 0; i < size; ++i) {
         weights_[(column - within) * size + i * kFilterBlock + within] = *weights++ * scale;
@@ -58,19 +58,19 @@ ScopedCam2::ScopedCam2(Embedding embedding, const PieceVectors* pieces, size_t f
 void ScopedCam2::fold(std::span<const Unfolded> words) const {
   const Loops& simd = loops();
   const size_t size = embedding_.vector_size;
-  std::vector<float> vectors(kFoldGroup * size), cells(kFoldGroup * width());
+  std::vector<float> vectors(kFoldGroup * size), projections(kFoldGroup * width());
   for (size_t first = 0; first < words.size(); first += kFoldGroup) {
     const auto group = words.subspan(first, std::min(kFoldGroup, words.size() - first));
     for (size_t i = 0; i < group.size(); ++i) {
       if (group[i].id >= 0) {
         embedding_.copy_vector(group[i].id, &vectors[i * size]);
       } else {
-        pieces_->write_vector(group[i].word, &vectors[i * size]);
+        subwords_->write_vector(group[i].word, &vectors[i * size]);
       }
     }
-    simd.project(vectors.data(), weights_.data(), size, width(), cells.data());
+    simd.project(vectors.data(), weights_.data(), size, width(), projections.data());
     for (size_t i = 0; i < group.size(); ++i) {
-      float* row = &cells[i * width()];
+      float* row = &projections[i * width()];
       std::transform(biases_.begin(), biases_.end(), row, row, std::plus());
       simd.quantise(row, width(), 1, group[i].row);
       // As for word 0: without a vector, a word has no score of its own.
@@ -85,10 +85,10 @@ void ScopedCam2::fold(std::span<const Unfolded> words) const {
 std::vector<const int8_t*> ScopedCam2::rows_of_new_words(const WordTable& words,
                                                          std::vector<Unfolded>& unfolded) {
   std::vector<const int8_t*> rows(words.size(), rows_.get());
-  if (!pieces_ || words.size() == 0) return rows;
+  if (!subwords_ || words.size() == 0) return rows;
   if (!guests_ || guests_->words.size() + words.size() > guests_->capacity ||
-      guests_->words.bytes() > pieces_->cache_bytes()) {
-    const size_t capacity = std::max(pieces_->cache_bytes() / width(), words.size());
+      guests_->words.bytes() > subwords_->cache_bytes()) {
+    const size_t capacity = std::max(subwords_->cache_bytes() / width(), words.size());
     if (guests_.use_count() == 1 && guests_->capacity == capacity) {
       guests_->words = {};  // Fresh pages would cost more than the folding does.
     } else {
@@ -131,30 +131,30 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
     guests = guests_;
   }
 
-  // One stream of the words and the marks between them. A place is written even where no mark
+  // One stream of the words and the punctuation between them. A place is written even where no mark
   // stands, and then written over, because a branch there could not be predicted.
   const size_t most = 2 * documents.tokens() + (kSide + 1) * documents.size() + 2 * kScopeReach;
   const auto stream = std::make_unique_for_overwrite<const int8_t*[]>(most);
   const int8_t** next = std::fill_n(stream.get(), kScopeReach, space_.data());
   const int8_t* const rows = rows_.get();
   const int32_t* const ids = tokens.ids;
-  const uint8_t* const marks = tokens.marks;
+  const uint8_t* const punctuation = tokens.punctuation;
   of_new_words.push_back(rows);
   const int8_t* const* const of_new = of_new_words.data();
-  const auto add_mark = [&](size_t mark, size_t least) {
+  const auto add_punctuation = [&](size_t mark, size_t least) {
     *next = rows + (mark - (mark > 0)) * row_size;
     next += mark >= least;
   };
   for (size_t i = 0; i < documents.size(); ++i) {
     const size_t begin = documents.begin(i), end = documents.begin(i + 1);
     for (size_t p = begin; p < end; ++p) {
-      add_mark(marks[p] * (p > begin), kPause);
+      add_punctuation(punctuation[p] * (p > begin), kPause);
       const size_t id = ids[p], is_new = id >= vocabulary;
       const int8_t* const both[] = {rows + id * !is_new * row_size,
                                     of_new[(id - vocabulary) * is_new]};
       *next++ = both[is_new];
     }
-    if (end > begin) add_mark(tokens.endings[i], kExclamation);
+    if (end > begin) add_punctuation(tokens.endings[i], kExclamation);
     next = std::fill_n(next, kSide, space_.data());
   }
   const size_t size = next - stream.get() - kScopeReach;
@@ -167,12 +167,12 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
                   opinions + first);
   });
 
-  constexpr float kUnit = 1.0f / (kCellScale * kCellScale * kFeatureSteps);
+  constexpr float kUnit = 1.0f / (kProjectionScale * kProjectionScale * kFeatureSteps);
   for (size_t i = 0, place = 0; i < documents.size(); ++i) {
     const size_t begin = documents.begin(i), end = documents.begin(i + 1);
     int64_t polarity = 0, opinion = 0;
     for (size_t p = begin; p < end; ++p, ++place) {
-      place += (p > begin) & (marks[p] >= kPause);
+      place += (p > begin) & (punctuation[p] >= kPause);
       scores.of_tokens[p] = polarities[place] * kUnit;
       polarity += static_cast<int64_t>(polarities[place]);
       opinion += static_cast<int64_t>(opinions[place]);

@@ -7,7 +7,7 @@
 
 #include "huge_pages.h"
 #include "kernels/documents.h"
-#include "kernels/piece_vectors.h"
+#include "words/subword_vectors.h"
 
 namespace lexicon {
 
@@ -15,14 +15,14 @@ namespace lexicon {
 // linear function of its vector, so that is computed when the word is first met, in eight bits.
 class ScopedCam2 {
  public:
-  // Word 0 has no meaning, and words 1 to 4 stand for the marks from kPause on.
+  // Word 0 has no meaning, and words 1 to 4 stand for the punctuation from kPause on.
   static constexpr size_t kFirstWord = 5;
   static constexpr size_t kMostFilters = 1024;  // Their sums must fit 32 bits.
 
   struct Tokens {
     Documents documents;
     const int32_t* ids;
-    const uint8_t *marks, *endings;
+    const uint8_t *punctuation, *endings;
     const WordTable& new_words;
   };
   // Before the output's scale and bias, and before the division by a document's size.
@@ -31,10 +31,10 @@ class ScopedCam2 {
     double *polarity_sums, *opinion_sums;
   };
 
-  // `weights` is [cell][filter][vector size] and `biases` [cell][filter]. The embedding's arrays
-  // and `pieces`, which may be null, must outlive this object.
-  ScopedCam2(Embedding embedding, const PieceVectors* pieces, size_t filters, const float* weights,
-             const float* biases);
+  // `weights` is [projection][filter][vector size] and `biases` [projection][filter]. The
+  // embedding's arrays and `subwords`, which may be null, must outlive this object.
+  ScopedCam2(Embedding embedding, const SubwordVectors* subwords, size_t filters,
+             const float* weights, const float* biases);
 
   // Thread-safe.
   void score(const Tokens& tokens, int threads, Scores scores);
@@ -58,7 +58,7 @@ class ScopedCam2 {
   void fold(std::span<const Unfolded> words) const;
 
   Embedding embedding_;
-  const PieceVectors* pieces_;
+  const SubwordVectors* subwords_;
   size_t filters_;
   std::vector<float> weights_, biases_;
   std::vector<int8_t> space_;  // The row between documents, which no signal crosses.

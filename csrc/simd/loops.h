@@ -29,18 +29,18 @@ struct FoldedFilters {
 
 // A word's row of the scoped CAM² is [cell][filter]. The first cells are the window's taps.
 constexpr size_t kScopedWindow = 5;
-enum ScopedCell : size_t {
+enum ScopedProjection : size_t {
   kOnward = kScopedWindow,
   kOnwardFade,
   kBackward,
   kBackwardFade,
   kPolarity,
   kOpinion,
-  kScopedCells,
+  kScopedProjections,
 };
 constexpr size_t kScopeReach = 64;
 // Each cell is a number from -1 to 1 times this, and a feature's unit is this much finer.
-constexpr int kCellScale = 127, kFeatureSteps = 16;
+constexpr int kProjectionScale = 127, kFeatureSteps = 16;
 
 // Weights are [output][width][input][group]; signals are [position][input or output][group].
 struct GroupedFilters {

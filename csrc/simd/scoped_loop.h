@@ -5,9 +5,9 @@
 
 namespace lexicon::LEXICON_ISA {
 
-// A carried signal is 128 times its cell, so that a slow fade is still a whole number.
+// A carried signal is 128 times its projection, so that a slow fade is still a whole number.
 inline Shorts carried(Shorts state, const int8_t* signal, size_t filters) {
-  constexpr int16_t kLeastFade = 128 * kCellScale / kScopeReach;
+  constexpr int16_t kLeastFade = 128 * kProjectionScale / kScopeReach;
   const Shorts fade = widen(signal + filters);
   return larger(larger(widen(signal) * 128, state - fade * fade - kLeastFade), Shorts{});
 }
@@ -35,8 +35,8 @@ inline void scope(const int8_t* const* rows, size_t filters, size_t count, float
         state = carried(state, row + kOnward * filters, filters);
         if (t < 0) continue;
         // The next block's rows are fetched while this one is worked on.
-        const int8_t* coming = rows[smaller(t + size + kReach, last)] + kScopedCells * f;
-        for (size_t line = 0; line < kScopedCells * 2 * kLanes + 32; line += 64) {
+        const int8_t* coming = rows[smaller(t + size + kReach, last)] + kScopedProjections * f;
+        for (size_t line = 0; line < kScopedProjections * 2 * kLanes + 32; line += 64) {
           __builtin_prefetch(coming + line, 0, 2);
         }
         Shorts taps = {};

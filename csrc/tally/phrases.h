@@ -28,11 +28,11 @@ void for_each_phrase(const ScoredTokens& tokens, Edges edges, size_t longest, si
   uint32_t starts = 0, earlier_starts = 0;
   for (size_t p = first - std::min<size_t>(first, 2); p < last; ++p) {
     const uint32_t word = std::min<uint32_t>(tokens.words[p], none), own = edges[word];
-    const uint32_t ends = (own >> 4) * (tokens.marks[p] == 0) * (p >= first);
+    const uint32_t ends = (own >> 4) * (tokens.punctuation[p] == 0) * (p >= first);
     key = (key << kPhraseWordBits | (word + 1)) & ~uint64_t{0} >> 1;
     take(key & ((uint64_t{1} << 2 * kPhraseWordBits) - 1), (starts & ends) != 0, p, 2);
     take(key, earlier_starts & ends & triples, p, 3);
-    earlier_starts = starts * ((tokens.marks[p] == 0) & (word != none));
+    earlier_starts = starts * ((tokens.punctuation[p] == 0) & (word != none));
     starts = own;
   }
 }

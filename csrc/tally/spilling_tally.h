@@ -5,7 +5,7 @@
 
 #include "tally/phrases.h"
 #include "tally/tally.h"
-#include "text/word_table.h"
+#include "words/word_table.h"
 
 namespace lexicon {
 

@@ -20,7 +20,7 @@ using Evidence = std::array<int32_t, 4>;
 struct ScoredTokens {
   Documents documents;
   const int32_t* words;
-  const uint8_t* marks;
+  const uint8_t* punctuation;
   const int16_t* scores;
   const Evidence* evidence;
 };

@@ -16,7 +16,8 @@ class Numbering {
   __attribute__((always_inline)) void add(const Token& token) {
     if (token.word.size > kLongestWaiting) return add_long(token);
     Waiting& waiting = waiting_[count_++];
-    waiting = {{token.word.chunk(0), token.word.second_chunk()}, token.word.size, token.mark};
+    waiting = {
+        {token.word.chunk(0), token.word.second_chunk()}, token.word.size, token.punctuation};
     vocabulary_.prefetch(waiting.word());
     if (count_ == waiting_.size()) flush();
   }
@@ -24,11 +25,11 @@ class Numbering {
   void flush() {
     const size_t done = batch_.ids.size(), count = std::exchange(count_, 0);
     batch_.ids.resize(done + count);
-    batch_.marks.resize(done + count);
+    batch_.punctuation.resize(done + count);
     int32_t* ids = batch_.ids.data() + done;
-    uint8_t* marks = batch_.marks.data() + done;
+    uint8_t* punctuation = batch_.punctuation.data() + done;
     for (size_t i = 0; i < count; ++i) ids[i] = number_of(waiting_[i].word());
-    for (size_t i = 0; i < count; ++i) marks[i] = waiting_[i].mark;
+    for (size_t i = 0; i < count; ++i) punctuation[i] = waiting_[i].punctuation;
   }
 
  private:
@@ -37,7 +38,7 @@ class Numbering {
   struct Waiting {
     std::array<uint64_t, 3> chunks;  // With their padding.
     size_t size;
-    Mark mark;
+    Punctuation punctuation;
     PaddedWord word() const { return {reinterpret_cast<const char*>(chunks.data()), size}; }
   };
 
@@ -50,7 +51,7 @@ class Numbering {
     flush();
     if (token.word.size > kLongestWord && !batch_.overlong) batch_.overlong = batch_.documents();
     batch_.ids.push_back(number_of(token.word));
-    batch_.marks.push_back(token.mark);
+    batch_.punctuation.push_back(token.punctuation);
   }
 
   const WordTable& vocabulary_;
@@ -69,12 +70,12 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
   size_t bytes = 0;
   for (const std::string_view text : texts) bytes += text.size();
   batch.ids.reserve(bytes / kUsualTokenBytes);
-  batch.marks.reserve(bytes / kUsualTokenBytes);
+  batch.punctuation.reserve(bytes / kUsualTokenBytes);
 
   TokenReader reader(settings);
   Numbering numbering(vocabulary, batch);
   for (const std::string_view text : texts) {
-    const Mark ending = reader.read(
+    const Punctuation ending = reader.read(
         text, [&](const Token& token) __attribute__((always_inline)) { numbering.add(token); });
     batch.endings.push_back(ending);
     batch.offsets.push_back(static_cast<int64_t>(numbering.tokens()));

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "text/token_reader.h"
-#include "text/word_table.h"
+#include "words/word_table.h"
 
 namespace lexicon {
 
@@ -21,10 +21,10 @@ struct Batch {
   WordTable new_words;
   Variants variants;
   std::vector<int32_t> ids;
-  std::vector<uint8_t> marks;       // The Mark before each token,
-  std::vector<uint8_t> endings;     // and after each document's last.
-  std::vector<int64_t> offsets{0};  // Document i is ids[offsets[i]] up to ids[offsets[i + 1]].
-  std::optional<size_t> overlong;   // The first document with a word past kLongestWord.
+  std::vector<uint8_t> punctuation;  // The Punctuation before each token,
+  std::vector<uint8_t> endings;      // and after each document's last.
+  std::vector<int64_t> offsets{0};   // Document i is ids[offsets[i]] up to ids[offsets[i + 1]].
+  std::optional<size_t> overlong;    // The first document with a word past kLongestWord.
 
   size_t documents() const { return offsets.size() - 1; }
 };

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "text/word_table.h"
+#include "words/word_table.h"
 
 namespace lexicon {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "text/unicode.h"
+#include "unicode/unicode.h"
 
 namespace lexicon {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "text/unicode.h"
+#include "unicode/unicode.h"
 
 namespace lexicon {
 namespace {
@@ -18,7 +18,7 @@ class RatingReader {
  public:
   RatingReader(const char* start, const char* end) : at(start), end_(end) {}
 
-  // Its share of full marks.
+  // Its share of full punctuation.
   std::optional<double> read() { return is_ascii_digit(peek()) ? read_figures() : read_stars(); }
 
   const char* at;

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "text/unicode.h"
-#include "text/word_table.h"
+#include "unicode/unicode.h"
+#include "words/word_table.h"
 
 namespace lexicon {
 

@@ -28,7 +28,7 @@ bool TokenReader::step(Token& token) {
     const bool wraps = settings_.informal && std::string_view(at_, after).starts_with("<br") &&
                        continues_line({after, end_});
     at_ = after;
-    mark_ = std::max(mark_, wraps ? kNone : first.code == '<' ? kPause : kGap);
+    punctuation_ = std::max(punctuation_, wraps ? kNone : first.code == '<' ? kPause : kGap);
     return false;
   }
   spelling_.clear();
@@ -37,37 +37,38 @@ bool TokenReader::step(Token& token) {
                           ? match_rating(at_, end_, spelling_)
                           : nullptr;
   // A negator reaches a rating ("not 5 stars"), but no emoji.
-  Mark around = after ? kGap : kNone;
+  Punctuation around = after ? kGap : kNone;
   if (!after && (after = match_symbol(first))) around = kPause;
   bool is_token = after && settings_.keep_symbols;
   if (!after && continues_word(first) && first.kind != Kind::mark) {
     after = word_end_ = match_word(is_token);
   }
   if (is_token) {
-    token = {pad(spelling_), at_, after, std::max(mark_, around)};
-    mark_ = around;
+    token = {pad(spelling_), at_, after, std::max(punctuation_, around)};
+    punctuation_ = around;
   } else if (settings_.informal && first.code == '#' && at_ != word_end_ &&
              read_character(first.next, end_).kind == Kind::letter) {
     tag_part_ = first.next;
-    mark_ = std::max(mark_, kPause);
+    punctuation_ = std::max(punctuation_, kPause);
   } else {
-    mark_ = std::max(mark_, after ? kGap : mark_at(first));
+    punctuation_ = std::max(punctuation_, after ? kGap : punctuation_at(first));
   }
   at_ = after ? after : first.next;
   return is_token;
 }
 
-Mark TokenReader::mark_at(const Character& c) const {
+Punctuation TokenReader::punctuation_at(const Character& c) const {
   if (c.kind == Kind::hyphen) {
     const bool is_dash = at_ > begin_ && (at_[-1] == ' ' || at_[-1] == '\t' || at_[-1] == '-');
     return settings_.informal && is_dash ? kPause : kNone;
   }
   if (c.kind == Kind::space || c.kind == Kind::invisible || c.kind == Kind::apostrophe)
     return kNone;
-  if (settings_.informal && (*at_ == '\n' || *at_ == '\r')) return mark_of_break({at_, end_});
+  if (settings_.informal && (*at_ == '\n' || *at_ == '\r'))
+    return punctuation_of_break({at_, end_});
   const bool is_in_number =
       at_ > begin_ && is_ascii_digit(at_[-1]) && c.next < end_ && is_ascii_digit(*c.next);
-  return is_in_number ? kGap : mark_of(c.code);
+  return is_in_number ? kGap : punctuation_of(c.code);
 }
 
 // As the 10 of "2020/10/5" does.

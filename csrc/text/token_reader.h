@@ -4,11 +4,11 @@
 #include <string>
 #include <string_view>
 
-#include "text/marks.h"
 #include "text/plain_text.h"
+#include "text/punctuation.h"
 #include "text/spellings.h"
-#include "text/unicode.h"
-#include "text/word_table.h"
+#include "unicode/unicode.h"
+#include "words/word_table.h"
 
 namespace lexicon {
 
@@ -16,7 +16,7 @@ struct Token {
   PaddedWord word;  // Valid until the next token is read.
   const char* begin;
   const char* end;
-  Mark mark;
+  Punctuation punctuation;
 };
 
 // Reads the tokens of one text after another. Each thread needs its own.
@@ -24,13 +24,13 @@ class TokenReader {
  public:
   explicit TokenReader(TokenizerSettings settings) : settings_(settings) {}
 
-  // Calls take(token) for each token in order, and returns the mark after the last.
+  // Calls take(token) for each token in order, and returns the punctuation after the last.
   template <class Take>
-  Mark read(std::string_view text, Take take) {
+  Punctuation read(std::string_view text, Take take) {
     begin_ = at_ = text.data();
     end_ = at_ + text.size();
     word_end_ = tag_part_ = nullptr;
-    mark_ = kGap;
+    punctuation_ = kGap;
     while (at_ < end_) {
       if (*at_ == ' ') {
         ++at_;
@@ -38,7 +38,7 @@ class TokenReader {
         if (Token token; step(token)) take(token);
       }
     }
-    return mark_;
+    return punctuation_;
   }
 
   Variants& variants() { return spellings_.variants; }
@@ -62,16 +62,17 @@ class TokenReader {
     const uint64_t fold = settings_.fold_case ? 0x2020202020202020 : 0;
     uint64_t firsts = plain.words & ~(plain.words << 1), lasts = plain.words & ~(plain.words >> 1);
     uint64_t stops = plain.stops;
-    const auto mark_among = [&](uint64_t places, Mark mark) {
+    const auto punctuation_among = [&](uint64_t places, Punctuation punctuation) {
       for (; places; places &= places - 1) {
         const int at = std::countr_zero(places);
         const bool may_wrap = text[at] < ' ' && settings_.informal;
-        const Mark plainly = text[at] == '-' ? kPause : mark_of(text[at]);
-        mark = std::max(mark, may_wrap ? mark_of_break({start + at, end_}) : plainly);
+        const Punctuation plainly = text[at] == '-' ? kPause : punctuation_of(text[at]);
+        punctuation =
+            std::max(punctuation, may_wrap ? punctuation_of_break({start + at, end_}) : plainly);
       }
-      return mark;
+      return punctuation;
     };
-    Mark mark = mark_;
+    Punctuation punctuation = punctuation_;
     size_t done = std::min(plain.size, left);
     for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
       const size_t first = std::countr_zero(firsts), size = std::countr_zero(lasts) + 1 - first;
@@ -89,12 +90,12 @@ class TokenReader {
       take(Token{{reinterpret_cast<const char*>(word), size},
                  start + first,
                  start + first + size,
-                 mark_among(stops & before, mark)});
+                 punctuation_among(stops & before, punctuation)});
       stops &= ~before;
-      mark = kNone;
+      punctuation = kNone;
     }
     at_ += done;
-    mark_ = mark_among(stops & PlainText::below(done), mark);
+    punctuation_ = punctuation_among(stops & PlainText::below(done), punctuation);
     return done > 0;
   }
 
@@ -102,7 +103,7 @@ class TokenReader {
   bool step(Token& token);
   bool continues_word(const Character& c) const;
   const char* match_skipped(const Character& first) const;
-  Mark mark_at(const Character& c) const;
+  Punctuation punctuation_at(const Character& c) const;
   bool follows_number() const;
   const char* match_symbol(const Character& first);
   const char* match_word(bool& has_letter);
@@ -113,7 +114,7 @@ class TokenReader {
   const char* end_ = nullptr;
   const char* word_end_ = nullptr;
   const char* tag_part_ = nullptr;  // Where the next word of a hashtag starts.
-  Mark mark_ = kGap;
+  Punctuation punctuation_ = kGap;
   Spellings spellings_;
   std::string spelling_;
   std::u32string codes_, scratch_;

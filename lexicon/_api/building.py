@@ -1,31 +1,43 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
-from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
-from lexicon._arguments import ArgumentError, optional_path
-from lexicon._build.cleaning import clean_spool
-from lexicon._build.curation import Curation, Overrides, StopWords
-from lexicon._build.job import Build
-from lexicon._build.settings import DEFAULT_MEMORY, BuildSettings
-from lexicon._build.spool import Reading
-from lexicon._choices import Device, EngineName, Method, Order, PathLike, Period
+from lexicon._api.resources import open_resources
+from lexicon._api.stages import report_contents, themed_dictionary
+from lexicon._base.arguments import ArgumentError, optional_path
+from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
+from lexicon._base.choices import Device, EngineName, Method, Order, PathLike, Period
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, columns_read, documents_of, has_labels
 from lexicon._corpus.groups import grouping_of
-from lexicon._corpus.labels import LabelOptions
+from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary, is_edited_dictionary
 from lexicon._dictionary.record import record_path, recorded_settings
-from lexicon._edits import keep_edits
-from lexicon._errors import LexiconError
 from lexicon._findings.job import find
+from lexicon._findings.results import Findings
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._output import check_outputs
-from lexicon._progress import current_progress
-from lexicon._report.contents import contents_of
+from lexicon._output.edits import keep_edits
+from lexicon._output.files import check_outputs
+from lexicon._output.tables import format_of_output, write_table
 from lexicon._report.report import page_of
 from lexicon._report.result import Report, check_report_name
-from lexicon._tables import format_of_output, write_table
+from lexicon._spool.cleaning import clean_spool
+from lexicon._spool.spool import Reading
+from lexicon._terms.curation import Curation, Overrides, StopWords
+from lexicon._terms.job import Build
+
+
+class Built(Dictionary):
+    """With the findings of its build, which the command sums up."""
+
+    findings: Findings | None = None
+
+    @classmethod
+    def of(cls, dictionary: Dictionary) -> Self:
+        return cls(dictionary.values(), dictionary.record)
 
 
 def _with_recorded_overrides(
@@ -130,25 +142,25 @@ def build(
     if output and not force:
         curation = _with_recorded_overrides(curation, overrides is None, output, reader.tokenizer)
     job = Build(reading, settings, curation)
-    with open_bench(reader, threads, memory, work_dir, output, resume, scheduler) as bench:
-        spool = clean_spool(reading, bench)
+    with open_resources(reader, threads, memory, work_dir, output, resume, scheduler) as resources:
+        spool = clean_spool(reading, resources)
         if not has_labels(documents) and (ratings := columns_read(documents, "ratings")):
             progress.note(
                 f"The column {ratings[0]!r} holds ratings. With `label_column={ratings[0]!r}`, the "
                 "scores learn from them, and tell good documents from bad more surely."
             )
-        dictionary = job.run(spool, bench)
+        dictionary = Built.of(themed_dictionary(job, spool, resources))
         dictionary._inputs = inputs
         if output:
             dictionary.save(output, force=True)
             progress.note(f"Wrote {output}")
         if report or grouping:
-            dictionary._findings = findings = find(dictionary, spool, bench)
+            dictionary.findings = findings = find(dictionary, spool, resources)
         if groups:
             write_table(groups, findings.group_table())
             progress.note(f"Wrote {groups}")
         if report:
-            contents = contents_of(dictionary, findings, documents, spool, bench)
+            contents = report_contents(dictionary, findings, documents, spool, resources)
             Report(page_of(contents), contents, inputs).save(report, force=True)
             progress.note(f"Wrote {report}")
     return dictionary

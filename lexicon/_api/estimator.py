@@ -7,14 +7,14 @@ from numpy.typing import ArrayLike, NDArray
 from lexicon._api.building import build
 from lexicon._api.model import Model, ModelLike
 from lexicon._api.scoring import iter_scores
-from lexicon._arrays import Numbers
-from lexicon._build.curation import Overrides, StopWords
-from lexicon._build.settings import BuildSettings
-from lexicon._choices import Method
+from lexicon._base.arrays import Numbers
+from lexicon._base.build_settings import BuildSettings
+from lexicon._base.choices import Method
+from lexicon._base.errors import needs_extra
+from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import Texts
 from lexicon._dictionary.matching import TermIndex
-from lexicon._errors import needs_extra
-from lexicon._progress import current_progress
+from lexicon._terms.curation import Overrides, StopWords
 
 with needs_extra("sklearn", "the estimator"):
     from scipy import sparse

@@ -3,25 +3,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
+from lexicon._api.resources import open_resources
 from lexicon._api.scoring import scorer_of
-from lexicon._arguments import ArgumentError
-from lexicon._build.curation import Curation
-from lexicon._build.job import Build
-from lexicon._build.settings import BuildSettings
-from lexicon._build.spool import Reading
-from lexicon._choices import Device, EngineName
+from lexicon._base.arguments import ArgumentError
+from lexicon._base.build_settings import BuildSettings
+from lexicon._base.choices import Device, EngineName
+from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of
-from lexicon._corpus.labels import LabelOptions
+from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.layouts import side_named
 from lexicon._evaluation.coders import coders_of
 from lexicon._evaluation.judging import on_documents, on_gold
 from lexicon._evaluation.results import Evaluation
 from lexicon._evaluation.stability import stability_of
-from lexicon._progress import current_progress
 from lexicon._running.runner import Threads
+from lexicon._spool.cleaning import clean_spool, halves_of
+from lexicon._spool.spool import Reading
+from lexicon._terms.curation import Curation
+from lexicon._terms.job import Build
 
 
 def evaluate(
@@ -98,8 +99,10 @@ def evaluate(
             **{k: v for k, v in recorded.items() if k in vars(BuildSettings())}
         )
         reading = Reading(documents, options, keep_duplicates=bool(recorded.get("keep_duplicates")))
-        with open_bench(loaded(model, engine, device, language), threads) as bench:
-            found = stability_of(Build(reading, settings, Curation([], {})), bench)
+        with open_resources(loaded(model, engine, device, language), threads) as resources:
+            job, spool = Build(reading, settings, Curation([], {})), clean_spool(reading, resources)
+            halves = (job.run(half, resources) for half in halves_of(spool, resources))
+            found = stability_of([half.dictionary() for half in halves])
         return replace(of_lists, stability=found)
     rival = (
         None

@@ -3,18 +3,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from lexicon._arguments import ArgumentError, check_choice, optional_path
-from lexicon._choices import PathLike, Target
+from lexicon._base.arguments import ArgumentError, check_choice, optional_path
+from lexicon._base.choices import PathLike, Target
+from lexicon._base.progress import current_progress
 from lexicon._dictionary.dictionary import Dictionary, is_edited_dictionary
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
-from lexicon._edits import keep_edits
 from lexicon._exchange import tables, word_lists
 from lexicon._exchange.comparison import Comparison
 from lexicon._exchange.conversion import Conversion
 from lexicon._exchange.differences import Differences
-from lexicon._output import check_outputs
-from lexicon._progress import current_progress
-from lexicon._tables import format_of_output, packed_write
+from lexicon._output.edits import keep_edits
+from lexicon._output.files import check_outputs
+from lexicon._output.tables import format_of_output, packed_write
 
 
 def compare(

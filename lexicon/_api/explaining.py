@@ -1,11 +1,11 @@
 from lexicon._api.model import ModelLike
 from lexicon._api.scoring import scorer_of
-from lexicon._arguments import ArgumentError
-from lexicon._choices import Device, EngineName
+from lexicon._base.arguments import ArgumentError
+from lexicon._base.choices import Device, EngineName
+from lexicon._base.progress import current_progress
 from lexicon._dictionary.given import DictionaryLike
 from lexicon._explaining.explanation import Explanation
 from lexicon._explaining.words import explain_text
-from lexicon._progress import current_progress
 
 
 def explain(

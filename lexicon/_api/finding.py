@@ -2,23 +2,24 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import partial
 
-from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
-from lexicon._arguments import ArgumentError, optional_path
-from lexicon._build.cleaning import clean_spool
-from lexicon._build.settings import DEFAULT_MEMORY, BuildSettings
-from lexicon._build.spool import Reading
-from lexicon._choices import Device, EngineName, PathLike, Period
+from lexicon._api.resources import open_resources
+from lexicon._api.stages import with_themes
+from lexicon._base.arguments import ArgumentError, optional_path
+from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
+from lexicon._base.choices import Device, EngineName, PathLike, Period
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of, id_name, integer_columns
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
-from lexicon._edits import has_added_columns, keep_edits
-from lexicon._errors import LexiconError
-from lexicon._findings.job import ASSIGNMENT_COLUMNS, find, with_themes
+from lexicon._findings.job import ASSIGNMENT_COLUMNS, find
 from lexicon._findings.results import Themes, are_edited_themes
-from lexicon._output import check_outputs
-from lexicon._progress import current_progress
-from lexicon._tables import format_of_output, table_writer, write_table
+from lexicon._output.edits import has_added_columns, keep_edits
+from lexicon._output.files import check_outputs
+from lexicon._output.tables import format_of_output, table_writer, write_table
+from lexicon._spool.cleaning import clean_spool
+from lexicon._spool.spool import Reading
 
 
 def themes(
@@ -90,9 +91,11 @@ def themes(
     keep_edits(output, force, partial(are_edited_themes, known=known))
     keep_edits(assignments, force, partial(has_added_columns, last=ASSIGNMENT_COLUMNS[-1]))
     keep_edits(groups, force)
-    with open_bench(reader, threads, memory, work_dir) as bench:
-        spool = clean_spool(reading, bench)
-        codebook = with_themes(given.dictionary if given else None, reading, spool, bench, settings)
+    with open_resources(reader, threads, memory, work_dir) as resources:
+        spool = clean_spool(reading, resources)
+        codebook = with_themes(
+            given.dictionary if given else None, reading, spool, resources, settings
+        )
         with (
             table_writer(
                 assignments,
@@ -102,7 +105,7 @@ def themes(
             if assignments
             else nullcontext() as assign
         ):
-            findings = find(codebook, spool, bench, assign)
+            findings = find(codebook, spool, resources, assign)
             if not findings.whole and is_codebook:
                 raise LexiconError(
                     f"no term that has a theme stands in {documents.name}; check both"

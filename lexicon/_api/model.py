@@ -2,13 +2,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Self
 
-from lexicon._arguments import optional_path, path_of
-from lexicon._choices import Device, EngineName, PathLike
-from lexicon._display.frames import frame_of_cells
+from lexicon._base.arguments import optional_path, path_of
+from lexicon._base.choices import Device, EngineName, PathLike
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import PackagedModels, packaged
 from lexicon._model.file import ModelFile
-from lexicon._output import atomic_write, check_output
+from lexicon._output.files import atomic_write, check_output
+from lexicon._output.frames import frame_of_cells
 
 if TYPE_CHECKING:
     from pandas import DataFrame

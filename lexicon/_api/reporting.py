@@ -1,25 +1,25 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from lexicon._api.bench import open_bench
 from lexicon._api.model import ModelLike, loaded
-from lexicon._arguments import check_count, optional_path
-from lexicon._build.cleaning import clean_spool
-from lexicon._build.job import TooFewDocumentsError
-from lexicon._build.spool import Reading
-from lexicon._choices import Device, EngineName, PathLike, Period
+from lexicon._api.resources import open_resources
+from lexicon._api.stages import report_contents, with_themes
+from lexicon._base.arguments import check_count, optional_path
+from lexicon._base.choices import Device, EngineName, PathLike, Period
+from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
-from lexicon._edits import keep_edits
-from lexicon._findings.job import find, with_themes
-from lexicon._output import check_outputs
-from lexicon._progress import current_progress
+from lexicon._findings.job import find
+from lexicon._output.edits import keep_edits
+from lexicon._output.files import check_outputs
+from lexicon._output.tables import format_of_output
 from lexicon._report.coding_sheet import drawn_terms, is_filled_in, write_coding_sheet
-from lexicon._report.contents import contents_of
 from lexicon._report.report import page_of
 from lexicon._report.result import Report, check_report_name
-from lexicon._tables import format_of_output
+from lexicon._spool.cleaning import clean_spool
+from lexicon._spool.spool import Reading
+from lexicon._terms.job import TooFewDocumentsError
 
 
 def report(
@@ -75,13 +75,13 @@ def report(
         shows_personal_data=show_personal_data,
     )
     drawn = drawn_terms(terms, sample, check_count("seed", seed, 0)) if sheet else []
-    with open_bench(reader, threads) as bench:
-        spool, codebook = clean_spool(reading, bench), terms
+    with open_resources(reader, threads) as resources:
+        spool, codebook = clean_spool(reading, resources), terms
         with suppress(TooFewDocumentsError):
-            codebook = with_themes(terms, reading, spool, bench)
+            codebook = with_themes(terms, reading, spool, resources)
         shown = terms._with_themes_of(codebook, adds_terms=False)
-        findings = find(codebook, spool, bench)
-        contents = contents_of(shown, findings, documents, spool, bench, drawn)
+        findings = find(codebook, spool, resources)
+        contents = report_contents(shown, findings, documents, spool, resources, drawn)
     made = Report(page_of(contents), contents, inputs)
     if output:
         made.save(output, force=True)

@@ -1,15 +1,15 @@
 from collections.abc import Generator, Iterator, Sequence
 
 from lexicon._api.model import ModelLike, loaded
-from lexicon._arguments import ArgumentError
-from lexicon._choices import Device, EngineName
-from lexicon._corpus.columns import Column
+from lexicon._base.arguments import ArgumentError
+from lexicon._base.choices import Device, EngineName
+from lexicon._base.progress import Progress, current_progress
 from lexicon._corpus.documents import CorpusLike, Documents, documents_of
+from lexicon._corpus.input.columns import Column
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.matching import TermIndex
 from lexicon._dictionary.record import Negators
 from lexicon._engines.choice import check_engine
-from lexicon._progress import Progress, current_progress
 from lexicon._running.cluster import open_runner
 from lexicon._running.runner import thread_count
 from lexicon._scoring.negators import learned_negators, with_negators

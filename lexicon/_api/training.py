@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lexicon._api.model import Model, ModelLike, loaded
-from lexicon._arguments import ArgumentError, check_count, optional_path, path_of
-from lexicon._choices import Architecture, Device, PathLike, Precision, Segmenter
+from lexicon._base.arguments import ArgumentError, check_count, optional_path, path_of
+from lexicon._base.choices import Architecture, Device, PathLike, Precision, Segmenter
+from lexicon._base.errors import needs_extra
+from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of
-from lexicon._corpus.labels import LabelOptions
+from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
-from lexicon._errors import needs_extra
 from lexicon._evaluation.results import Evaluation
-from lexicon._output import check_outputs
-from lexicon._progress import current_progress
+from lexicon._output.files import check_outputs
 
 if TYPE_CHECKING:
     from lexicon._training.checkpoint import Checkpoint

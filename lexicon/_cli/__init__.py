@@ -11,11 +11,11 @@ from typing import Any, NoReturn
 
 import click
 
-from lexicon._arguments import ArgumentError
+from lexicon._base.arguments import ArgumentError
+from lexicon._base.errors import LexiconError
+from lexicon._base.visible import visible
 from lexicon._cli.flags import Flags
 from lexicon._cli.options import example
-from lexicon._errors import LexiconError
-from lexicon._visible import visible
 
 _COMMANDS = "build themes report score explain evaluate compare convert adapt train export info"
 _INTERRUPTED = 130
@@ -41,7 +41,7 @@ def cli() -> None:
 
 
 for _name in _COMMANDS.split():
-    cli.add_command(getattr(import_module(f"{__name__}.{_name}"), _name))
+    cli.add_command(getattr(import_module(f"{__name__}.commands.{_name}"), _name))
 
 
 def _leave(status: int, message: str) -> NoReturn:

@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 import click
 
-from lexicon import _choices
-from lexicon._build.settings import DEFAULT_MEMORY
+from lexicon._base import choices as _choices
+from lexicon._base.build_settings import DEFAULT_MEMORY
+from lexicon._base.progress import reporting_to
 from lexicon._cli.flags import Flags
 from lexicon._cli.terminal import TerminalProgress
-from lexicon._progress import reporting_to
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -57,7 +57,7 @@ def bundle(name: str, make: Callable[..., object], **options: Decorator) -> Deco
 
 
 def _corpus(paths: tuple[str, ...], delimiter: str | None, no_header: bool, **rest: Any) -> object:
-    from lexicon._corpus.corpus import Corpus
+    from lexicon._corpus.input.corpus import Corpus
 
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
     given = {keyword: value for keyword, value in rest.items() if value is not None}

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import groupby, islice, zip_longest
 from typing import TYPE_CHECKING
 
+from lexicon._base.visible import visible
 from lexicon._cli.terminal import coloured, table
-from lexicon._visible import visible
 
 if TYPE_CHECKING:
     from lexicon._dictionary.dictionary import Dictionary

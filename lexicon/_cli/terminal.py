@@ -10,10 +10,10 @@ from typing import Any, BinaryIO, TextIO
 
 import click
 
+from lexicon._base.errors import naming_file
+from lexicon._base.progress import Advance, Progress
+from lexicon._base.visible import visible
 from lexicon._cli.flags import Flags
-from lexicon._errors import naming_file
-from lexicon._progress import Advance, Progress
-from lexicon._visible import visible
 
 
 def say(text: str, *, error: bool = False) -> None:
@@ -79,7 +79,7 @@ class TerminalProgress(Progress):
 def destination(output: Path | None) -> Iterator[BinaryIO]:
     """The file, or else standard output."""
     if output:
-        from lexicon._tables import packed_write
+        from lexicon._output.tables import packed_write
 
         with packed_write(output) as file:
             yield file
@@ -90,7 +90,7 @@ def destination(output: Path | None) -> Iterator[BinaryIO]:
 
 
 def print_csv(rows: Any) -> None:
-    from lexicon._tables import write_csv
+    from lexicon._output.tables import write_csv
 
     with destination(None) as file:
         write_csv(file, rows)

@@ -7,20 +7,19 @@ from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
-from lexicon import _limits
-from lexicon._choices import PathLike
-from lexicon._corpus.archives import Archives
-from lexicon._corpus.chunk import Chunk, Remark, chunks_of_records, joined
-from lexicon._corpus.columns import RECORD, Column
-from lexicon._corpus.corpus import Corpus
-from lexicon._corpus.files import File, find_files
-from lexicon._corpus.formats import find_format, holds_letters, read_file
-from lexicon._corpus.json_tables import is_json_lines
-from lexicon._corpus.no_answer import without_placeholders
-from lexicon._corpus.source import STANDARD_INPUT, name_of, open_source, too_long
-from lexicon._corpus.table import Record
-from lexicon._errors import LexiconError
-from lexicon._progress import Progress
+from lexicon._base import limits
+from lexicon._base.choices import PathLike
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress
+from lexicon._corpus.formats.archives import Archives
+from lexicon._corpus.formats.files import File, find_files
+from lexicon._corpus.formats.json_tables import is_json_lines
+from lexicon._corpus.formats.opening import find_format, holds_letters, read_file
+from lexicon._corpus.input.chunk import Chunk, Record, Remark, batched, chunk_of, joined
+from lexicon._corpus.input.columns import RECORD, Column
+from lexicon._corpus.input.corpus import Corpus
+from lexicon._corpus.input.no_answer import without_placeholders
+from lexicon._corpus.input.source import STANDARD_INPUT, name_of, open_source, too_long
 
 CorpusLike = (
     Corpus | PathLike | Sequence[os.PathLike[str]] | Iterable[str | None] | Mapping[Any, str | None]
@@ -128,8 +127,8 @@ class Texts:
         columns = [values for c in named if (values := given.get(c.role)) is not None]
         if len(columns) < len(named):
             raise LexiconError("these documents need labels; pass `labels`, one for each text")
-        chunks = chunks_of_records(self._records(named, columns), len(wanted), _IN_MEMORY)
-        return map(without_placeholders, chunks)
+        batches = batched(self._records(named, columns), 1 + len(named))
+        return (without_placeholders(chunk_of(rows, len(named), _IN_MEMORY)) for rows in batches)
 
     def _records(
         self, wanted: Sequence[Column], columns: list[Iterable[object]]
@@ -144,9 +143,9 @@ class Texts:
                 if not _is_missing(text):
                     raise LexiconError(f"document {number} is {type(text).__name__}; pass strings")
                 text = ""
-            if len(text) > _limits.DOCUMENT_CHARACTERS:
+            if len(text) > limits.DOCUMENT_CHARACTERS:
                 raise too_long(f"document {number}")
-            yield number, [text, *["" if _is_missing(cell) else str(cell) for cell in cells], ""]
+            yield number, [text, *["" if _is_missing(cell) else str(cell) for cell in cells]]
 
 
 Documents = Files | Texts

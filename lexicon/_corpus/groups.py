@@ -7,17 +7,17 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from lexicon import _limits
-from lexicon._arguments import ArgumentError, check_choice
-from lexicon._arrays import Ids
-from lexicon._choices import Period
-from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.date_layouts import settled
-from lexicon._corpus.dates import Readings, period_of, readings_of
+from lexicon._base import limits
+from lexicon._base.arguments import ArgumentError, check_choice
+from lexicon._base.arrays import Ids
+from lexicon._base.choices import Period
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress
+from lexicon._corpus.input.chunk import Chunk
+from lexicon._corpus.input.no_answer import is_no_answer
 from lexicon._corpus.labelling import RowLabels
-from lexicon._corpus.no_answer import is_no_answer
-from lexicon._errors import LexiconError
-from lexicon._progress import Progress
+from lexicon._corpus.values.date_layouts import settled
+from lexicon._corpus.values.dates import Readings, period_of, readings_of
 
 _DATES_TRIED = 20
 
@@ -93,9 +93,9 @@ class Grouping:
     def add(self, sightings: Sightings, more: Sightings) -> None:
         for key, met in more.items():
             _add(sightings, key, met)
-        if not self.period and len(sightings) > _limits.GROUPS:
+        if not self.period and len(sightings) > limits.GROUPS:
             raise LexiconError(
-                f"{self.column!r} has over {_limits.GROUPS:,} values, the limit of groups; choose "
+                f"{self.column!r} has over {limits.GROUPS:,} values, the limit of groups; choose "
                 "another column for `by`, or add `period` if these are dates"
             )
 

@@ -6,12 +6,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Ids, Integers
-from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.columns import label_column
+from lexicon import _native
+from lexicon._base.arrays import Ids, Integers
+from lexicon._base.errors import refusing_surrogates
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, columns_read, label_name
-from lexicon._corpus.labels import LabelCounts, LabelOptions, Labels
-from lexicon._progress import Progress
+from lexicon._corpus.input.chunk import Chunk
+from lexicon._corpus.input.columns import label_column
+from lexicon._corpus.values.labels import LabelCounts, LabelOptions, Labels
 
 
 class RowLabels(NamedTuple):
@@ -22,15 +24,15 @@ class RowLabels(NamedTuple):
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> Self:
-        met = {label: place for place, label in enumerate(dict.fromkeys(cells))}
-        return cls(list(met), np.fromiter(map(met.__getitem__, cells), np.int32, len(cells)))
+        with refusing_surrogates():
+            return cls(*_native.distinct_texts(cells))
 
     def classes(self, labels: Labels) -> NDArray[np.int8]:
         return labels.classes(self.distinct)[self.places]
 
 
 def count_labels(chunk: Chunk, lengths: Integers) -> LabelCounts:
-    return LabelCounts.of(chunk.cells[0], lengths.tolist(), chunk.place)
+    return LabelCounts.of(chunk.cells[0], lengths, chunk.place)
 
 
 class LabelReader:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from lexicon._corpus.chunk import Chunk, Remark
-from lexicon._corpus.columns import Column
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
-from lexicon._errors import LexiconError
-from lexicon._progress import Progress
+from lexicon._corpus.input.chunk import Chunk, Remark
+from lexicon._corpus.input.columns import Column
 
 _MOST_REMARKS = 20
 

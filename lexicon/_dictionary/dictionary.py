@@ -9,8 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from lexicon._arguments import path_of
-from lexicon._choices import PathLike
+from lexicon._base.arguments import path_of
+from lexicon._base.choices import PathLike
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress, current_progress
 from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.notebook import dictionary_html
 from lexicon._dictionary.plot import plot_terms
@@ -18,12 +20,10 @@ from lexicon._dictionary.record import FORMAT, record_path, write_record
 from lexicon._dictionary.rows import CODES, entry_of
 from lexicon._dictionary.scoring_cell import SCORING, WORDS, OwnRecord, scoring_cell, table_id
 from lexicon._dictionary.term_lists import read_rows
-from lexicon._display.frames import frame_of
-from lexicon._edits import has_added_columns, keep_edits
-from lexicon._errors import LexiconError
-from lexicon._output import check_output
-from lexicon._progress import Progress, current_progress
-from lexicon._tables import Table, format_of_output, packed_write, table_of, writer_of
+from lexicon._output.edits import has_added_columns, keep_edits
+from lexicon._output.files import check_output
+from lexicon._output.frames import frame_of
+from lexicon._output.tables import Table, format_of_output, packed_write, table_of, writer_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,7 +49,6 @@ class Dictionary(Mapping[str, Entry]):
         self._inputs: list[Path] = []
         self._source: Path | None = None  # Its edits are all in these entries.
         self._codes: dict[str, list[float | None]] = {}  # Each person's, on a coding sheet.
-        self._findings: Any = None  # Those of the build, if it had groups.
         self.record = dict(record or {})
 
     def __getitem__(self, term: str) -> Entry:

@@ -1,6 +1,6 @@
 from dataclasses import dataclass, fields
 
-from lexicon._choices import Kind, Polarity
+from lexicon._base.choices import Kind, Polarity
 
 
 @dataclass(frozen=True, slots=True)

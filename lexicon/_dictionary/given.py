@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexicon._arguments import ArgumentError, check_number, path_of
-from lexicon._choices import PathLike
+from lexicon._base.arguments import ArgumentError, check_number, path_of
+from lexicon._base.choices import PathLike
+from lexicon._base.progress import Progress
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._dictionary.record import record_path
 from lexicon._dictionary.rows import Row, entry_of
 from lexicon._dictionary.term_lists import files_of_list
-from lexicon._progress import Progress
 
 DictionaryLike = (
     Dictionary | PathLike | Mapping[str, float] | Mapping[str, str] | list[str] | list[Path]

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import dropwhile
 from pathlib import PurePath
 
-from lexicon._corpus.source import Source
+from lexicon._base.errors import LexiconError
+from lexicon._corpus.input.source import Source
 from lexicon._dictionary.rows import Row, is_score
-from lexicon._errors import LexiconError
 
 Layout = Callable[[Source], Iterator[Row]]
 

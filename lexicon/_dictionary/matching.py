@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._arrays import Ids, Integers, Numbers, offsets_of
-from lexicon._corpus.chunk import Chunk
+from lexicon._base.arrays import Ids, Integers, Numbers, offsets_of
+from lexicon._base.progress import Progress
+from lexicon._corpus.input.chunk import Chunk
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.record import Negators
 from lexicon._dictionary.spelling import words_of
@@ -19,14 +20,13 @@ from lexicon._dictionary.wildcards import Wildcards, is_wildcard
 from lexicon._model.neutrality import Neutrality
 from lexicon._model.scoped import divisors
 from lexicon._model.tokenizer import Batch, Tokenizer
-from lexicon._progress import Progress
 
 # With no calibration, one usual polar term is an opinion in up to about a hundred words.
 _STRENGTH_OF_A_USUAL_TERM = 5
 
 
 class Role(IntFlag):
-    """As in csrc/text/negation.h."""
+    """As in csrc/tally/negation.h."""
 
     NEGATES_NEXT, MAY_BE_TURNED, UNCOUNTED, NEGATES_LAST = 1, 2, 4, 8
 
@@ -183,11 +183,11 @@ class TermIndex:
         return batch._replace(ids=np.where(ids < 0, batch.ids, ids))
 
     def matches(self, batch: Batch) -> Matches:
-        tokens = batch.ids, batch.marks, batch.offsets
+        tokens = batch.ids, batch.punctuation, batch.offsets
         return Matches(*self._matcher.find(*tokens, self.scores, self._roles))
 
     def totals(self, batch: Batch) -> Totals:
-        tokens = batch.ids, batch.marks, batch.offsets
+        tokens = batch.ids, batch.punctuation, batch.offsets
         scores, sizes, matches = self._matcher.totals(*tokens, self.scores, self._roles)
         # Rounded, so that terms which cancel leave exactly zero.
         return Totals(np.round(scores, 10), sizes, matches)

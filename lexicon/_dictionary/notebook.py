@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lexicon._dictionary.entry import Entry
-from lexicon._display.markup import COLOURS, escaped
+from lexicon._output.markup import COLOURS, escaped
 
 
 def _table(title: str, entries: Sequence[Entry]) -> str:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexicon._arguments import path_of
-from lexicon._choices import PathLike
+from lexicon._base.arguments import path_of
+from lexicon._base.choices import PathLike
+from lexicon._base.errors import LexiconError, needs_extra
+from lexicon._base.visible import visible
 from lexicon._dictionary.entry import Entry
-from lexicon._display.markup import COLOURS
-from lexicon._errors import LexiconError, needs_extra
-from lexicon._output import atomic_write, check_output
-from lexicon._visible import visible
+from lexicon._output.files import atomic_write, check_output
+from lexicon._output.markup import COLOURS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

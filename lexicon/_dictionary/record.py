@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lexicon._errors import LexiconError, naming_file
+from lexicon._base.errors import LexiconError, naming_file
 from lexicon._model.card import parse_versioned
 from lexicon._model.neutrality import Neutrality
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._output import atomic_write
+from lexicon._output.files import atomic_write
 
 FORMAT = 3
 _SECTIONS = ("model", "tokenizer", "corpus", "settings", "negators", "neutrality", "words")

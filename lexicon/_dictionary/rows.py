@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple, get_args
 
-from lexicon._choices import Kind, Polarity
+from lexicon._base.choices import Kind, Polarity
+from lexicon._base.errors import LexiconError
 from lexicon._dictionary.entry import Entry, polarity_of
-from lexicon._errors import LexiconError
-from lexicon._output import unescape_formula
+from lexicon._output.files import unescape_formula
 
 REMOVE = "remove"
 CORRECTION, CODES = "correction", "codes"  # Among a row's other cells.

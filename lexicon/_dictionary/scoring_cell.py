@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from lexicon._base.errors import LexiconError
 from lexicon._dictionary.entry import Entry
 from lexicon._dictionary.record import read_record
 from lexicon._dictionary.rows import Row
-from lexicon._errors import LexiconError
 from lexicon._model.neutrality import Neutrality
 from lexicon._model.tokenizer import PACKAGED, Tokenizer
 

@@ -10,20 +10,21 @@ from functools import partial
 from itertools import chain, islice, permutations
 from pathlib import Path
 
-from lexicon import _limits
-from lexicon._corpus.columns import Column
-from lexicon._corpus.corpus import Corpus
-from lexicon._corpus.files import format_of
-from lexicon._corpus.formats import open_table
-from lexicon._corpus.source import Source, codec, open_source
-from lexicon._corpus.table import Record, Table
+from lexicon._base import limits
+from lexicon._base.errors import LexiconError
+from lexicon._corpus.formats.files import format_of
+from lexicon._corpus.formats.opening import open_table
+from lexicon._corpus.formats.table import Table, table_of_rows
+from lexicon._corpus.input.chunk import Record
+from lexicon._corpus.input.columns import Column
+from lexicon._corpus.input.corpus import Corpus
+from lexicon._corpus.input.source import Source, codec, open_source
 from lexicon._dictionary.entry import COLUMNS
 from lexicon._dictionary.layouts import layout_of, side_named
 from lexicon._dictionary.record import record_path
 from lexicon._dictionary.rows import CODES, CORRECTION, Row, is_score, number_of
 from lexicon._dictionary.scoring_cell import SCORING, WORDS
-from lexicon._errors import LexiconError
-from lexicon._output import unescape_formula
+from lexicon._output.files import unescape_formula
 
 _TERM = Column(
     "term", None, ["term", "word terms words token phrase englishword english(en) dicterm"]
@@ -79,7 +80,7 @@ def _has_score(line: str, delimiter: str) -> bool:
 
 
 def _check_length(source: Source, rows: int | None) -> None:
-    limit = _limits.DICTIONARY_TERMS
+    limit = limits.DICTIONARY_TERMS
     if rows is None:
         blocks = iter(partial(source.stream().read, 1 << 20), b"")
         rows = sum(block.count(b"\n") for block in blocks) - _LINES_TRIED
@@ -110,7 +111,8 @@ def _with_header_as_row(table: Table) -> Table:
         return chain([(table.header_line, [cells[i] for i in indices])], table.records(indices))
 
     names = ["term", "score"][:: 1 if is_score(cells[1]) else -1]
-    return table._replace(names=[*names, *[""] * (len(cells) - 2)], records=records)
+    whole = table_of_rows([*names, *[""] * (len(cells) - 2)], records, table.header_line)
+    return whole._replace(head=table.head)
 
 
 def _records(

@@ -1,7 +1,7 @@
 """What both engines do with CAM²'s v."""
 
 from lexicon import _native
-from lexicon._arrays import Floats, Offsets
+from lexicon._base.arrays import Floats, Offsets
 from lexicon._engines.engine import Inference
 from lexicon._model.file import ModelFile
 from lexicon._model.weights import Cam2Weights

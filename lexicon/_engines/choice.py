@@ -1,14 +1,14 @@
 from collections.abc import Callable
 from typing import get_args
 
-from lexicon._arguments import ArgumentError, check_choice
-from lexicon._choices import Device, EngineName
+from lexicon._base.arguments import ArgumentError, check_choice
+from lexicon._base.choices import Device, EngineName
+from lexicon._base.progress import current_progress
 from lexicon._engines.engine import Engine
 from lexicon._engines.native import NativeCam2, NativeDcnn, NativeScoped
 from lexicon._engines.onnx import OnnxCam2, OnnxDcnn, OnnxScoped
 from lexicon._engines.runtime import CudaUnavailableError, cuda_is_worth_trying
 from lexicon._model.file import ModelFile
-from lexicon._progress import current_progress
 
 _ENGINES: dict[str, tuple[Callable[[ModelFile], Engine], Callable[[ModelFile, str], Engine]]] = {
     "cam2": (NativeCam2, OnnxCam2),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexicon._arrays import Floats, Offsets
+from lexicon._base.arrays import Floats, Offsets
 from lexicon._engines.engine import Inference
 from lexicon._model.file import ModelFile
 

@@ -1,6 +1,6 @@
 from typing import NamedTuple, Protocol
 
-from lexicon._arrays import Floats
+from lexicon._base.arrays import Floats
 from lexicon._model.tokenizer import Batch
 
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon import _limits
-from lexicon._arrays import Floats, Numbers
-from lexicon._choices import Device, EngineName
-from lexicon._corpus.chunk import Chunk
+from lexicon._base import limits
+from lexicon._base.arrays import Floats, Numbers
+from lexicon._base.choices import Device, EngineName
+from lexicon._base.errors import LexiconError
+from lexicon._corpus.input.chunk import Chunk
 from lexicon._engines.choice import check_engine, start_engine
 from lexicon._engines.engine import Engine
-from lexicon._errors import LexiconError
 from lexicon._model.file import ModelFile
 from lexicon._model.neutrality import Neutrality
 from lexicon._model.tokenizer import Batch
@@ -71,9 +71,9 @@ class LoadedModel:
     def read(self, chunk: Chunk, threads: int = 1) -> tuple[Batch, Verdicts]:
         batch = self.encode(chunk)
         if self.file.card.architecture == "dcnn":
-            for row in np.flatnonzero(batch.lengths > _limits.DCNN_DOCUMENT_WORDS):
+            for row in np.flatnonzero(batch.lengths > limits.DCNN_DOCUMENT_WORDS):
                 raise LexiconError(
-                    f"{chunk.place(int(row))} has over {_limits.DCNN_DOCUMENT_WORDS:,} words, the "
+                    f"{chunk.place(int(row))} has over {limits.DCNN_DOCUMENT_WORDS:,} words, the "
                     "limit for a DCNN; split it, or use a CAM² model"
                 )
         is_large = len(batch.ids) > _TOKENS_WORTH_ALL_THREADS

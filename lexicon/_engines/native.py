@@ -2,12 +2,13 @@ import os
 
 import numpy as np
 
-from lexicon import _limits, _native
+from lexicon import _native
+from lexicon._base import limits
+from lexicon._base.errors import LexiconError
 from lexicon._engines.cam2 import WindowAverage
 from lexicon._engines.dcnn import RelevanceScores
 from lexicon._engines.engine import Inference
 from lexicon._engines.scoped import ScopedOutput
-from lexicon._errors import LexiconError
 from lexicon._model.file import ModelFile
 from lexicon._model.tokenizer import Batch
 from lexicon._model.weights import Cam2Weights, DcnnWeights, embedding_of
@@ -23,7 +24,7 @@ def _describe_processor() -> str:
 
 
 def _check_size(model: ModelFile, row_bytes: int) -> None:
-    if row_bytes * len(model.vocabulary) > _limits.FOLDED_TABLE_BYTES:
+    if row_bytes * len(model.vocabulary) > limits.FOLDED_TABLE_BYTES:
         raise LexiconError(f"{model.name} is too large for the native engine; use `engine='onnx'`")
 
 
@@ -52,14 +53,14 @@ class NativeScoped:
         self._network = _native.ScopedCam2(
             tensors["embedding"],
             tensors.get("embedding.scales"),
-            model.vectors.pieces,
+            model.vectors.subwords,
             tensors["cells"],
             tensors["cell_biases"],
         )
         self._output = ScopedOutput(model)
 
     def infer(self, batch: Batch, threads: int = 1) -> Inference:
-        tokens = batch.ids, batch.marks, batch.endings, batch.offsets, batch.new_words
+        tokens = batch.ids, batch.punctuation, batch.endings, batch.offsets, batch.new_words
         return self._output(*self._network.score(*tokens, threads), batch.lengths)
 
 

@@ -8,7 +8,7 @@ from lexicon._engines.engine import Inference
 from lexicon._engines.scoped import ScopedOutput
 from lexicon._engines.session import Session
 from lexicon._model.file import ModelFile
-from lexicon._model.scoped import REACH, with_marks
+from lexicon._model.scoped import REACH, with_punctuation
 from lexicon._model.tokenizer import Batch
 
 # Longer documents run in overlapping pieces, which gives the same v in bounded memory.
@@ -48,7 +48,7 @@ class OnnxScoped:
 
     def infer(self, batch: Batch, threads: int = 1) -> Inference:
         rows, more = self._vectors.rows(batch)
-        ids, offsets, places = with_marks(rows, batch)
+        ids, offsets, places = with_punctuation(rows, batch)
         step = _LONGEST_PIECE - 2 * REACH
         pieces = [
             (

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._arrays import Floats
-from lexicon._choices import Device, EngineName
+from lexicon._base.arrays import Floats
+from lexicon._base.choices import Device, EngineName
 from lexicon._engines.loaded import LoadedModel, Verdicts
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.languages import ENGLISH, language_code
 from lexicon._model.tokenizer import Batch
 
-_FOREIGN_PAST = 10  # In the units of csrc/text/foreignness.h.
+_FOREIGN_PAST = 10  # In the units of csrc/words/foreignness.h.
 # The multilingual model reads English fairly, and the English one reads nothing else.
 _SHARE_THAT_LEADS = 0.3
 _LOADING = threading.Lock()

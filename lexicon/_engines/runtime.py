@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from lexicon._errors import LexiconError, install_hint, needs_extra
+from lexicon._base.errors import LexiconError, install_hint, needs_extra
 from lexicon._model.file import ModelFile
 
 _CUDA = "CUDAExecutionProvider"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexicon._arrays import Floats, Integers, Numbers
+from lexicon._base.arrays import Floats, Integers, Numbers
 from lexicon._engines.engine import Inference
 from lexicon._model.file import ModelFile
 from lexicon._model.scoped import GAIN, divisors

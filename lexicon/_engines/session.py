@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Floats, Ids, Offsets
+from lexicon._base.arrays import Floats, Ids, Offsets
 from lexicon._engines.runtime import failure, start_session
 from lexicon._model.file import ModelFile
 
@@ -21,7 +21,7 @@ def bucket_width(length: int) -> int:
 
 
 def _cuda_width(length: int) -> int:
-    """cuDNN keeps the plans of eight shapes: the pieces of a CAM²'s documents come in seven."""
+    """cuDNN keeps the plans of eight shapes: the subwords of a CAM²'s documents come in seven."""
     return max(1 << (length - 1).bit_length(), _NARROWEST_ON_CUDA)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexicon._arrays import Integers
+from lexicon._base.arrays import Integers
 from lexicon._corpus.documents import Texts
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._evaluation.results import Coders

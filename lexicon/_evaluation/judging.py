@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexicon._corpus.chunk import Chunk
+from lexicon._base.progress import Progress
+from lexicon._base.significance import auc
 from lexicon._corpus.documents import Documents, Texts
+from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
-from lexicon._corpus.labels import LEFT_OUT, NEUTRAL, POSITIVE, LabelCounts, LabelOptions
+from lexicon._corpus.values.labels import LEFT_OUT, NEUTRAL, POSITIVE, LabelCounts, LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
+from lexicon._engines.survey import Survey
 from lexicon._evaluation.metrics import classification, kendall_tau, paired_test, three_way
 from lexicon._evaluation.results import Agreement, Evaluation, PairedTest, ThreeWay
-from lexicon._progress import Progress
 from lexicon._running.runner import Runner
-from lexicon._running.survey import Survey
 from lexicon._scoring.scorers import DictionaryScorer, Scored, Scorer
-from lexicon._significance import auc
 
 
 @dataclass(frozen=True)

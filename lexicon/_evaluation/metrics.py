@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._significance import auc, normal_p, shares_beaten
+from lexicon._base.significance import auc, normal_p, shares_beaten
 
 Figures = dict[str, Any]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from lexicon._display.frames import frame_of_cells
+from lexicon._output.frames import frame_of_cells
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

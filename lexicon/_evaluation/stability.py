@@ -1,19 +1,14 @@
 """How far a dictionary would be the same with other documents of its kind."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from lexicon._build.cleaning import clean_spool, without_rows
-from lexicon._build.job import Build
-from lexicon._build.spool import Bench
+from lexicon._dictionary.dictionary import Dictionary
 from lexicon._evaluation.results import Stability
 
 
-def stability_of(job: Build, bench: Bench) -> Stability:
-    """A text's hash picks its half, so that copies cannot stand in both."""
-    spool, halves = clean_spool(job.reading, bench), []
-    for half in (0, 1):
-        left_out = (chunk.hashes & np.uint64(1) != half for chunk in spool.chunks())
-        halves.append(job.run(without_rows(spool, left_out, bench), bench))
+def stability_of(halves: Sequence[Dictionary]) -> Stability:
     polar = [
         (entry, other.get(term))
         for one, other in (halves, halves[::-1])

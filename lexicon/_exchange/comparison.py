@@ -3,14 +3,14 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexicon._arguments import path_of
-from lexicon._choices import PathLike
-from lexicon._display.frames import frame_of_cells
-from lexicon._display.markup import framed
+from lexicon._base.arguments import path_of
+from lexicon._base.choices import PathLike
 from lexicon._exchange.comparison_page import comparison_page
 from lexicon._exchange.differences import COLUMNS, Change, Differences
-from lexicon._output import atomic_write, check_output
-from lexicon._tables import write_table
+from lexicon._output.files import atomic_write, check_output
+from lexicon._output.frames import frame_of_cells
+from lexicon._output.markup import framed
+from lexicon._output.tables import write_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame

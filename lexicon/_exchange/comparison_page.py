@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from lexicon._dictionary.entry import Entry
-from lexicon._display.markup import escaped, page, stylesheet
 from lexicon._exchange.differences import Differences
+from lexicon._output.markup import escaped, page, stylesheet
 
 _ROWS_SHOWN, _POINTS_SHOWN, _LABELS_TRIED = 5000, 5000, 40
 _SIZE, _REACH = 600, 250

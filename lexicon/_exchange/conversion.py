@@ -3,7 +3,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from lexicon._display.frames import frame_of_cells
+from lexicon._output.frames import frame_of_cells
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from lexicon._arrays import Numbers
-from lexicon._build.estimates import undamped
+from lexicon._base.arrays import Numbers
+from lexicon._base.significance import FALSE_DISCOVERY_RATE, discoveries, normal_p, shares_p
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._dictionary.spelling import words_of
 from lexicon._dictionary.wildcards import Wildcards
 from lexicon._model.segmenters import is_unspaced
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._significance import FALSE_DISCOVERY_RATE, discoveries, normal_p, shares_p
-from lexicon._tables import Table
+from lexicon._output.tables import Table
+from lexicon._terms.estimating.estimates import undamped
 
 _EVIDENCE = ("score", "polarity", "ci_low", "ci_high", "documents")
 _OF_SIDES = (f"{name}_{side}" for side in "ab" for name in _EVIDENCE)
@@ -135,10 +135,10 @@ def _real(p: Numbers) -> list[bool]:
     return list(is_real.tolist())
 
 
-def _usage_p(a: _Side, b: _Side, is_telling: Sequence[bool]) -> Numbers:
+def _usage_p(a: _Side, b: _Side, is_informative: Sequence[bool]) -> Numbers:
     p = np.full(len(a.scores), np.nan)
     tested = ~np.isnan(a.most_documents + b.most_documents + a.size + b.size) & np.array(
-        is_telling, bool
+        is_informative, bool
     )
     p[tested] = shares_p(a.most_documents[tested], a.size, b.most_documents[tested], b.size)
     # A missing word is taken to be as common as it can be, which must not make it the commoner.
@@ -157,10 +157,10 @@ def _changes(
     score_p = np.full(len(z), np.nan)
     score_p[~np.isnan(z)] = normal_p(z[~np.isnan(z)])
     entries = [(one or other) for one, other in zip(*pairs, strict=True)]
-    is_telling = [e.kind != "other" or e.polarity != "neutral" for e in entries if e]
+    is_informative = [e.kind != "other" or e.polarity != "neutral" for e in entries if e]
     is_measured = a.has_intervals and b.has_intervals
     for i, (term, one, other, score_differs, usage_differs) in enumerate(
-        zip(terms, *pairs, _real(score_p), _real(_usage_p(a, b, is_telling)), strict=True)
+        zip(terms, *pairs, _real(score_p), _real(_usage_p(a, b, is_informative)), strict=True)
     ):
         share_a, share_b = (
             None if np.isnan(s.shares[i]) else round(float(s.shares[i]), 6) for s in (a, b)

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._exchange.conversion import Conversion
-from lexicon._tables import writer_of
+from lexicon._output.tables import writer_of
 
 
 def to_table(kind: str, dictionary: Dictionary) -> Conversion:

@@ -7,11 +7,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from lexicon._base.errors import LexiconError, needs_extra
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
-from lexicon._errors import LexiconError, needs_extra
 from lexicon._exchange.conversion import Conversion
-from lexicon._output import text_cell
+from lexicon._output.files import text_cell
 
 Rule = tuple[str, Callable[[Entry], bool]]  # What is left out, and the test for it.
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lexicon._choices import Polarity
-from lexicon._display.frames import frame_of
-from lexicon._display.markup import colour_of, escaped
+from lexicon._base.choices import Polarity
+from lexicon._output.frames import frame_of
+from lexicon._output.markup import colour_of, escaped
 from lexicon._scoring.scoring import Label
 
 if TYPE_CHECKING:

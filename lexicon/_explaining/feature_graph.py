@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._display.markup import colour_of, escaped
+from lexicon._base.errors import LexiconError
 from lexicon._engines.native import NativeDcnn
-from lexicon._errors import LexiconError
 from lexicon._explaining.explanation import Explanation
 from lexicon._model.file import ModelFile
 from lexicon._model.weights import DcnnWeights
+from lexicon._output.markup import colour_of, escaped
 
 _MOST_WORDS = 500
 _LAYER_HEIGHT, _MARGIN, _LETTER_WIDTH, _NODE_GAP = 110, 30, 9, 22

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexicon._corpus.chunk import Chunk
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Texts
-from lexicon._errors import LexiconError
+from lexicon._corpus.input.chunk import Chunk
+from lexicon._engines.survey import Survey
 from lexicon._explaining.explanation import Explanation, WordScore
 from lexicon._model.scoped import divisors
-from lexicon._progress import Progress
-from lexicon._running.survey import Survey
 from lexicon._scoring.results import scores_of
 from lexicon._scoring.scorers import DictionaryScorer, ModelScorer, Scorer
 from lexicon._scoring.scoring import ScoredRows

@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from lexicon._arrays import Ids, Numbers, Truths
+from lexicon._base.arrays import Ids, Numbers, Truths
+from lexicon._base.progress import Progress
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
 from lexicon._engines.loaded import LoadedModel
-from lexicon._progress import Progress
 from lexicon._scoring.negators import with_negators
 
 _WEIGHT_OF_KIND = {"topic": 1.0, "name": 0.6, "opinion": 0.45, "other": 0.45, None: 1.0}

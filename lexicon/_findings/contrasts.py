@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._arrays import Integers, Numbers
-from lexicon._significance import FALSE_DISCOVERY_RATE, discoveries, shares_p
+from lexicon._base.arrays import Integers, Numbers
+from lexicon._base.significance import FALSE_DISCOVERY_RATE, discoveries, shares_p
 
 _RATE = FALSE_DISCOVERY_RATE / 2  # Themes and terms share it.
 _Z = 1.96

@@ -7,14 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Integers, Truths, firsts_of
-from lexicon._build.spooled import SpooledChunk
+from lexicon._base.arrays import Integers, Truths, firsts_of
 from lexicon._corpus.groups import Groups
-from lexicon._findings.clauses import ClauseReader
+from lexicon._engines.survey import ChunkSurvey
 from lexicon._findings.codebook import Codebook
-from lexicon._findings.mentions import Mentions, Spoken, mentions_in, sides_of, spoken_of
-from lexicon._running.survey import ChunkSurvey
+from lexicon._findings.matched import ClauseReader
+from lexicon._findings.mentions import (
+    DocumentThemes,
+    Mentions,
+    document_themes_of,
+    mentions_in,
+    sides_of,
+)
 from lexicon._running.workspace import Workspace
+from lexicon._spool.spooled import SpooledChunk
 
 _BEST_LENGTH, _CLEAR_OPINION = 11, 3.0
 _KEYS_HELD_APART = 1 << 20
@@ -34,7 +40,7 @@ class Counted(NamedTuple):
     theme_keys: Integers  # Of a group, a theme and a side, for each time that they meet.
     term_keys: Integers  # Of a group and a family, for each document.
     quotables: dict[int, Quotable]  # By theme key.
-    spoken: Spoken
+    document_themes: DocumentThemes
     survey: ChunkSurvey
     ids: list[str] | None
 
@@ -81,14 +87,16 @@ class Counting:
         chunk = SpooledChunk.read(self.workspace.folder / name)
         groups, index = chunk.groups(self.groups).astype(np.int64), self.codebook.index
         counts = groups >= 0
-        clauses = self.reader.read(chunk)
+        clauses = self.reader.read(name, chunk)
         found, rows, mentions = (
             clauses.found,
             clauses.rows,
             mentions_in(chunk, clauses, self.codebook),
         )
-        spoken, term_keys = spoken_of(mentions, self.codebook), rows[:0]
-        spoken = Spoken._make(column[counts[spoken.rows]] for column in spoken)
+        document_themes, term_keys = document_themes_of(mentions, self.codebook), rows[:0]
+        document_themes = DocumentThemes._make(
+            column[counts[document_themes.rows]] for column in document_themes
+        )
         if self.groups:
             groups += 1
             used = index.is_polar[found.terms] & (found.negators < 0) & counts[rows]
@@ -99,10 +107,10 @@ class Counting:
             term_keys = groups[holders] * size + families
         return Counted(
             np.bincount(groups[counts], minlength=len(self.groups.names) + 1 if self.groups else 1),
-            self._key(groups[spoken.rows], spoken.themes, spoken.sides),
+            self._key(groups[document_themes.rows], document_themes.themes, document_themes.sides),
             term_keys,
             self._quotables(name, chunk, mentions, groups, counts),
-            spoken,
+            document_themes,
             ChunkSurvey(*json.loads(chunk.survey_json.tobytes())[1]),
             chunk.written().ids if self.wants_ids else None,
         )

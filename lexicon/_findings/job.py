@@ -6,20 +6,17 @@ from typing import Any, Literal
 
 import numpy as np
 
-from lexicon._arrays import Integers
-from lexicon._build.curation import Curation
-from lexicon._build.job import Build
-from lexicon._build.settings import BuildSettings
-from lexicon._build.spool import Bench, Reading, Spool
+from lexicon._base.arrays import Integers
 from lexicon._corpus.groups import Groups
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
-from lexicon._findings.clauses import ClauseReader
 from lexicon._findings.contrasts import complaint_shares, distinctive_terms
 from lexicon._findings.counting import Counted, Counting, KeyCounts, Quotable
+from lexicon._findings.matched import ClauseReader
 from lexicon._findings.quoting import quotations_of
 from lexicon._findings.results import Findings, GroupTerm, Quotation, Theme
 from lexicon._scoring.scoring import row_numbers
+from lexicon._spool.spool import Resources, Spool
 
 ASSIGNMENT_COLUMNS = ["id", "theme", "polarity"]
 _TERMS_LISTED = 8
@@ -29,26 +26,9 @@ _DIFFERS: dict[int, Literal["higher", "lower"]] = {1: "higher", -1: "lower"}
 Assign = Callable[[list[list[Any]]], None]  # Takes the columns of some assignments.
 
 
-def with_themes(
-    given: Dictionary | None,
-    reading: Reading,
-    spool: Spool,
-    bench: Bench,
-    settings: BuildSettings | None = None,
-) -> Dictionary:
-    """A dictionary that has none takes those of the corpus."""
-    if given is not None and any(entry.theme for entry in given.values()):
-        return given
-    built = Build(reading, settings or BuildSettings(), Curation([], {})).run(spool, bench)
-    if given is None:
-        return built
-    bench.progress.note("The dictionary has no themes, so they were found in the corpus.")
-    return given._with_themes_of(built)
-
-
 def _assignments(counted: Counted, first: int, names: list[str]) -> list[list[Any]]:
     ids = counted.ids or list(map(str, row_numbers(first, counted.survey).tolist()))
-    rows, themes, sides = counted.spoken
+    rows, themes, sides = counted.document_themes
     columns = (ids, rows), (names, themes), (_SIDES, sides + 1)
     return [np.array(values, object)[places].tolist() for values, places in columns]
 
@@ -107,16 +87,16 @@ def _group_terms(totals: _Totals, index: TermIndex, groups: Groups) -> Iterator[
 
 
 def find(
-    dictionary: Dictionary, spool: Spool, bench: Bench, assign: Assign | None = None
+    dictionary: Dictionary, spool: Spool, resources: Resources, assign: Assign | None = None
 ) -> Findings:
-    reader, groups = ClauseReader.of(dictionary, spool, bench), spool.groups
+    reader, groups = ClauseReader.of(dictionary, spool, resources), spool.groups
     counting, names = (
         Counting(spool.workspace, reader, groups, assign is not None),
         reader.codebook.names,
     )
     totals, first = _Totals(len(groups.names) if groups else 0, len(names)), 1
-    with bench.progress.bar("Themes", len(spool.names), "chunk") as advance:
-        for counted in bench.runner.map(counting, spool.counted_names):
+    with resources.progress.bar("Themes", len(spool.names), "chunk") as advance:
+        for counted in resources.runner.map(counting, spool.counted_names):
             totals.add(counted)
             if assign:
                 assign(_assignments(counted, first, names))
@@ -136,7 +116,7 @@ def find(
         for (group, theme, side), quotable in quotables.items()
         if group is None or side == _side_to_quote(totals.themes[group, theme])
     )
-    quoted = quotations_of(wanted, spool.workspace, bench.model.tokenizer, spool.shown)
+    quoted = quotations_of(wanted, reader.annotations, spool.shown)
     quotations = {key: quoted.get(quotable, Quotation()) for key, quotable in quotables.items()}
 
     def row(theme: int, group: int | None, *more: Any) -> Theme:

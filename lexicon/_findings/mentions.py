@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Ids, Integers, Numbers, firsts_of
-from lexicon._build.spooled import SpooledChunk
-from lexicon._findings.clauses import Clauses, around
+from lexicon._base.arrays import Ids, Integers, Numbers, firsts_of
 from lexicon._findings.codebook import Codebook
+from lexicon._findings.matched import Matched, around
+from lexicon._spool.spooled import SpooledChunk
 
 _NEAR, _OF_SENTENCE, _OF_SILENT_SENTENCE = 3, 0.15, 0.6
 _OF_DOCUMENT = 0.3
@@ -25,7 +25,7 @@ class Mentions(NamedTuple):
     stops: Integers
 
 
-class Spoken(NamedTuple):
+class DocumentThemes(NamedTuple):
     """Each theme of each document, its main theme first."""
 
     rows: Integers
@@ -33,7 +33,7 @@ class Spoken(NamedTuple):
     sides: NDArray[np.int8]
 
 
-def mentions_in(chunk: SpooledChunk, clauses: Clauses, codebook: Codebook) -> Mentions:
+def mentions_in(chunk: SpooledChunk, clauses: Matched, codebook: Codebook) -> Mentions:
     """What stands near a term, in its clause, counts most; and the rest of its sentence little."""
     found, rows, totals = clauses.found, clauses.rows, clauses.by_clause
     themed = np.flatnonzero(codebook.themes[found.terms] >= 0)
@@ -71,14 +71,14 @@ def sides_of(opinions: Numbers) -> NDArray[np.int8]:
     return np.asarray(np.sign(opinions) * (np.abs(opinions) >= _OPINION), np.int8)
 
 
-def spoken_of(mentions: Mentions, codebook: Codebook) -> Spoken:
+def document_themes_of(mentions: Mentions, codebook: Codebook) -> DocumentThemes:
     count = max(len(codebook.names), 1)
     keys = mentions.rows * count + codebook.themes[mentions.terms]
     order = np.argsort(keys, kind="stable")
     firsts, weights = firsts_of(keys[order]), codebook.weights[mentions.terms[order]]
     rows, themes = np.divmod(keys[order[firsts]], count)
     if not len(rows):
-        return Spoken(rows, themes, np.zeros(0, np.int8))
+        return DocumentThemes(rows, themes, np.zeros(0, np.int8))
     sides = sides_of(np.add.reduceat(mentions.opinions[order], firsts))
     ranked = np.lexsort((order[firsts], -np.round(np.add.reduceat(weights, firsts), 6), rows))
-    return Spoken(rows[ranked], themes[ranked], sides[ranked])
+    return DocumentThemes(rows[ranked], themes[ranked], sides[ranked])

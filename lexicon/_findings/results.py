@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from lexicon._arguments import path_of
-from lexicon._choices import PathLike, Period
-from lexicon._display.frames import frame_of
-from lexicon._edits import keep_edits, rows_in
-from lexicon._findings.clauses import ClauseReader
-from lexicon._output import check_output
-from lexicon._tables import Table, table_of, write_table
+from lexicon._base.arguments import path_of
+from lexicon._base.choices import PathLike, Period
+from lexicon._findings.matched import ClauseReader
+from lexicon._output.edits import keep_edits, rows_in
+from lexicon._output.files import check_output
+from lexicon._output.frames import frame_of
+from lexicon._output.tables import Table, table_of, write_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -5,11 +5,12 @@ import math
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from lexicon._errors import LexiconError
+from lexicon._base.errors import LexiconError
 from lexicon._model.neutrality import Neutrality
 from lexicon._model.tokenizer import Tokenizer
 
 PADDING = ""  # Word zero. It also stands for unknown words, and its vector is zeros.
+_STORED_AS = {"seed_priors": "leanings"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Card:
     calibration: Calibration
     training: dict[str, Any]
     # Optional: each word's place between the seed words, in hundredths of a usual word's.
-    leanings: list[int] = field(default_factory=list)
+    seed_priors: list[int] = field(default_factory=list)
     neutrality: Neutrality | None = None  # None if it has seen no neutral document.
 
     def to_json(self, format_version: int, **extras: object) -> str:
@@ -41,7 +42,8 @@ class Card:
             "calibration": asdict(self.calibration),
             "neutrality": self.neutrality and asdict(self.neutrality),
         }
-        document = {"format": format_version, **fields, **extras}
+        stored = {_STORED_AS.get(name, name): value for name, value in fields.items()}
+        document = {"format": format_version, **stored, **extras}
         return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
@@ -55,14 +57,14 @@ class Card:
             labels=dict(fields["labels"]),
             calibration=Calibration(**fields["calibration"]),
             training=dict(fields["training"]),
-            leanings=list(map(int, fields.get("leanings", ()))),
+            seed_priors=list(map(int, fields.get("leanings", ()))),
             neutrality=Neutrality(**fields["neutrality"]) if fields.get("neutrality") else None,
         )
         if (
-            len(card.leanings) > len(card.vocabulary)
-            or max(map(abs, card.leanings), default=0) > 10_000
+            len(card.seed_priors) > len(card.vocabulary)
+            or max(map(abs, card.seed_priors), default=0) > 10_000
         ):
-            raise ValueError("its leanings do not fit its vocabulary")
+            raise ValueError("its seed-axis priors do not fit its vocabulary")
         if card.vocabulary[:1] != [PADDING] or len(card.vocabulary) != len(card.frequencies):
             raise ValueError("its vocabulary is incomplete")
         if not 0 <= min(card.frequencies) <= max(card.frequencies) < 1 << 53:

@@ -10,9 +10,10 @@ from typing import Any, Self, get_args
 
 from numpy.typing import NDArray
 
-from lexicon import _limits, _native
-from lexicon._choices import Architecture
-from lexicon._errors import LexiconError, naming_file
+from lexicon import _native
+from lexicon._base import limits
+from lexicon._base.choices import Architecture
+from lexicon._base.errors import LexiconError, naming_file
 from lexicon._model.card import Card, parse_versioned
 from lexicon._model.onnx_file import read_onnx
 from lexicon._model.vectors import Vectors, WordClass
@@ -72,7 +73,7 @@ class ModelFile:
         name = name or ("the default model" if path is None else str(path))
         file = DEFAULT_MODEL if path is None else path
         with naming_file("read", name):
-            if file.stat().st_size > _limits.MODEL_BYTES:
+            if file.stat().st_size > limits.MODEL_BYTES:
                 raise LexiconError(f"{name} is over 2 GB, the limit of a model; check the path")
             return cls.parse(file.read_bytes(), name, file)
 

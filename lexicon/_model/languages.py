@@ -1,6 +1,6 @@
 """The languages of the packaged models. It imports nothing heavy, so --help is quick."""
 
-from lexicon._arguments import ArgumentError
+from lexicon._base.arguments import ArgumentError
 
 ENGLISH = "en"
 _NAMES = (

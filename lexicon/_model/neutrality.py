@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Numbers, sigmoid
+from lexicon._base.arrays import Numbers, sigmoid
 
 _RIDGE = 1.0
 _NEWTON_STEPS = 12

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lexicon import _native
-from lexicon._choices import Segmenter
-from lexicon._errors import needs_extra
+from lexicon._base.choices import Segmenter
+from lexicon._base.errors import needs_extra
 
 _SCRIPTS: dict[Segmenter, tuple[str, re.Pattern[str]]] = {
     "kiwi": ("Korean", re.compile("[\u1100-\u11ff\uac00-\ud7a3]")),

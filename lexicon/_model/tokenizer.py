@@ -1,22 +1,25 @@
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon import _limits, _native
-from lexicon._arrays import Ids, Integers, Offsets, offsets_of
-from lexicon._choices import Segmenter
-from lexicon._errors import LexiconError, refusing_surrogates
+from lexicon import _native
+from lexicon._base import limits
+from lexicon._base.arrays import Ids, Integers, Offsets, offsets_of, places_in
+from lexicon._base.choices import Segmenter
+from lexicon._base.errors import LexiconError, refusing_surrogates
 from lexicon._model.segmenters import has_work, splitter
 
 NO_WORDS = _native.WordTable([])
 
 
-class Mark(IntEnum):
-    """What stands before a token. Anything but NONE starts a clause. As in csrc/text/marks.h."""
+class Punctuation(IntEnum):
+    """What stands before a token. Anything but NONE starts a clause. As in
+    csrc/text/punctuation.h."""
 
     NONE, GAP, PAUSE, STOP, EXCLAMATION, QUESTION = range(6)
 
@@ -32,7 +35,7 @@ class Batch(NamedTuple):
     """Documents as tokens. Every word has an id: the vocabulary's first, then the `new_words`."""
 
     ids: Ids
-    marks: NDArray[np.uint8]  # The `Mark` before each token,
+    punctuation: NDArray[np.uint8]  # The `Punctuation` before each token,
     endings: NDArray[np.uint8]  # and after each document's last.
     offsets: Offsets
     new_words: _native.WordTable
@@ -46,9 +49,9 @@ class Batch(NamedTuple):
         cls, ids: Ids, offsets: Offsets, new_words: _native.WordTable, vocabulary_size: int
     ) -> Self:
         """Each term is a document of one clause."""
-        marks, endings = np.zeros(len(ids), np.uint8), np.zeros(len(offsets) - 1, np.uint8)
-        marks[offsets[:-1]] = Mark.GAP
-        return cls(ids, marks, endings, offsets, new_words, vocabulary_size)
+        punctuation, endings = np.zeros(len(ids), np.uint8), np.zeros(len(offsets) - 1, np.uint8)
+        punctuation[offsets[:-1]] = Punctuation.GAP
+        return cls(ids, punctuation, endings, offsets, new_words, vocabulary_size)
 
     @property
     def lengths(self) -> Offsets:
@@ -59,7 +62,7 @@ class Batch(NamedTuple):
         if is_kept.all():
             return self
         tokens = np.repeat(is_kept, self.lengths)
-        kept = self._replace(ids=self.ids[tokens], marks=self.marks[tokens])
+        kept = self._replace(ids=self.ids[tokens], punctuation=self.punctuation[tokens])
         offsets = offsets_of(self.lengths[is_kept])
         return kept._replace(endings=self.endings[is_kept], offsets=offsets)
 
@@ -97,9 +100,9 @@ class Tokenizer:
     split_digits: bool = False
     segmenter: Segmenter = "words"
     # Ratings are tokens, #TagsSplit, and a hyphen may be a dash.
-    informal: bool = field(default=False, repr=False)
+    informal: bool = False
     # Spellings that a reader takes for one word are one: csrc/text/spellings.cpp has the rules.
-    unified: bool = field(default=False, repr=False)
+    unified: bool = False
 
     def __post_init__(self) -> None:
         self._settings()
@@ -128,10 +131,10 @@ class Tokenizer:
             found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
         if found.overlong is not None:
             raise LexiconError(
-                f"{place(found.overlong)} has a word of over {_limits.WORD_BYTES:,} bytes, the "
+                f"{place(found.overlong)} has a word of over {limits.WORD_BYTES:,} bytes, the "
                 "limit; remove it, or check that the file is text"
             )
-        tokens = found.ids, found.marks, found.endings, found.offsets, found.new_words
+        tokens = found.ids, found.punctuation, found.endings, found.offsets, found.new_words
         is_segmented = self.segmenter != "words"
         batch = Batch(*tokens, found.vocabulary_size, is_segmented, found.variants)
         if is_whole and not (is_segmented and has_work(self.segmenter, batch.new_words)):
@@ -149,15 +152,37 @@ class Tokenizer:
         counts = np.diff(in_words)[batch.ids]
         firsts = offsets_of(counts)
         places = np.repeat(in_words[batch.ids] - firsts[:-1], counts) + np.arange(firsts[-1])
-        marks = np.zeros(firsts[-1], np.uint8)
-        marks[firsts[:-1]] = batch.marks
+        punctuation = np.zeros(firsts[-1], np.uint8)
+        punctuation[firsts[:-1]] = batch.punctuation
         return batch._replace(
             ids=ids[places],
-            marks=marks,
+            punctuation=punctuation,
             offsets=firsts[batch.offsets],
             new_words=new_words,
             vocabulary_size=len(vocabulary),
         )
+
+    def spans(
+        self, texts: Sequence[str], vocabulary: _native.WordTable
+    ) -> tuple[Ids, Ids, Offsets]:
+        """The start and end of each token that `encode` gives, and the documents' offsets."""
+        is_whole = self.segmenter == "words" or self.unified
+        spans, offsets, is_ascii = _native.token_spans(texts, self._settings())
+        starts, ends = spans.reshape(-1, 2).T
+        if self.segmenter == "words" or is_ascii:
+            return starts, ends, offsets
+        found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
+        words, split = found.new_words.words(), splitter(self.segmenter)
+        of_words = [[(p.start, p.end, len(word)) for p in split(word)] for word in words]
+        table = np.array([(0, 1, 1), *chain.from_iterable(of_words)], np.int64)
+        firsts = offsets_of([1, *map(len, of_words)])
+        kinds = (found.ids - found.vocabulary_size + 1).clip(0)
+        counts = np.diff(firsts)[kinds]
+        first, last, length = table[places_in(firsts[kinds], counts)].T
+        # Where normalising changed a word's length, its parts are placed in proportion.
+        start, size = np.repeat(starts, counts), np.repeat(ends - starts, counts)
+        starts, ends = ((start + at * size // length).astype(np.int32) for at in (first, last))
+        return starts, ends, offsets_of(counts)[offsets]
 
     def tokens(self, text: str) -> list[Token]:
         with refusing_surrogates():

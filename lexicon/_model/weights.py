@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Floats
+from lexicon._base.arrays import Floats
 
 Tensors = Mapping[str, NDArray[Any]]
 

@@ -5,12 +5,12 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from lexicon._dictionary.dictionary import Dictionary
-from lexicon._edits import rows_in
-from lexicon._output import atomic_write
+from lexicon._findings.passages import PER_SIDE, Passage
+from lexicon._output.edits import rows_in
+from lexicon._output.files import atomic_write
+from lexicon._output.sheets import Look, Sheet, new_workbook
+from lexicon._output.tables import Table, format_of_output, write_table
 from lexicon._report.contents import Contents
-from lexicon._report.passages import PER_SIDE, Passage
-from lexicon._sheets import Look, Sheet, new_workbook
-from lexicon._tables import Table, format_of_output, write_table
 
 _SIDES = ["positive", "neutral", "negative"]
 _PASSAGES = [f"passage {number}" for number in range(1, PER_SIDE + 1)]

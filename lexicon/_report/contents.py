@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from lexicon._build.account import Account, what_was_set_aside
-from lexicon._build.spool import Bench, Spool
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, columns_read
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
+from lexicon._findings.passages import Passage, Passages
 from lexicon._findings.results import Findings
-from lexicon._report.passages import Passage, Passages, sample_passages
+from lexicon._spool.account import Account, what_was_set_aside
+from lexicon._spool.spool import Spool
 
 _TERMS_LISTED, _TERMS_WITH_PASSAGES = 60_000, 6000
 
@@ -99,21 +100,24 @@ def _facts(record: dict[str, Any], documents: Documents, name: str, spool: Spool
     }
 
 
+def listed_entries(dictionary: Dictionary) -> tuple[list[Entry], int]:
+    """And how many of the first get passages."""
+    entries = _by_interest(dictionary)[:_TERMS_LISTED]
+    return entries, min(len(entries), _TERMS_WITH_PASSAGES)
+
+
 def contents_of(
     dictionary: Dictionary,
     findings: Findings,
+    passages: Passages,
     documents: Documents,
     spool: Spool,
-    bench: Bench,
-    also_wanted: Sequence[str] = (),
+    progress: Progress,
 ) -> Contents:
-    entries = _by_interest(dictionary)[:_TERMS_LISTED]
-    explained = min(len(entries), _TERMS_WITH_PASSAGES)
-    wanted = {entry.term for entry in entries[:explained]}.union(also_wanted)
-    passages = sample_passages(findings.reader, wanted, spool, bench)
+    entries, explained = listed_entries(dictionary)
     built_with, used = dictionary.record.get("model", {}), [m.file for m in spool.survey.models]
     if built_with.get("sha256", used[0].sha256) not in [file.sha256 for file in used]:
-        bench.progress.warn(
+        progress.warn(
             f"the dictionary was built with {built_with.get('name')}, but {used[0].name} "
             "highlights the passages; pass the same `model` or `language`"
         )

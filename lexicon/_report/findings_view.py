@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from lexicon._corpus.dates import start_of
-from lexicon._display.markup import escaped
+from lexicon._corpus.values.dates import start_of
 from lexicon._findings.results import Findings, Quotation, Theme
+from lexicon._output.markup import escaped
 from lexicon._report.contents import Contents
 
 _THEMES_SHOWN, _THEMES_COMPARED, _GROUPS_SIDE_BY_SIDE = 8, 12, 8

@@ -8,10 +8,10 @@ from typing import get_args
 
 from lexicon._dictionary.dictionary import Leading
 from lexicon._dictionary.entry import Entry
-from lexicon._display.markup import escaped, page, stylesheet
+from lexicon._findings.passages import PER_SIDE
+from lexicon._output.markup import escaped, page, stylesheet
 from lexicon._report.contents import MEANINGS, Contents
 from lexicon._report.findings_view import groups_section, themes_section
-from lexicon._report.passages import PER_SIDE
 
 _BARS = 12
 _SCRIPTS = ("common", "corrections", "search", "evidence", "plot", "table", "start")

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from lexicon._dictionary.entry import Entry
+from lexicon._findings.passages import Passage
 from lexicon._report.contents import MEANINGS, Contents
 from lexicon._report.page import report_page
-from lexicon._report.passages import Passage
 
 MOST_BYTES = 4_800_000
 _STRONGEST_SHADE = 9

@@ -3,13 +3,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexicon._arguments import path_of
-from lexicon._choices import PathLike
-from lexicon._display.frames import frame_of_cells
-from lexicon._display.markup import framed
-from lexicon._edits import keep_edits
-from lexicon._errors import LexiconError
-from lexicon._output import atomic_write, check_output
+from lexicon._base.arguments import path_of
+from lexicon._base.choices import PathLike
+from lexicon._base.errors import LexiconError
+from lexicon._output.edits import keep_edits
+from lexicon._output.files import atomic_write, check_output
+from lexicon._output.frames import frame_of_cells
+from lexicon._output.markup import framed
 from lexicon._report.contents import Contents
 from lexicon._report.workbook import write_workbook
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
 from lexicon._findings.results import Findings, Quotation
+from lexicon._output.sheets import MOST_ROWS, Look, Sheet, new_workbook
 from lexicon._report.contents import MEANINGS, Contents
-from lexicon._sheets import MOST_ROWS, Look, Sheet, new_workbook
 
 _COLOURS = {"positive": "#0072B2", "negative": "#D55E00"}
 _COUNT: Look = 12, {"num_format": "#,##0"}

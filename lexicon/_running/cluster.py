@@ -9,12 +9,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from lexicon._corpus.chunk import Chunk, Remark
-from lexicon._corpus.columns import RECORD, Column
+from lexicon._base.errors import LexiconError, needs_extra
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, Files
+from lexicon._corpus.input.chunk import Chunk, Remark
+from lexicon._corpus.input.columns import RECORD, Column
 from lexicon._corpus.reading import pass_on
-from lexicon._errors import LexiconError, needs_extra
-from lexicon._progress import Progress
 from lexicon._running.runner import Item, Result, Runner, Threads, in_order, thread_count
 
 _PATIENCE_SECONDS = 20

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any, Protocol, TypeVar
 
-from lexicon._arguments import check_count
-from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.columns import Column
+from lexicon._base.arguments import check_count
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
+from lexicon._corpus.input.chunk import Chunk
+from lexicon._corpus.input.columns import Column
 from lexicon._corpus.reading import read_chunks
-from lexicon._progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexicon._errors import LexiconError, naming_file
+from lexicon._base.errors import LexiconError, naming_file
 
 _REMOVING_THREADS = 4  # Deleting a large spool mostly waits for the disk.
 

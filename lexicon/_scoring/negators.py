@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Ids, Numbers, Truths
+from lexicon._base.arrays import Ids, Numbers, Truths
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import packaged
@@ -15,16 +15,16 @@ from lexicon._model.vectors import WordClass
 from lexicon._native import WordTable
 
 _CORPUS_WORDS, _MODEL_WORDS = 5000, 2500
-_PROBES_AMONG, _QUALITY, _STRONG = 1500, 0.7, 1.5
+_PROBES_AMONG, _ADJECTIVE, _STRONG = 1500, 0.7, 1.5
 _PROBES, _FIRST_PROBES = 12, 3  # The first trial only saves time.
 _MOST_PROBES, _CLEARLY, _AS_WELL = 0.35, 0.22, 0.85
 
 
-def _are_qualities(model: LoadedModel, words: list[str], ids: Ids) -> NDArray[np.bool_]:
+def _are_adjectives(model: LoadedModel, words: list[str], ids: Ids) -> NDArray[np.bool_]:
     """All words, if the model knows no classes. Nobody says "not waste"."""
     senses = model.file.vectors.senses(words, ids * (ids < len(model.file.vocabulary)))
-    is_quality = senses.classes[:, WordClass.QUALITY] > _QUALITY
-    return np.asarray(is_quality | (not is_quality.any()))
+    is_adjective = senses.classes[:, WordClass.ADJECTIVE] > _ADJECTIVE
+    return np.asarray(is_adjective | (not is_adjective.any()))
 
 
 def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, list[str]]:
@@ -32,7 +32,7 @@ def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, lis
     vocabulary = model.file.vocabulary
     own = model.file.card.vocabulary[1:_MODEL_WORDS]
     words = list(dict.fromkeys([*common[:_CORPUS_WORDS], *own]))
-    # A model of many languages has many words for "not", which mean other things elsewhere.
+    # A model of many languages has many words for "not", which mean other nouns elsewhere.
     candidates = len(set(common[:_CORPUS_WORDS])) if model.file.vectors.splits_words else len(words)
     ids, new_words = ids_of(words, vocabulary)
 
@@ -42,12 +42,12 @@ def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, lis
         found = model.engine.infer(batch).logits - model.file.card.calibration.prior
         return found.reshape(terms.shape[:-1]).astype(np.float64)
 
-    alone, is_quality = logits(ids[:, None]), _are_qualities(model, words, ids)
-    is_probe = is_quality & (np.arange(len(words)) < _PROBES_AMONG)
+    alone, is_adjective = logits(ids[:, None]), _are_adjectives(model, words, ids)
+    is_probe = is_adjective & (np.arange(len(words)) < _PROBES_AMONG)
     for side in (1, -1):
         # A small corpus may lack them, and the model has its own.
         if (is_probe & (side * alone > _STRONG)).sum() < _FIRST_PROBES:
-            is_probe |= is_quality & (side * alone > 0)
+            is_probe |= is_adjective & (side * alone > 0)
     alone *= is_probe
 
     def turns(tried: NDArray[np.intp], order: int, side: int, count: int) -> Numbers:

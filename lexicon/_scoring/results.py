@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._choices import Polarity
-from lexicon._display.frames import frame_of
-from lexicon._errors import refusing_surrogates
-from lexicon._output import text_cell, text_cells
+from lexicon._base.choices import Polarity
+from lexicon._base.errors import refusing_surrogates
+from lexicon._output.files import text_cell, text_cells
+from lexicon._output.frames import frame_of
+from lexicon._output.tables import writer_of
 from lexicon._scoring.scoring import Label, ScoredRows
-from lexicon._tables import writer_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -111,7 +111,15 @@ def _typed_columns(rows: ScoredRows) -> list[Any]:
     )
     matches = blank if scored.matches is None else scored.matches.tolist()
     terms = [] if scored.terms is None else [list(map(", ".join, scored.terms))]
-    return [rows.ids, rows.labels(), *numbers, matches, *terms, *rows.cells, rows.polarities()]
+    return [
+        rows.ids,
+        rows.labels(),
+        *numbers,
+        matches,
+        *terms,
+        *map(list, rows.cells),
+        rows.polarities(),
+    ]
 
 
 def write_scores(

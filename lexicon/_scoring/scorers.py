@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Integers, Numbers, sigmoid
-from lexicon._corpus.chunk import Chunk
+from lexicon._base.arrays import Integers, Numbers, sigmoid
+from lexicon._corpus.input.chunk import Chunk
 from lexicon._dictionary.matching import TermIndex
 from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.survey import ChunkSurvey
 from lexicon._model.tokenizer import Batch
-from lexicon._running.survey import ChunkSurvey
 
 
 class Scored(NamedTuple):

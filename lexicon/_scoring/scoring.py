@@ -7,13 +7,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Integers
-from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.columns import Column
+from lexicon._base.arrays import Integers
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, id_name
-from lexicon._progress import Progress
+from lexicon._corpus.input.chunk import Chunk
+from lexicon._corpus.input.columns import Column
+from lexicon._engines.survey import ChunkSurvey, Survey
 from lexicon._running.runner import Runner
-from lexicon._running.survey import ChunkSurvey, Survey
 from lexicon._scoring.scorers import Scored, Scorer
 
 Label = Literal["positive", "negative"]
@@ -22,12 +22,12 @@ Label = Literal["positive", "negative"]
 class ScoredRows(NamedTuple):
     numbers: Integers
     scored: Scored
-    cells: list[list[str]]  # The columns that were asked for.
-    given_ids: list[str] | None = None
+    cells: list[Sequence[str]]  # The columns that were asked for.
+    given_ids: Sequence[str] | None = None
 
     @property
     def ids(self) -> list[str]:
-        return self.given_ids or list(map(str, self.numbers.tolist()))
+        return list(self.given_ids or map(str, self.numbers.tolist()))
 
     def _signs(self) -> NDArray[np.intp]:
         """A score of exactly zero says nothing."""
@@ -45,7 +45,7 @@ class ScoredRows(NamedTuple):
 class _WithCells:
     scorer: Scorer
 
-    def __call__(self, chunk: Chunk) -> tuple[Scored, list[list[str]]]:
+    def __call__(self, chunk: Chunk) -> tuple[Scored, list[Sequence[str]]]:
         return self.scorer(chunk), chunk.cells
 
 

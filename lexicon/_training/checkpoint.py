@@ -11,11 +11,11 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from lexicon._errors import LexiconError, naming_file
+from lexicon._base.errors import LexiconError, naming_file
 from lexicon._model.card import Card, parse_versioned
-from lexicon._output import atomic_write
-from lexicon._training.network import Network, make_network
-from lexicon._training.settings import Settings
+from lexicon._output.files import atomic_write
+from lexicon._training.networks.network import Network, make_network
+from lexicon._training.networks.settings import Settings
 
 FORMAT = 2
 _METADATA_KEY = "lexicon"
@@ -40,7 +40,7 @@ class Checkpoint:
     weights: dict[str, Tensor]  # Of the best epoch.
     # Until training ends: the latest epoch's weights, and the optimisers' state.
     unfinished: dict[str, Tensor] = field(default_factory=dict)
-    # What goes into the model and is no weight of the network, such as the pieces.
+    # What goes into the model and is no weight of the network, such as the subwords.
     carried: dict[str, Tensor] = field(default_factory=dict)
 
     @classmethod

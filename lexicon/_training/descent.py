@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from torch import Tensor, optim
 from torch.nn import functional
 
-from lexicon._progress import Progress
+from lexicon._base.progress import Progress
 from lexicon._training.batches import padded, shuffled_batches
 from lexicon._training.calibration import balancing_weights
 from lexicon._training.examples import Examples, Indices
-from lexicon._training.network import Network
-from lexicon._training.scoped import ScopedCam2
-from lexicon._training.settings import Settings
+from lexicon._training.networks.network import Network
+from lexicon._training.networks.scoped import ScopedCam2
+from lexicon._training.networks.settings import Settings
 
 # Without it, Adagrad's first step moves every weight by the whole learning rate.
 _ADAGRAD_START = 1e-3

@@ -8,17 +8,24 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._corpus.chunk import Chunk
-from lexicon._corpus.columns import Column
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
+from lexicon._corpus.input.chunk import Chunk
+from lexicon._corpus.input.columns import Column
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
-from lexicon._corpus.labels import LEFT_OUT, NEGATIVE, NEUTRAL, POSITIVE, LabelOptions, Labels
 from lexicon._corpus.reading import RowCount, read_chunks
+from lexicon._corpus.values.labels import (
+    LEFT_OUT,
+    NEGATIVE,
+    NEUTRAL,
+    POSITIVE,
+    LabelOptions,
+    Labels,
+)
 from lexicon._model.card import PADDING
-from lexicon._model.scoped import FIRST_WORD, MARK_WORDS, with_marks
+from lexicon._model.scoped import FIRST_WORD, PUNCTUATION_WORDS, with_punctuation
 from lexicon._model.segmenters import advice
 from lexicon._model.tokenizer import Batch, Tokenizer
-from lexicon._progress import Progress
 
 Indices = NDArray[np.intp]
 
@@ -42,14 +49,14 @@ class Examples:
         return min(int(np.count_nonzero(self.classes == side)) for side in (POSITIVE, NEGATIVE))
 
     @property
-    def marks(self) -> list[str]:
-        """The words that stand for marks, if the documents hold any."""
-        return [*MARK_WORDS] if tuple(self.words[1:FIRST_WORD]) == MARK_WORDS else []
+    def punctuation(self) -> list[str]:
+        """The words that stand for punctuation, if the documents hold any."""
+        return [*PUNCTUATION_WORDS] if tuple(self.words[1:FIRST_WORD]) == PUNCTUATION_WORDS else []
 
-    def without_marks(self) -> Self:
-        if not self.marks:
+    def without_punctuation(self) -> Self:
+        if not self.punctuation:
             return self
-        documents = [d[d >= FIRST_WORD] - np.int32(len(MARK_WORDS)) for d in self.documents]
+        documents = [d[d >= FIRST_WORD] - np.int32(len(PUNCTUATION_WORDS)) for d in self.documents]
         return replace(self, words=[PADDING, *self.words[FIRST_WORD:]], documents=documents)
 
     def __len__(self) -> int:
@@ -69,7 +76,7 @@ class Examples:
 
     def commonest_words(self, min_count: int) -> list[str]:
         counted = [*zip(self.frequencies().tolist(), self.words, strict=True)][
-            1 + len(self.marks) :
+            1 + len(self.punctuation) :
         ]
         ranked = sorted(counted, key=lambda c: (-c[0], c[1]))
         return [word for count, word in ranked if count >= min_count]
@@ -98,9 +105,11 @@ class Examples:
 
 
 class _Reader:
-    def __init__(self, tokenizer: Tokenizer, progress: Progress, marks: bool) -> None:
-        self._tokenizer, self._progress, self._marks = tokenizer, progress, marks
-        self.number_of = {word: i for i, word in enumerate((PADDING, *MARK_WORDS * marks))}
+    def __init__(self, tokenizer: Tokenizer, progress: Progress, punctuation: bool) -> None:
+        self._tokenizer, self._progress, self._punctuation = tokenizer, progress, punctuation
+        self.number_of = {
+            word: i for i, word in enumerate((PADDING, *PUNCTUATION_WORDS * punctuation))
+        }
         self.documents: list[NDArray[np.int32]] = []
 
     def read(self, source: Documents, wanted: Sequence[Column]) -> Iterator[tuple[Chunk, Batch]]:
@@ -114,8 +123,8 @@ class _Reader:
                 number_of.setdefault(word, len(number_of)) for word in batch.new_words.words()
             ]
             ids, offsets = np.array(numbers, np.int32)[batch.ids], batch.offsets
-            if self._marks:
-                ids, offsets, _ = with_marks(ids, batch)
+            if self._punctuation:
+                ids, offsets, _ = with_punctuation(ids, batch)
             self.documents += np.split(ids, offsets[1:])[:-1]
             yield chunk, batch
         rows.finish(source)
@@ -126,10 +135,10 @@ def read_examples(
     tokenizer: Tokenizer,
     options: LabelOptions,
     progress: Progress,
-    marks: bool = False,
+    punctuation: bool = False,
 ) -> tuple[Examples, Labels]:
     reader, label_reader = (
-        _Reader(tokenizer, progress, marks),
+        _Reader(tokenizer, progress, punctuation),
         LabelReader(source, options, progress),
     )
     for chunk, batch in reader.read(source, label_reader.columns):
@@ -141,10 +150,10 @@ def read_examples(
 
 
 def read_unlabelled(
-    source: Documents, tokenizer: Tokenizer, progress: Progress, marks: bool = False
+    source: Documents, tokenizer: Tokenizer, progress: Progress, punctuation: bool = False
 ) -> Examples:
     """The documents that have words. None has a class."""
-    reader = _Reader(tokenizer, progress, marks)
+    reader = _Reader(tokenizer, progress, punctuation)
     deque(reader.read(source, []), maxlen=0)
     documents = [document for document in reader.documents if len(document)]
     return Examples(list(reader.number_of), documents, np.zeros(len(documents), np.int8))

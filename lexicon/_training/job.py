@@ -6,20 +6,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lexicon._choices import Device, Segmenter
+from lexicon._base.choices import Device, Segmenter
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
-from lexicon._corpus.labels import LabelOptions, Labels
-from lexicon._errors import LexiconError
+from lexicon._corpus.values.labels import LabelOptions, Labels
 from lexicon._evaluation.metrics import classification
 from lexicon._evaluation.results import Evaluation
 from lexicon._model.tokenizer import PACKAGED, Tokenizer
-from lexicon._progress import Progress
 from lexicon._running.runner import thread_count
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.examples import Examples, read_examples
-from lexicon._training.pieces import with_pieces
+from lexicon._training.networks.settings import Settings, tokenizer_for
 from lexicon._training.pretrained import Pretrained, names_pretrained
-from lexicon._training.settings import Settings, tokenizer_for
+from lexicon._training.subwords import with_subwords
 from lexicon._training.trainer import Trainer, torch_device
 
 _SHAPE = ("architecture", "variant", "heights", "filters", "top_k", "vector_size", "scoped")
@@ -107,7 +107,7 @@ class TrainingJob:
         elif trainer.init and "pieces.likelihoods" in trainer.init.carried:
             trained = replace(trained, carried=trainer.init.carried)
         elif self.settings.pieces:
-            trained = with_pieces(trained)
+            trained = with_subwords(trained)
         if checkpoint and trained.carried:
             trained.save(checkpoint)
         return trained

@@ -1,4 +1,4 @@
-"""The multilingual model's pieces, as the starting vectors of a new model."""
+"""The multilingual model's subwords, as the starting vectors of a new model."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from lexicon import _native
-from lexicon._arrays import Floats
+from lexicon._base.arrays import Floats
 from lexicon._model.file import MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.vectors import MEANING_STEP
 
@@ -23,7 +23,7 @@ def names_pretrained(files: Sequence[Path]) -> bool:
 
 class Pretrained:
     """A word's vector is what the network reads beside what the word means. Both are means of its
-    pieces', so the new model keeps the pieces, and reads words that it never met."""
+    subwords', so the new model keeps the subwords, and reads words that it never met."""
 
     def __init__(self) -> None:
         self._tensors = ModelFile.load(MULTILINGUAL_MODEL).tensors
@@ -40,8 +40,8 @@ class Pretrained:
 
     def vectors(self, words: Sequence[str]) -> Floats:
         lines, *shares = (self._tensors[name] for name in _SHARED)
-        pieces = _native.WordTable.from_lines(lines.tobytes())
-        spelling = _native.PieceVectors.from_splits(pieces, self._table, None, *shares)
+        subwords = _native.WordTable.from_lines(lines.tobytes())
+        spelling = _native.SubwordVectors.from_splits(subwords, self._table, None, *shares)
         return spelling.of(_native.WordTable(words))
 
     def carried(self) -> dict[str, torch.Tensor]:

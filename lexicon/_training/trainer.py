@@ -6,25 +6,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 import torch
 
-from lexicon._arguments import check_choice
-from lexicon._arrays import Floats
-from lexicon._choices import Device
-from lexicon._errors import LexiconError, naming_file
+from lexicon._base.arguments import check_choice
+from lexicon._base.arrays import Floats
+from lexicon._base.choices import Device
+from lexicon._base.errors import LexiconError, naming_file
+from lexicon._base.progress import Progress
 from lexicon._model.card import PADDING, Card
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._progress import Progress
 from lexicon._training.checkpoint import Checkpoint, refusing_damage
 from lexicon._training.descent import Descent
-from lexicon._training.embedding import Embedding
 from lexicon._training.examples import Examples
-from lexicon._training.network import Network, make_network
+from lexicon._training.networks.embedding import Embedding
+from lexicon._training.networks.network import Network, make_network
+from lexicon._training.networks.settings import Settings
 from lexicon._training.pretrained import Pretrained
-from lexicon._training.settings import Settings
 from lexicon._training.validation import Validation, predict, validate
 from lexicon._training.vectors import starting_vectors
 
@@ -76,7 +76,7 @@ class Trainer:
         if self.pretrained:
             # Even a word that is met once has a good vector.
             common = examples.commonest_words(1)[: self.settings.vocabulary_size]
-            vocabulary = [PADDING, *examples.marks, *common]
+            vocabulary = [PADDING, *examples.punctuation, *common]
             network = self.new_network([self.pretrained.vectors(vocabulary)])
             return trainer.fit(examples.with_vocabulary(vocabulary), network)
         vocabulary, channels = starting_vectors(
@@ -111,10 +111,9 @@ class Trainer:
 
     def _fingerprint(self, examples: Examples) -> str:
         digest = hashlib.sha256(repr((self.settings, self.tokenizer, examples.words)).encode())
-        if self.settings.scoped or examples.neutral.any():
-            digest.update(bytes([self.settings.scoped]) + examples.neutral.tobytes())
         start = [w.numpy() for w in self.init.weights.values()] if self.init else []
-        for array in (examples.positive, examples.lengths(), *examples.documents, *start):
+        arrays: list[Any] = [examples.classes, examples.lengths(), *examples.documents, *start]
+        for array in arrays:
             digest.update(array.tobytes())
         for path in self.vector_files:
             with naming_file("read", path), path.open("rb") as file:

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from lexicon._arrays import Floats
-from lexicon._errors import LexiconError
+from lexicon._base.arrays import Floats
+from lexicon._base.errors import LexiconError
 from lexicon._model.card import Calibration
 from lexicon._model.neutrality import Neutrality
 from lexicon._training.batches import padded, sorted_batches
 from lexicon._training.calibration import calibrate
 from lexicon._training.examples import Examples
-from lexicon._training.network import Network
-from lexicon._training.scoped import ScopedCam2
+from lexicon._training.networks.network import Network
+from lexicon._training.networks.scoped import ScopedCam2
 
 
 class Validation(NamedTuple):

@@ -10,9 +10,9 @@ import numpy as np
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors
 
-from lexicon._arrays import Floats
-from lexicon._corpus.source import open_source
-from lexicon._errors import LexiconError
+from lexicon._base.arrays import Floats
+from lexicon._base.errors import LexiconError
+from lexicon._corpus.input.source import open_source
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _BLOCK = 1 << 24

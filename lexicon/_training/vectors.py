@@ -8,13 +8,13 @@ from gensim.models import FastText, KeyedVectors, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
 from lexicon import _native
-from lexicon._arrays import Floats
-from lexicon._errors import LexiconError
+from lexicon._base.arrays import Floats
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Advance, Progress
 from lexicon._model.card import PADDING
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._progress import Advance, Progress
 from lexicon._training.examples import Examples
-from lexicon._training.settings import CHANNELS, Settings
+from lexicon._training.networks.settings import CHANNELS, Settings
 from lexicon._training.vector_files import read_vector_file
 
 _WINDOW = 3
@@ -32,8 +32,8 @@ class _Sentences:
     def __iter__(self) -> Iterator[list[str]]:
         for document in self.documents:
             for start in range(0, len(document), _LONGEST_SENTENCE):
-                piece = document[start : start + _LONGEST_SENTENCE]
-                yield self.words[piece[piece > 0]].tolist()
+                subword = document[start : start + _LONGEST_SENTENCE]
+                yield self.words[subword[subword > 0]].tolist()
 
 
 class _EpochCounter(CallbackAny2Vec):  # type: ignore[misc]
@@ -141,7 +141,7 @@ def starting_vectors(
         words = [
             *dict.fromkeys([*(w for w in words if spellings.get(w, w) in vectors), *spellings])
         ]
-    vocabulary = [PADDING, *examples.marks, *words[: settings.vocabulary_size]]
+    vocabulary = [PADDING, *examples.punctuation, *words[: settings.vocabulary_size]]
     examples = examples.with_vocabulary(vocabulary)
 
     matrices = {

@@ -8,7 +8,7 @@ import pytest
 from support import INPUTS, parse, refusal, rows, run, write, write_csv
 
 import lexicon
-from lexicon._corpus import source
+from lexicon._corpus.input import source
 
 CORPORA = INPUTS / "corpora"
 SIX = [row["text"] for row in json.loads((CORPORA / "array.json").read_text("utf-8"))]
@@ -113,7 +113,7 @@ def test_a_cell_that_reads_like_a_header_loses_no_row(six):
     ids=range(10),
 )
 def test_shapes_of_json(content, six, monkeypatch):
-    monkeypatch.setattr(source, "_PIECE_CHARACTERS", 400)
+    monkeypatch.setattr(source, "_PIECE_BYTES", 400)
     assert scores(write("a.json", content)) == six
 
 

@@ -4,7 +4,7 @@ import pytest
 from support import refusal, run, write, write_csv
 
 from lexicon import LexiconError
-from lexicon._corpus.labels import NEUTRAL, LabelCounts, LabelOptions
+from lexicon._corpus.values.labels import NEUTRAL, LabelCounts, LabelOptions
 
 
 def classes(labels, **options):

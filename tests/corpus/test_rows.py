@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support import parse, refusal, rows, run, write, write_csv
 
 import lexicon
-from lexicon import _limits
-from lexicon._output import text_cell, unescape_formula
+from lexicon._base import limits
+from lexicon._output.files import text_cell, unescape_formula
 
 
 def column(name, *words):
@@ -120,12 +120,12 @@ def test_a_very_long_field_counts_to_its_last_word():
 
 
 def test_a_document_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(_limits, "DOCUMENT_CHARACTERS", 100)
+    monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 100)
     assert "line 2 is longer than 100" in refusal("score", write("a.txt", "fine\n" + "x " * 60))
 
 
 def test_a_compression_bomb_is_refused(monkeypatch):
-    monkeypatch.setattr(_limits, "EXPANSION_CHECKED_FROM", 1 << 16)
+    monkeypatch.setattr(limits, "EXPANSION_CHECKED_FROM", 1 << 16)
     assert "unpacks to over" in refusal(
         "score", write("a.txt.gz", gzip.compress(b"a" * 30_000_000))
     )

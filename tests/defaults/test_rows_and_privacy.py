@@ -12,7 +12,7 @@ from stays import stays
 from support import EXAMPLE, process, refusal, rows, run, write, write_csv
 
 import lexicon
-from lexicon._personal_data import masked, with_short_masks
+from lexicon._base.personal_data import masked, with_short_masks
 
 TEXTS, MODEL = stays(60), lexicon.Model()
 KINDS = ["own", "blank", "placeholder", "broken", "repeated", "ungrouped"]

@@ -7,7 +7,7 @@ import pytest
 from support import EXAMPLE, INPUTS, refusal, rows, run, write
 
 import lexicon
-from lexicon import _limits
+from lexicon._base import limits
 
 LISTS = INPUTS / "lists"
 SIX = {"sturdy": 2, "flimsy": -2, "tidy": 1, "leaky": -3, "roomy": 1.5, "wobbly": -1}
@@ -133,7 +133,7 @@ def test_what_disagrees_is_named():
 
 
 def test_too_long_a_list_is_refused_before_it_is_read(monkeypatch):
-    monkeypatch.setattr(_limits, "DICTIONARY_TERMS", 10)
+    monkeypatch.setattr(limits, "DICTIONARY_TERMS", 10)
     assert "over 10 terms" in refusal("compare", write("a.csv", "a,1\nb,oops\n" * 50), "a.csv")
 
 

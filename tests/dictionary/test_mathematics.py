@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from lexicon._arrays import offsets_of, sigmoid
-from lexicon._build import estimates
-from lexicon._build.joint import refitted
-from lexicon._build.passes import LabelledMatches
-from lexicon._build.phrases import telling
-from lexicon._build.residuals import KeptMatches, Matches
-from lexicon._build.sums import Column, TermSums, document_evidence
-from lexicon._corpus.labels import NEGATIVE, POSITIVE
+from lexicon._base.arrays import offsets_of, sigmoid
+from lexicon._corpus.values.labels import NEGATIVE, POSITIVE
 from lexicon._running.runner import Threads
+from lexicon._terms.counting.passes import LabelledMatches
+from lexicon._terms.counting.residuals import KeptMatches, Matches
+from lexicon._terms.counting.sums import Column, TermSums, document_evidence
+from lexicon._terms.estimating import estimates
+from lexicon._terms.estimating.joint import refitted
+from lexicon._terms.phrases import informative
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def drawn(rng, truth, documents, share):
 @pytest.mark.parametrize("share", [0.5, 0.85])
 @pytest.mark.parametrize("documents", [10, 100, 5000])
 def test_the_intervals_of_association_hold_the_truth_as_often_as_they_say(rng, share, documents):
-    truth = rng.normal(0, estimates._PRIOR_VARIANCE**0.5, 4000)
+    truth = rng.normal(0, estimates.ESTIMATES.prior_variance**0.5, 4000)
     score, error = estimates.association(*drawn(rng, truth, documents, share))
     assert np.mean(np.abs(score - truth) < 1.96 * error) == pytest.approx(0.95, abs=0.015)
     assert abs(np.mean(score - truth)) < 0.1 * error.mean()
@@ -117,6 +117,8 @@ WORDS = {
 def test_which_phrases_are_kept(phrase, score, documents, kind):
     places = [list(WORDS).index(word) for word in phrase.split()]
     scores, counts = map(np.array, zip(*WORDS.values(), (score, documents), strict=True))
-    found = telling(np.array([[-1, *places]], np.int32), scores, scores, counts, np.array([True]))
+    found = informative(
+        np.array([[-1, *places]], np.int32), scores, scores, counts, np.array([True])
+    )
     assert (found.is_surprising[0], found.is_fixed[0]) == (kind == "surprising", kind == "fixed")
     assert (list(WORDS).index("bad") in found.turned) == (kind == "surprising")

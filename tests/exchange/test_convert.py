@@ -16,7 +16,7 @@ from support import rows, run, texts, write
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import lexicon
-from lexicon._choices import Target
+from lexicon._base.choices import Target
 
 GOOD, BAD = "a zorblat pan", "a quaxle pan"
 

@@ -5,8 +5,8 @@ from stays import stays
 from support import rows, run, write, write_csv
 
 import lexicon
-from lexicon._build import copies
-from lexicon._corpus import chunk
+from lexicon._corpus.input import chunk
+from lexicon._spool import copies
 
 TEXTS = stays(500)
 REVIEW = (

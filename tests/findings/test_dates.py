@@ -7,8 +7,8 @@ from stays import stays
 from support import refusal, rows, write_csv
 
 from lexicon import LexiconError
-from lexicon._corpus.date_layouts import settled
-from lexicon._corpus.dates import period_of, readings_of, start_of
+from lexicon._corpus.values.date_layouts import settled
+from lexicon._corpus.values.dates import period_of, readings_of, start_of
 
 TEXTS = stays(100)
 

@@ -5,7 +5,8 @@ from stays import THEMES, stays
 from support import parse, refusal, rows, run, write, write_csv
 
 import lexicon
-from lexicon._corpus import chunk
+from lexicon._corpus.input import chunk
+from lexicon._engines.native import NativeScoped
 
 TEXTS = stays(500)
 CODEBOOK = "term,score,theme\nstaff,0,People\nroom,0,Rooms\nbed*,0,rooms\nfilthy,-2,\nlovely,2,\n"
@@ -63,3 +64,18 @@ def test_a_dictionary_passed_back_counts_alike_however_the_work_is_split(corpus,
 
 def test_a_list_without_themes_gets_those_of_the_corpus(corpus):
     assert len(lexicon.themes(corpus, dictionary={"rude": -1}, themes=3)) == 3
+
+
+def test_a_report_by_groups_reads_each_document_at_most_twice(monkeypatch):
+    marker, seen, infer = "zqxj", [], NativeScoped.infer
+
+    def counting(self, batch, threads=1):
+        words = batch.new_words.words()
+        if marker in words:
+            seen.append((batch.ids == batch.vocabulary_size + words.index(marker)).sum())
+        return infer(self, batch, threads)
+
+    monkeypatch.setattr(NativeScoped, "infer", counting)
+    texts = [*TEXTS, f"The {marker} was rude."]
+    lexicon.build(texts, by=["A", "B"] * 250 + ["A"], report="r.html")
+    assert 1 <= sum(seen) <= 2

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexicon import _native
-from lexicon._arrays import offsets_of
+from lexicon._base.arrays import offsets_of
 
 SEEDS = st.integers(0, 2**32)
 LENGTHS = st.lists(st.sampled_from([0, 1, 2, 3, 7, 8, 9, 15, 16, 17, 33]), min_size=1, max_size=5)

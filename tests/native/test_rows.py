@@ -1,5 +1,6 @@
 """Lines, rows of CSV and ragged sums against plain twins."""
 
+import csv
 import io
 
 import numpy as np
@@ -8,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexicon import _native
-from lexicon._arrays import offsets_of
-from lexicon._corpus.source import Source
+from lexicon._base.arrays import offsets_of
+from lexicon._corpus.formats.delimited import _batches
+from lexicon._corpus.formats.table import Header
+from lexicon._corpus.input.source import Source
 
 ROWS = st.lists(st.lists(st.integers(0, 4), max_size=9), min_size=1, max_size=5)
 
@@ -75,3 +78,19 @@ def test_signatures_agree_as_far_as_documents_do_on_every_instruction_set(isa):
 @given(st.lists(st.text("aé ", min_size=1), max_size=6), st.slices(6))
 def test_lines_are_sliced_as_a_list_is(lines, part):
     assert _native.Lines("\n".join(lines).encode())[part] == lines[part]
+
+
+CELLS = st.text('a é,"\n\r\t', max_size=6)
+
+
+@given(st.lists(st.tuples(CELLS, CELLS, CELLS)), st.integers(1, 40))
+def test_a_table_is_parsed_as_the_standard_library_wrote_it(rows, size):
+    rows = [(f"n{i}", *row) for i, row in enumerate(rows)]
+    content = io.StringIO()
+    csv.writer(content).writerows([("n", "text", "b", "c"), *rows])
+    source = Source("a.csv", io.BytesIO(content.getvalue().encode()), "utf-8", "strict", "")
+    header = Header(["n", "text", "b", "c"], 1, ",")
+    found = [r for part in _batches(source, header, "csv", size, range(4)) for r in part.records()]
+    assert [cells for _, cells in found] == rows
+    lines = content.getvalue().splitlines()
+    assert all(lines[line - 1].startswith(cells[0] + ",") for line, cells in found)

@@ -8,8 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lexicon import _native
-from lexicon._arrays import offsets_of
-from lexicon._build.tallies import common_counters
+from lexicon._base.arrays import offsets_of
+from lexicon._terms.counting.tallies import common_counters
 
 WORDS = ["a", "b", "a long word", "a long work"]
 EDGES = st.lists(st.sampled_from([0x11, 0x11, 0x02, 0x21, 0]), min_size=3, max_size=4)

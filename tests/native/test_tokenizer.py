@@ -8,14 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT
 
-from lexicon import LexiconError, _limits, _native
+from lexicon import LexiconError, _native
+from lexicon._base import limits
 from lexicon._model.tokenizer import Tokenizer
 
 words = Tokenizer().words
-PIECES = st.sampled_from(
+SUBWORDS = st.sampled_from(
     [*"aZé'’ .,-\n@<>&;:()/3", "<br />", "&amp;", "http://", "❤️", "\u200d", "\u0301", "한", "ि"]
 )
-TEXTS = st.lists(PIECES | st.text(max_size=3) | st.text("abcXYZ", max_size=18), max_size=30).map(
+TEXTS = st.lists(SUBWORDS | st.text(max_size=3) | st.text("abcXYZ", max_size=18), max_size=30).map(
     "".join
 )
 
@@ -90,7 +91,7 @@ def test_composed_and_decomposed_spellings_are_one_word(word):
 
 def test_a_word_past_the_limit_is_refused():
     with pytest.raises(LexiconError, match="has a word of over"):
-        Tokenizer().encode(["x" * (_limits.WORD_BYTES + 1)])
+        Tokenizer().encode(["x" * (limits.WORD_BYTES + 1)])
 
 
 def test_half_a_character_is_refused():
@@ -101,4 +102,4 @@ def test_half_a_character_is_refused():
 @pytest.mark.skipif(unicodedata.unidata_version != "14.0.0", reason="the tables are of Unicode 14")
 def test_the_unicode_tables_are_what_their_script_writes():
     subprocess.run([sys.executable, ROOT / "tools/make_unicode_tables.py", "t.inc"], check=True)
-    assert Path("t.inc").read_text() == (ROOT / "csrc/text/unicode_tables.inc").read_text()
+    assert Path("t.inc").read_text() == (ROOT / "csrc/unicode/unicode_tables.inc").read_text()

@@ -13,7 +13,7 @@ from stays import stays
 from support import EXAMPLE, rows, run, write, write_csv
 
 import lexicon
-from lexicon._corpus import chunk
+from lexicon._corpus.input import chunk
 from lexicon._report import contents, report
 
 MARKUP = "</script><img src=x onerror=alert(1)> \x1b[31m evilword =) awful"

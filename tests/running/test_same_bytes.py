@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from support import reviews, run, texts, write, write_csv
 
-from lexicon._build import passes, tallies
-from lexicon._corpus import chunk, documents
-from lexicon._corpus.corpus import Corpus
-from lexicon._progress import Progress
+from lexicon._base.progress import Progress
+from lexicon._corpus import documents
+from lexicon._corpus.input import chunk
+from lexicon._corpus.input.corpus import Corpus
+from lexicon._terms.counting import passes, tallies
 
 
 @pytest.fixture

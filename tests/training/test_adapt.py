@@ -7,7 +7,7 @@ from lexicon._model.file import ModelFile
 from lexicon._model.weights import embedding_of
 from lexicon._training.adapting.base import network_of, shaped_like
 from lexicon._training.batches import padded
-from lexicon._training.settings import Settings
+from lexicon._training.networks.settings import Settings
 
 
 def adapt(documents, *flags):

@@ -15,7 +15,7 @@ import lexicon
 from lexicon._api.model import loaded
 from lexicon._engines import runtime
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL
-from lexicon._training.cam2 import Cam2
+from lexicon._training.networks.cam2 import Cam2
 from lexicon.export import export
 
 DCNN, SCOPED = "--arch dcnn", "--scoped --variant rand --epochs 8"

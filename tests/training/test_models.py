@@ -12,10 +12,10 @@ from support import ASIDES, refusal, reviews, run, texts, write_csv
 import lexicon
 from lexicon._api.model import loaded
 from lexicon._model.file import ModelFile
-from lexicon._model.scoped import with_marks
+from lexicon._model.scoped import with_punctuation
 from lexicon._training.batches import padded
 from lexicon._training.checkpoint import Checkpoint
-from lexicon._training.dcnn import k_max, positions_by_sorting
+from lexicon._training.networks.dcnn import k_max, positions_by_sorting
 from lexicon.export import export
 from lexicon.export._convert import deployed_network
 
@@ -61,9 +61,9 @@ def test_torch_and_both_engines_agree(trained, kind):
     batch = file.card.tokenizer.encode(SAMPLE, file.vocabulary)
     rows, offsets = file.vectors.known_rows(batch), batch.offsets
     if file.is_scoped:
-        rows, offsets, _ = with_marks(rows, batch)
+        rows, offsets, _ = with_punctuation(rows, batch)
     logits = network(*padded(np.split(rows, offsets[1:-1]))).numpy()
-    # Torch has no vectors from pieces.
+    # Torch has no vectors from subwords.
     np.testing.assert_allclose(np.delete(logits, -2), np.delete(onnx.logits, -2), atol=1e-3)
 
 
@@ -153,7 +153,7 @@ def test_inference_on_cuda(trained, kind):
 
 @pytest.mark.parametrize("engine", ["native", "onnx"])
 @pytest.mark.parametrize("kind", ["--variant rand --pieces", f"{DCNN} --pieces", SCOPED])
-def test_pieces_give_a_misspelt_word_its_meaning(trained, kind, engine):
+def test_subwords_give_a_misspelt_word_its_meaning(trained, kind, engine):
     good, bad = infer(trained(kind), engine, ["excellant wonderfull", "terrable uselesss"]).logits
     assert good > bad + 1
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from english.grammar import Grammar
-from lexicon._corpus.columns import label_column
-from lexicon._corpus.corpus import Corpus
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import documents_of
-from lexicon._progress import Progress
+from lexicon._corpus.input.columns import label_column
+from lexicon._corpus.input.corpus import Corpus
 
 
 class Lesson(NamedTuple):

@@ -9,11 +9,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from english.lessons import Lesson
-from lexicon._arrays import Floats, Ids
+from lexicon._base.arrays import Floats, Ids
 from lexicon._model.scoped import FIRST_WORD, GAIN
 from lexicon._training.batches import padded
-from lexicon._training.embedding import Embedding
-from lexicon._training.scoped import ScopedCam2
+from lexicon._training.networks.embedding import Embedding
+from lexicon._training.networks.scoped import ScopedCam2
 
 _LONGEST_GRADED = 5
 

@@ -12,7 +12,7 @@ from word_encoding import ENCODERS
 from wordfreq import top_n_list, zipf_frequency
 
 from lexicon._model.card import PADDING
-from lexicon._model.scoped import MARK_WORDS
+from lexicon._model.scoped import PUNCTUATION_WORDS
 from lexicon._model.tokenizer import PACKAGED, Tokenizer
 
 _MIN_COUNT, _GENERAL_WORDS = 3, 40_000
@@ -83,13 +83,13 @@ def _slips(real: Counter[str]) -> set[str]:
 
 def descriptions(real: Counter[str], written: Counter[str]) -> dict[str, str]:
     """The commonest in real text come first."""
-    pieces = sorted(AutoTokenizer.from_pretrained(ENCODERS[0]).get_vocab())
+    subwords = sorted(AutoTokenizer.from_pretrained(ENCODERS[0]).get_vocab())
     common = [w for w, n in real.most_common() if n >= _MIN_COUNT and not _DRAWN_OUT.search(w)]
     slips = _slips(real)
     common = [word for word in common if word not in slips]
-    whole_words = [piece for piece in pieces if piece.isascii() and piece.isalpha()]
+    whole_words = [subword for subword in subwords if subword.isascii() and subword.isalpha()]
     general = [w for w in top_n_list("en", _GENERAL_WORDS) if w.isascii() and w.isalpha()]
     general = [word for word in general if not _DRAWN_OUT.search(word)]
-    words = [PADDING, *MARK_WORDS, *common, *written, *whole_words, *general]
+    words = [PADDING, *PUNCTUATION_WORDS, *common, *written, *whole_words, *general]
     negations = {word.replace("'", ""): word for word in common if word.endswith(_NEGATED)}
     return {word: word for word in words} | negations | symbol_names()

@@ -1,6 +1,6 @@
 """English lessons, put word by word into another language's nearest words.
 
-The network then meets the encoder's errors in that language, its small words and its word order.
+The network then meets the encoder's errors in that language, its function words and its word order.
 """
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from recipe import Words
 from torch.nn import functional
 
-from lexicon._arrays import Ids, Numbers
+from lexicon._base.arrays import Ids, Numbers
 from lexicon._model.scoped import FIRST_WORD
 
 _ENGLISH_WORDS, _CHOICES, _NEAR, _SMALL_WORDS = 8000, 4, 0.65, 50
@@ -38,7 +38,7 @@ class Language:
 
         small = rows[:_SMALL_WORDS]
         turning = nearness[words.rows(_TURNING.split()), :_SMALL_WORDS].max(dim=0).values.numpy()
-        self._fillers = small[(turning < 0.8) & (np.abs(words.leanings[small]) < 1.2)]
+        self._fillers = small[(turning < 0.8) & (np.abs(words.seed_priors[small]) < 1.2)]
 
     def switched(self, document: Ids, rng: np.random.Generator) -> Ids:
         known = document * (document < _ENGLISH_WORDS)
@@ -54,6 +54,6 @@ class Language:
         return np.insert(ids, places, rng.choice(self._fillers, len(places)))
 
 
-def _reversed_clauses(is_mark: NDArray[np.bool_]) -> NDArray[np.intp]:
-    clauses = 2 * is_mark.cumsum() - is_mark
+def _reversed_clauses(is_punctuation: NDArray[np.bool_]) -> NDArray[np.intp]:
+    clauses = 2 * is_punctuation.cumsum() - is_punctuation
     return np.lexsort((-np.arange(len(clauses)), clauses))

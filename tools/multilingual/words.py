@@ -1,4 +1,4 @@
-"""The words that the multilingual model is fitted on, and the encoder's pieces."""
+"""The words that the multilingual model is fitted on, and the encoder's subwords."""
 
 import json
 import math
@@ -38,21 +38,21 @@ def _script(character: str) -> str:
 
 
 def _is_readable(text: str) -> bool:
-    """The encoder has pieces of other scripts too, and has never learned them."""
+    """The encoder has subwords of other scripts too, and has never learned them."""
     return all(_script(c) in _SCRIPTS.split() for c in text)
 
 
-def encoder_pieces() -> Iterator[tuple[str, int, str, float]]:
+def encoder_subwords() -> Iterator[tuple[str, int, str, float]]:
     """Each one's form, its id, its own spelling and its log-likelihood. A space starts a word."""
-    pieces = json.loads(Path(hf_hub_download(ENCODER, "tokenizer.json")).read_bytes())["model"][
+    subwords = json.loads(Path(hf_hub_download(ENCODER, "tokenizer.json")).read_bytes())["model"][
         "vocab"
     ]
-    for number, (piece, likelihood) in enumerate(pieces):
-        spelling = piece.removeprefix("▁")
-        # A letter in front lets a piece start with a combining mark.
+    for number, (subword, likelihood) in enumerate(subwords):
+        spelling = subword.removeprefix("▁")
+        # A letter in front lets a subword start with a combining mark.
         form = form_of(f"q{spelling}") if spelling and _is_readable(spelling) else None
         if form and len(form) > 1 and form[0] == "q":
-            yield " " * (piece != spelling) + form[1:], number, spelling.lower(), likelihood
+            yield " " * (subword != spelling) + form[1:], number, spelling.lower(), likelihood
 
 
 def word_lists() -> dict[str, dict[str, float]]:
@@ -62,8 +62,8 @@ def word_lists() -> dict[str, dict[str, float]]:
         if ALIASES.get(code, code) in LANGUAGES or code == "sh":
             shares = get_frequency_dict(code)
             lists[code] = {word: shares[word] for word in top_n_list(code, WORDS_OF_A_LANGUAGE)}
-    # Thai has no list, and most of the encoder's Thai pieces are words.
-    thai = {s: math.exp(log) for _, _, s, log in encoder_pieces() if _script(s[0]) == "THAI"}
+    # Thai has no list, and most of the encoder's Thai subwords are words.
+    thai = {s: math.exp(log) for _, _, s, log in encoder_subwords() if _script(s[0]) == "THAI"}
     total = sum(thai.values())
     return lists | {
         "th": {word: thai[word] / total for word in sorted(thai, key=lambda w: -thai[w])}
@@ -77,7 +77,7 @@ def spellings(
     listed = sorted((-share, word) for words in lists.values() for word, share in words.items())
     whole = (
         spelling
-        for form, _, spelling, _ in encoder_pieces()
+        for form, _, spelling, _ in encoder_subwords()
         if form[0] == " " or _script(form[0]) in _UNSPACED
     )
     read: dict[str, str] = {}

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from lexicon._arrays import Floats
+from lexicon._base.arrays import Floats
+from lexicon._base.progress import Progress
 from lexicon._model.file import ModelFile
-from lexicon._model.scoped import CELLS
+from lexicon._model.scoped import PROJECTIONS
 from lexicon._model.tokenizer import ids_of
 from lexicon._model.weights import Cam2Weights, DcnnWeights, Tensors, embedding_of
-from lexicon._progress import Progress
 from lexicon._training.examples import Examples
-from lexicon._training.network import Network, make_network
-from lexicon._training.settings import Settings
+from lexicon._training.networks.network import Network, make_network
+from lexicon._training.networks.settings import Settings
 from lexicon._training.vectors import skip_gram, standardised
 
 _RIDGE = 1.0
@@ -22,7 +22,7 @@ _RIDGE = 1.0
 def shaped_like(model: ModelFile, settings: Settings) -> Settings:
     size = model.tensors["embedding"].shape[1]
     if model.is_scoped:
-        filters: tuple[int, ...] = (len(model.tensors["cells"]) // CELLS,)
+        filters: tuple[int, ...] = (len(model.tensors["cells"]) // PROJECTIONS,)
         return replace(settings, scoped=True, filters=filters, vector_size=size)
     if model.card.architecture == "cam2":
         taps = Cam2Weights.from_tensors(model.tensors).taps
@@ -79,7 +79,7 @@ def network_of(model: ModelFile, embedding: Floats, settings: Settings) -> Netwo
 
 
 def corpus_vectors(examples: Examples, progress: Progress) -> tuple[list[str], Floats]:
-    settings, examples = Settings(), examples.without_marks()
+    settings, examples = Settings(), examples.without_punctuation()
     words = [
         examples.words[0],
         *examples.commonest_words(settings.min_count)[: settings.vocabulary_size],
@@ -90,10 +90,10 @@ def corpus_vectors(examples: Examples, progress: Progress) -> tuple[list[str], F
 
 
 def spelled_vectors(model: ModelFile, words: list[str]) -> tuple[list[str], Floats]:
-    """The model's words, and those of `words` that it lacks, as its pieces spell them."""
-    assert model.vectors.pieces
+    """The model's words, and those of `words` that it lacks, as its subwords spell them."""
+    assert model.vectors.subwords
     _, new = ids_of(words, model.vocabulary)
-    vectors = np.vstack([embedding_of(model.tensors), model.vectors.pieces.of(new)])
+    vectors = np.vstack([embedding_of(model.tensors), model.vectors.subwords.of(new)])
     return [*model.card.vocabulary, *new.words()], vectors
 
 

@@ -5,18 +5,18 @@ from typing import get_args
 
 import numpy as np
 
-from lexicon._arguments import check_choice
-from lexicon._arrays import offsets_of
-from lexicon._choices import Device, Segmenter
+from lexicon._base.arguments import check_choice
+from lexicon._base.arrays import offsets_of
+from lexicon._base.choices import Device, Segmenter
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import PackagedModels
-from lexicon._errors import LexiconError
+from lexicon._engines.survey import LOW_COVERAGE
 from lexicon._model.file import ModelFile
 from lexicon._model.tokenizer import Batch, ids_of
-from lexicon._progress import Progress
 from lexicon._running.runner import thread_count
-from lexicon._running.survey import LOW_COVERAGE
 from lexicon._training.adapting.base import (
     carried_by,
     corpus_vectors,
@@ -29,7 +29,7 @@ from lexicon._training.adapting.seeds import Seeds, seed_votes
 from lexicon._training.adapting.self_training import seeded, self_trained
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.examples import Examples, read_unlabelled
-from lexicon._training.settings import Settings
+from lexicon._training.networks.settings import Settings
 from lexicon._training.trainer import Trainer, torch_device
 
 # A model that labels its own lessons should move little; seed words may overrule it.
@@ -51,7 +51,7 @@ class Adaptation:
 
 
 def _coverage(model: ModelFile, examples: Examples) -> float:
-    examples = examples.without_marks()
+    examples = examples.without_punctuation()
     ids, new_words = ids_of(examples.words, model.vocabulary)
     batch = Batch.of_terms(ids, np.array([0, len(ids)]), new_words, len(model.vocabulary))
     return float(np.average(model.vectors.knows(batch), weights=examples.frequencies()))
@@ -78,15 +78,17 @@ def _with_origin(
         "adapted_from": base and base.sha256,
     }
     # The user's seeds overrule the base's.
-    leanings = base.card.leanings if base and not seeds else []
-    card = replace(checkpoint.card, frequencies=frequencies, training=training, leanings=leanings)
+    seed_priors = base.card.seed_priors if base and not seeds else []
+    card = replace(
+        checkpoint.card, frequencies=frequencies, training=training, seed_priors=seed_priors
+    )
     if not base:
         return replace(checkpoint, card=card)
     training |= {k: v for k, v in base.card.training.items() if k == "words_of_a_language"}
     card = replace(card, neutrality=base.card.neutrality)
     carried = carried_by(base)
     if seeds and "pieces.meanings" in carried:
-        carried["pieces.meanings"][:, 0] = 0  # The pieces' leanings.
+        carried["pieces.meanings"][:, 0] = 0  # The subwords' seed-axis priors.
     return replace(checkpoint, card=card, carried=carried)
 
 
@@ -122,7 +124,7 @@ def adapted(documents: Documents, request: Adaptation, progress: Progress) -> Ch
         progress.note(f"Added {len(words) - len(model.vocabulary):,} words to {model.name}")
     else:
         progress.note(f"Starting a new model: {model.name} knows only {coverage:.0%} of the words")
-        network, examples = trainer.new_network([vectors]), examples.without_marks()
+        network, examples = trainer.new_network([vectors]), examples.without_punctuation()
     examples = examples.with_vocabulary(words)
     if seeds:
         checkpoint = seeded(

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._arrays import Floats, Ids, Numbers
+from lexicon._base.arrays import Floats, Ids, Numbers
+from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.spelling import words_of
 from lexicon._dictionary.wildcards import Wildcards
-from lexicon._errors import LexiconError
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._progress import Progress
 from lexicon._training.examples import Examples, Indices
 
 Seeds = dict[str, float]

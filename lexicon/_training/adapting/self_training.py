@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexicon._arrays import Numbers
-from lexicon._errors import LexiconError
+from lexicon._base.arrays import Numbers
+from lexicon._base.errors import LexiconError
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.examples import Examples
-from lexicon._training.network import Network
+from lexicon._training.networks.network import Network
 from lexicon._training.trainer import Trainer
 from lexicon._training.validation import predict
 

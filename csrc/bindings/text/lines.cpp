@@ -1,0 +1,137 @@
+#include "bindings/bindings.h"
+#include "words/word_table.h"
+
+namespace lexicon {
+namespace {
+
+std::string_view line_at(const Lines& lines, py::ssize_t index) {
+  const auto size = static_cast<py::ssize_t>(lines.views.size());
+  if (index < -size || index >= size) throw py::index_error();
+  return lines.views[index + size * (index < 0)];
+}
+
+std::vector<std::string_view> lines_in(const Lines& lines, const py::slice& slice) {
+  size_t start = 0, stop = 0, step = 0, count = 0;
+  if (!slice.compute(lines.views.size(), &start, &stop, &step, &count))
+    throw py::error_already_set();
+  std::vector<std::string_view> found;
+  for (size_t i = 0; i < count; ++i) found.push_back(lines.views[start + i * step]);
+  return found;
+}
+
+// A needle is sought by its last byte, which should be a rare one. A text's start counts as a line
+// feed.
+std::vector<size_t> texts_holding(const py::object& texts,
+                                  const std::vector<std::string>& needles) {
+  const HeldTexts held(texts);
+  require(std::ranges::none_of(needles, &std::string::empty), "needles must not be empty");
+  py::gil_scoped_release released;
+  std::vector<size_t> found;
+  for (size_t i = 0; i < held.views.size(); ++i) {
+    const std::string_view text = held.views[i];
+    const auto holds = [&](std::string_view needle) {
+      if (needle[0] == '\n' && text.starts_with(needle.substr(1))) return true;
+      for (size_t at = 0; (at = text.find(needle.back(), at)) != text.npos;) {
+        if (text.substr(0, ++at).ends_with(needle)) return true;
+      }
+      return false;
+    };
+    if (std::ranges::any_of(needles, holds)) found.push_back(i);
+  }
+  return found;
+}
+
+// The texts that, but for ASCII's case and the spaces around them, are one of `wanted`.
+std::vector<size_t> texts_among(const py::object& texts, const WordTable& wanted, size_t longest) {
+  const HeldTexts held(texts);
+  py::gil_scoped_release released;
+  std::vector<size_t> found;
+  std::string folded;
+  for (size_t i = 0; i < held.views.size(); ++i) {
+    std::string_view text = held.views[i];
+    text = text.substr(0, text.find_last_not_of(" \t\r\n.") + 1);
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    if (text.empty() || text.size() > longest) continue;
+    folded = text;
+    for (char& c : folded) c |= (c >= 'A' && c <= 'Z') << 5;
+    if (wanted.find(pad(folded)) != WordTable::kMissing) found.push_back(i);
+  }
+  return found;
+}
+
+// All in one buffer, and where each starts.
+auto packed_texts(const py::object& texts) {
+  const HeldTexts held(texts);
+  std::string content;
+  std::vector<int64_t> offsets{0};
+  without_gil([&] {
+    for (const std::string_view text : held.views) offsets.push_back(offsets.back() + text.size());
+    content.reserve(offsets.back());
+    for (const std::string_view text : held.views) content += text;
+  });
+  return std::pair(py::bytes(content), copied(offsets));
+}
+
+Lines unpacked_texts(py::bytes content, const Array<int64_t>& offsets) {
+  require(checked_documents(offsets).tokens() == py::len(content), "offsets must fit the content");
+  return Lines(std::move(content), view(offsets));
+}
+
+// The distinct texts in the order in which they are met, and each text's place among them.
+auto distinct_texts(const py::object& texts) {
+  const HeldTexts held(texts);
+  WordTable table;
+  auto places = new_array<int32_t>({held.views.size()});
+  int32_t* place = places.mutable_data();
+  without_gil([&] {
+    std::string spelling;
+    for (const std::string_view text : held.views) *place++ = table.add(pad(spelling = text));
+  });
+  py::list distinct;
+  for (size_t i = 0; i < table.size(); ++i) distinct.append(table[i].view());
+  return std::pair(distinct, places);
+}
+
+}  // namespace
+
+Lines::Lines(py::bytes its_content, std::span<const int64_t> offsets)
+    : content(std::move(its_content)) {
+  const std::string_view whole = content;
+  views.reserve(offsets.size());
+  for (size_t i = 1; i < offsets.size(); ++i) {
+    views.push_back(whole.substr(offsets[i - 1], offsets[i] - offsets[i - 1]));
+  }
+}
+
+Lines::Lines(py::bytes its_content) : content(std::move(its_content)) {
+  const std::string_view whole = content;
+  py::gil_scoped_release released;
+  size_t feed = whole.find('\n'), back = whole.find('\r');
+  for (size_t at = 0; at < whole.size();) {
+    if (feed < at) feed = whole.find('\n', at);
+    if (back < at) back = whole.find('\r', at);
+    const size_t end = std::min({feed, back, whole.size()});
+    views.push_back(whole.substr(at, end - at));
+    at = end + 1 + (end == back && feed == back + 1);
+  }
+}
+
+void bind_lines(py::module_& module) {
+  py::class_<Lines>(module, "Lines")
+      .def(py::init<py::bytes>(), "content"_a)
+      .def(py::init(&unpacked_texts), "content"_a, "offsets"_a)
+      .def("__iter__", [](const Lines& lines) { return py::iter(py::cast(lines.views)); })
+      .def("__reduce__",
+           [](const py::object& lines) {
+             return py::make_tuple(py::type::of(lines), packed_texts(lines));
+           })
+      .def("__len__", [](const Lines& lines) { return lines.views.size(); })
+      .def("__getitem__", &line_at)
+      .def("__getitem__", &lines_in);
+  module.def("packed_texts", &packed_texts, "texts"_a);
+  module.def("distinct_texts", &distinct_texts, "texts"_a);
+  module.def("texts_holding", &texts_holding, "texts"_a, "needles"_a);
+  module.def("texts_among", &texts_among, "texts"_a, "wanted"_a, "longest"_a);
+}
+
+}  // namespace lexicon

@@ -1,0 +1,156 @@
+#include "bindings/bindings.h"
+#include "text/batch.h"
+
+namespace lexicon {
+namespace {
+
+WordTable make_table(const py::iterable& words) {
+  WordTable table;
+  table.reserve(py::len_hint(words));
+  std::string spelling;
+  for (const py::handle word : words) {
+    spelling = utf8(word);
+    const size_t place = table.size();
+    require(static_cast<size_t>(table.add(pad(spelling))) == place, "words must be distinct");
+  }
+  return table;
+}
+
+std::vector<std::string_view> list_words(const WordTable& table) {
+  std::vector<std::string_view> words;
+  for (size_t i = 0; i < table.size(); ++i) words.push_back(table[i].view());
+  return words;
+}
+
+// Each word and a line feed: the quick way to and from a file.
+py::bytes to_lines(const WordTable& table) {
+  std::string lines;
+  for (size_t i = 0; i < table.size(); ++i) lines.append(table[i].view()).push_back('\n');
+  return lines;
+}
+
+WordTable from_lines(std::string_view lines) {
+  WordTable table;
+  table.reserve(std::ranges::count(lines, '\n'));
+  std::string spelling;
+  for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
+    spelling = lines.substr(0, end);
+    table.add(pad(spelling));
+  }
+  return table;
+}
+
+Array<int32_t> numbers_of(const WordTable& table, const WordTable& words) {
+  auto numbers = new_array<int32_t>({words.size()});
+  without_gil([&] {
+    for (size_t i = 0; i < words.size(); ++i) numbers.mutable_data()[i] = table.find(words[i]);
+  });
+  return numbers;
+}
+
+Array<int32_t> numbers_of_lines(const WordTable& table, std::string_view lines) {
+  return copied(without_gil([&]() mutable {
+    std::vector<int32_t> numbers;
+    std::string spelling;
+    for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
+      spelling = lines.substr(0, end);
+      numbers.push_back(table.find(pad(spelling)));
+    }
+    return numbers;
+  }));
+}
+
+Batch encode_texts(const py::object& texts, TokenizerSettings settings,
+                   const WordTable& vocabulary) {
+  const HeldTexts held(texts);
+  return without_gil([&] { return encode(held.views, settings, vocabulary); });
+}
+
+// Each token with its start and end, counted in characters as Python does, and its clause flag.
+auto find_tokens(const py::str& text, TokenizerSettings settings) {
+  const std::string_view bytes = utf8(text);
+  py::gil_scoped_release released;
+  const char* counted = bytes.data();
+  size_t characters = 0;
+  const auto offset = [&](const char* at) {
+    for (; counted < at; ++counted) characters += starts_character(*counted);
+    return characters;
+  };
+  std::vector<std::tuple<std::string, size_t, size_t, bool>> tokens;
+  TokenReader(settings).read(bytes, [&](const Token& token) {
+    const size_t start = offset(token.begin);
+    tokens.emplace_back(token.word.view(), start, offset(token.end), token.punctuation != kNone);
+  });
+  return tokens;
+}
+
+// The start and the end of each token that `encode` gives, in characters; the documents' offsets;
+// and whether all is ASCII.
+auto token_spans(const py::object& texts, TokenizerSettings settings) {
+  const HeldTexts held(texts);
+  std::vector<int32_t> spans;
+  std::vector<int64_t> offsets{0};
+  bool are_ascii = true;
+  without_gil([&] {
+    TokenReader reader(settings);
+    for (const std::string_view text : held.views) {
+      uint8_t bits = 0;
+      for (const char byte : text) bits |= static_cast<uint8_t>(byte);
+      const char* counted = text.data();
+      int32_t characters = 0;
+      reader.read(text, [&](const Token& token) {
+        for (const char* at : {token.begin, token.end}) {
+          if (bits < 0x80) characters = static_cast<int32_t>((counted = at) - text.data());
+          for (; counted < at; ++counted) characters += starts_character(*counted);
+          spans.push_back(characters);
+        }
+      });
+      offsets.push_back(std::ssize(spans) / 2);
+      are_ascii &= bits < 0x80 && text.find("&#") == text.npos;
+    }
+  });
+  return std::tuple(copied(spans), copied(offsets), are_ascii);
+}
+
+template <auto member>
+py::array shared_array(const py::object& batch) {
+  const auto& values = batch.cast<const Batch&>().*member;
+  py::array array(values.size(), values.data(), batch);
+  array.attr("setflags")("write"_a = false);
+  return array;
+}
+
+}  // namespace
+
+void bind_text(py::module_& module) {
+  module.attr("LONGEST_WORD") = kLongestWord;
+  py::class_<TokenizerSettings>(module, "TokenizerSettings")
+      .def(py::init<bool, bool, bool, bool, bool, bool>(), "fold_case"_a, "split_apostrophes"_a,
+           "keep_symbols"_a, "split_digits"_a, "informal"_a, "unified"_a);
+  py::class_<WordTable>(module, "WordTable")
+      .def(py::init(&make_table), "words"_a)
+      .def("__len__", &WordTable::size)
+      .def("words", &list_words)
+      .def("to_lines", &to_lines)
+      .def_static("from_lines", &from_lines, "lines"_a, py::call_guard<py::gil_scoped_release>())
+      .def("numbers_of_lines", &numbers_of_lines, "lines"_a)
+      .def("numbers_of", &numbers_of, "words"_a);
+  py::class_<Batch>(module, "Batch")
+      .def_readonly("vocabulary_size", &Batch::vocabulary_size)
+      .def_readonly("overlong", &Batch::overlong)
+      .def_readonly("new_words", &Batch::new_words)
+      .def_property_readonly("variants",
+                             [](const Batch& batch) {
+                               return std::pair(to_lines(batch.variants.pairs),
+                                                copied(batch.variants.counts));
+                             })
+      .def_property_readonly("ids", &shared_array<&Batch::ids>)
+      .def_property_readonly("punctuation", &shared_array<&Batch::punctuation>)
+      .def_property_readonly("endings", &shared_array<&Batch::endings>)
+      .def_property_readonly("offsets", &shared_array<&Batch::offsets>);
+  module.def("encode", &encode_texts, "texts"_a, "settings"_a, "vocabulary"_a);
+  module.def("token_spans", &token_spans, "texts"_a, "settings"_a);
+  module.def("find_tokens", &find_tokens, "text"_a, "settings"_a);
+}
+
+}  // namespace lexicon

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "words/word_table.h"
+
+namespace lexicon {
+
+// Cuts words into subwords. Thread-safe. All that it is given must outlive it.
+class Splitter {
+ public:
+  Splitter(const WordTable& subwords, const float* likelihoods);
+
+  // Appends the subwords of " word" whose log-likelihoods have the highest sum, the last first. It
+  // passes over characters that no subword holds, and reads only the start of a very long word.
+  void split(std::string_view word, std::vector<int32_t>& found) const;
+
+ private:
+  const WordTable& subwords_;
+  const float* likelihoods_;
+  // Two bits for each hash of some bytes: whether a subword may start with them, and may be them.
+  // It fits the cache, and spares most look-ups in a table that does not.
+  std::vector<uint8_t> sieve_;
+};
+
+}  // namespace lexicon

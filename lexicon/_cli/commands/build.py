@@ -1,0 +1,63 @@
+from typing import Any
+
+import click
+
+import lexicon
+from lexicon._base import choices as _choices
+from lexicon._base.build_settings import BuildSettings
+from lexicon._base.progress import current_progress
+from lexicon._cli import options
+from lexicon._cli.options import PATH, choice
+from lexicon._cli.summary import group_differences, top_terms
+from lexicon._cli.terminal import goes_to_terminal, print_csv, say
+
+
+def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
+    flag, default = f"--{name.replace('_', '-')}", getattr(BuildSettings, name)
+    return click.option(flag, type=kind, default=default, show_default=True, help=meaning)
+
+
+@click.command(
+    epilog=options.example(
+        "build reviews.csv -o dictionary.csv", "build corpus.txt --model cam2.onnx"
+    )
+)
+@options.output("The dictionary, as CSV. [default: standard output]")
+@options.once("--report", type=PATH, help="Also write a report: .html, or an .xlsx workbook.")
+@_setting("method", choice(_choices.Method), "The evidence used.")
+@_setting("min_docs", int, "Leave out rarer terms.")
+@_setting("phrase_words", int, "Most words in a term, up to 3.")
+@_setting("significance", float, "Level of the intervals.")
+@_setting("max_terms", int, "Keep only the strongest terms.")
+@_setting("sort", choice(_choices.Order), "What ranks the terms.")
+@options.once("--stop-words", type=PATH, help="A file of words to leave out.")
+@options.once("--overrides", type=PATH, help="A CSV file of terms to pin or remove.")
+@options.themes
+@options.grouping
+@options.groups
+@options.keep_duplicates
+@options.show_personal_data
+@options.force
+@options.model_choice
+@options.labels
+@options.corpus("label_column")
+@options.workspace
+@click.option("--resume", is_flag=True, help="Keep progress, and go on from any that was kept.")
+@options.scheduler
+@options.threads
+@options.list_encoding
+@options.quiet
+def build(output: str | None, **arguments: Any) -> None:
+    """Build a ranked polarity dictionary from a corpus."""
+    from lexicon._api.building import Built
+
+    dictionary = lexicon.build(output=output, **arguments)
+    assert isinstance(dictionary, Built)
+    summary = top_terms(dictionary) + group_differences(dictionary.findings)
+    if goes_to_terminal(output):
+        say(summary + "\nPass -o dictionary.csv to keep all terms.")
+        return
+    if output is None:
+        print_csv(dictionary._table())
+    if not current_progress().quiet:
+        say(summary, error=True)

@@ -1,0 +1,224 @@
+"""One file, a stretch of one, or standard input, as bytes and as text."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from lexicon._base import limits
+from lexicon._base.errors import LexiconError, naming_file, needs_extra
+
+STANDARD_INPUT = Path("-")
+ENCODING_CURE = (
+    "name the file's encoding with `encoding` (such as cp1252 or utf-16), or pass "
+    "`encoding_errors='replace'` if only a few bytes are bad"
+)
+_READ_BYTES, _PIECE_BYTES = 1 << 16, 1 << 20
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def _open_zstd(file: BinaryIO) -> Any:
+    with needs_extra("formats", "reading zst"):
+        import pyarrow
+    return pyarrow.CompressedInputStream(file, "zstd")
+
+
+_DECOMPRESSORS: dict[bytes, Callable[[BinaryIO], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _open_zstd,
+}
+
+
+def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(limits.EXPANSION_CHECKED_FROM, limits.EXPANSION * packed):
+        raise LexiconError(
+            f"{name} unpacks to over {limits.EXPANSION} times its size, which real text does "
+            "not; if you trust it, save it uncompressed"
+        )
+
+
+def too_long(place: str) -> LexiconError:
+    return LexiconError(
+        f"{place} is longer than {limits.DOCUMENT_CHARACTERS:,} characters, the limit of a "
+        "document; split it into several"
+    )
+
+
+class _Metered(io.RawIOBase):
+    """Reads through `read`, and leaves the file behind it open."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = self._read(len(buffer))
+        buffer[: len(content)] = content
+        return len(content)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    file: BinaryIO
+    encoding: str
+    errors: str
+    encoding_cure: str
+    start: int = 0
+    stop: int = sys.maxsize
+    is_comment: Callable[[str], bool] | None = None  # Such lines are read as empty ones.
+
+    def decompressor(self) -> Callable[[BinaryIO], Any] | None:
+        self.file.seek(0)
+        head = self.file.read(10)
+        return next((d for magic, d in _DECOMPRESSORS.items() if re.match(magic, head)), None)
+
+    def bytes_read(self) -> int:
+        return self.file.tell() - self.start
+
+    def stream(self) -> BinaryIO:
+        """The bytes from the start, unpacked. One reading at a time."""
+        decompressor = self.decompressor()
+        self.file.seek(self.start)
+        stored = _Metered(lambda size: self.file.read(min(size, self.stop - self.file.tell())))
+        if decompressor is None:
+            return io.BufferedReader(stored, _READ_BYTES)
+        unpacking, unpacked = decompressor(io.BufferedReader(stored)), 0
+
+        def unpack(size: int) -> bytes:
+            nonlocal unpacked
+            try:
+                content: bytes = unpacking.read(size)
+            except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+                raise LexiconError(
+                    f"{self.name} is damaged or cut short; fetch it again"
+                ) from error
+            unpacked += len(content)
+            check_expansion(self.name, self.bytes_read(), unpacked)
+            return content
+
+        return io.BufferedReader(_Metered(unpack), _READ_BYTES)
+
+    def codec(self) -> str:
+        """A byte order mark states the encoding."""
+        import webencodings
+
+        given = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
+        stated = webencodings.decode(replace(self, start=0).stream().read(3), given, "ignore")[1]
+        if stated is given or given.codec_info.name.startswith("utf-32"):
+            return self.encoding
+        return "utf-8-sig" if stated.name == "utf-8" else "utf-16"
+
+    def _decoded(self, size: int) -> Iterator[str]:
+        decoder, stream = codecs.getincrementaldecoder(self.codec())(self.errors), self.stream()
+        with naming_file("read", self.name):
+            while content := stream.read(size):
+                yield decoder.decode(content)
+            yield decoder.decode(b"", final=True)
+
+    def _line_after(self, characters: int) -> int:
+        """Lines are counted only for a message, by a second reading."""
+        count, last = 1, ""
+        for piece in replace(self, errors="replace")._decoded(_READ_BYTES):
+            count += len(_LINE_END.findall(last + piece[:characters])) - len(last)
+            if (characters := characters - len(piece)) <= 0:
+                break
+            last = "\r" * piece.endswith("\r")
+        return count
+
+    def pieces(self, size: int = 0) -> Iterator[str]:
+        """All text, in pieces that need not end with a line."""
+        done = 0
+        try:
+            for piece in filter(None, self._decoded(size or _PIECE_BYTES)):
+                if not done and "\0" in piece.partition("\n")[0]:
+                    raise self._not_text(1, "holds NUL bytes")
+                done += len(piece)
+                yield piece
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                done += len(error.object[: error.start].decode(self.codec(), "replace"))
+            fault = f"is not valid {self.codec().removesuffix('-sig')}"
+            raise self._not_text(self._line_after(done), fault) from error
+
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """All text as UTF-8, in blocks of whole lines."""
+        held, done, longest = list[str](), 0, limits.DOCUMENT_CHARACTERS
+        for piece in self.pieces(min(size, longest)):
+            # A carriage return at the very end may have its line feed still to come.
+            end = max(piece.rfind("\n"), piece.rfind("\r", 0, -1)) + 1
+            first_end = _LINE_END.search(piece) if end else None
+            if sum(map(len, held)) + (first_end.start() if first_end else len(piece)) > longest:
+                raise too_long(f"{self.name}, line {self._line_after(done)}")
+            if end:
+                yield self._block([*held, piece[:end]])
+                held = []
+            held.append(piece[end:])
+            done += len(piece)
+        if any(held):
+            yield self._block(held)
+
+    def _block(self, pieces: list[str]) -> bytes:
+        block, is_comment = "".join(pieces).encode(errors="replace"), self.is_comment
+        if not is_comment:
+            return block
+        return b"".join(b"\n" if is_comment(x.decode()) else x for x in block.splitlines(True))
+
+    def lines(self) -> Iterator[str]:
+        """All lines from the start, with their line ends."""
+        for block in self.blocks(_READ_BYTES):
+            yield from map(bytes.decode, block.splitlines(True))
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """For another reading in the middle of one."""
+        place = self.file.tell()
+        yield
+        self.file.seek(place)
+
+    def _not_text(self, line: int, fault: str) -> LexiconError:
+        return LexiconError(f"{self.name}, line {line} {fault}; {self.encoding_cure}")
+
+
+def codec(encoding: str, keyword: str = "encoding") -> str:
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise LexiconError(f"unknown `{keyword}` {encoding!r}; try cp1252 or utf-16") from None
+    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+
+
+def name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+@contextmanager
+def open_source(
+    path: Path, encoding: str = "utf-8", errors: str = "strict", cure: str = ENCODING_CURE
+) -> Iterator[Source]:
+    name = name_of(path)
+    with ExitStack() as stack:
+        with naming_file("read", name):
+            is_piped = path == STANDARD_INPUT
+            file = sys.stdin.buffer if is_piped else stack.enter_context(path.open("rb"))
+            if is_piped or not file.seekable():
+                # Only a pass over a whole table tells how it is quoted, so it is read twice.
+                copy = stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(file, copy)
+                file = copy
+        yield Source(name, file, codec(encoding), errors, cure)

@@ -1,0 +1,193 @@
+"""Dates as people and their tools write them. A cell may have several readings: only its whole
+column tells whether 03/04 is in March."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import cache, lru_cache
+from typing import NamedTuple, get_args
+
+from lexicon._base.choices import Period
+
+ANY = ""  # The layout of a cell that has one reading.
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day", "month", "year"
+_LOCALES = (
+    "af ar ar_SY bg ca cs da de de_AT el en_GB es es_PE et eu fa fi fr gl gu he hi hr hu hy id is "
+    "it "
+    "ka ku lt lv mk mn mr ms my nb nl pl pt ro ru sk sl sq sr sr_Latn sv sw th tr uk ur vi"
+)
+_TIME = re.compile(
+    r"t?(?<!\d)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.? ?m\b\.?)?"
+    r"(?: ?(?:z\b|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?\b))?"
+)
+_PLACEHOLDER = re.compile(
+    r"[0\W_]*|(?:0001|1753|1900)-01-01|1899-12-3[01]|9999-?\d\d-?\d\d|(?:31.12|12.31).9999|"
+    r"0?1.0?1.(?:0001|1900)|unknown|invalid date|tbd"
+)
+_YEAR = r"((?:19|20|21)\d\d)"
+_ISO = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?)(?: ?[-/.月월] ?(\d\d?)(?!\d)| ?[月월]?$)")
+_COMPACT = re.compile(rf"{_YEAR}(?:[年년]|m?(\d\d)(?:(\d\d)(?:t\d.*|\d{{4}}|\d{{6}})?)?)?")
+_THREE_NUMBERS = re.compile(r"(?<![\d:])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_MONTH_AND_YEAR = re.compile(rf"(\d\d?)[-/.]{_YEAR}")
+_WEEK = r"(?:w|wk|week|cw|kw|woche|semaine|semana|settimana|sem|v|vecka|uke|uge|tydzien|неделя)"
+_SPREADSHEET_DAYS = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")
+_UNIX_SECONDS = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")
+_FILLERS = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|o|e|go|го)\b|\b(?:de|del|of|du|d|m)\b")
+_LAST_SHORT_YEAR, _BUDDHIST_ERA = 68, 543
+
+
+class Stretch(NamedTuple):
+    """What a cell names: a day, or a longer period by its first day."""
+
+    start: date
+    length: Period
+
+
+Readings = dict[str, Stretch]  # By layout: an order of the numbers, or a month name's language.
+
+
+def _plain(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\u200e\u200f]", "", decomposed))
+    return re.sub(r"\d", lambda digit: str(int(digit[0])), bare).strip()
+
+
+def _parts(text: str) -> list[str]:
+    """Numbers and words. Other scripts' vowel signs are no word characters to `re`."""
+    return re.findall(r"\d+|[^\d\s.,/'’()\[\]_،年-]+", _FILLERS.sub(" ", text))
+
+
+@cache
+def _names(locales: str) -> dict[tuple[str, ...], dict[str, tuple[int, Period]]]:
+    """The month in which each named month or quarter starts, in each locale that has the name."""
+    from babel.dates import get_month_names, get_quarter_names
+
+    found: dict[tuple[str, ...], dict[str, tuple[int, Period]]] = defaultdict(dict)
+    for code in locales.split():
+        for width in ("wide", "abbreviated"):
+            for context in ("format", "stand-alone"):
+                for month, name in get_month_names(width, context, code).items():
+                    words = tuple(_parts(_plain(name)))
+                    for spelled in (words, *((word[:3],) for word in words if code == "en")):
+                        found[spelled][code] = month, "month"
+                for quarter, name in get_quarter_names(width, context, code).items():
+                    found[tuple(_parts(_plain(name)))][code] = 3 * quarter - 2, "quarter"
+    for quarter in range(1, 5):
+        for words in (("q", "N"), ("N", "q"), ("qtr", "N"), ("quarter", "N"), ("第", "N", "季度")):
+            numbered = tuple(word.replace("N", str(quarter)) for word in words)
+            found[numbered]["en"] = 3 * quarter - 2, "quarter"
+    return {words: of for words, of in found.items() if not "".join(words).isdigit()}
+
+
+def _year(digits: str) -> int:
+    year = int(digits)
+    if len(digits) == 2:
+        return year + (1900 if year > _LAST_SHORT_YEAR else 2000)
+    if len(digits) != 4:
+        raise ValueError("no year")
+    return year - _BUDDHIST_ERA * (year > 2400)
+
+
+def _around_name(before: list[str], after: list[str], month: int, length: Period) -> Stretch:
+    """The name must stand beside its day, or else its year, and no other number may be left."""
+    numbers = [part for part in before + after if part.isdigit()]
+    beside = [part for part in before[-1:] + after[:1] if part.isdigit()]
+    if len(numbers) == 2 and length == "month":
+        year, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
+        if day in beside:
+            return Stretch(date(_year(year), month, int(day)), "day")
+    elif len(numbers) == 1 and beside and (len(numbers[0]) == 4 or not before):
+        return Stretch(date(_year(numbers[0]), month, 1), length)
+    raise ValueError("no date")
+
+
+def _in_words(text: str, locales: str) -> Iterator[tuple[str, Stretch]]:
+    parts, names = _parts(text), _names(locales)
+    is_short = len(parts) == 2 and len(parts[1]) == 2 and not re.search("[-/'’]", text)
+    if is_short or "fy" in parts:  # "Jan 24" may name a day, and a fiscal year starts anywhere.
+        return
+    for size in (3, 2, 1):
+        for at in range(len(parts) - size + 1):
+            for code, name in names.get(tuple(parts[at : at + size]), {}).items():
+                with suppress(ValueError):
+                    yield code, _around_name(parts[:at], parts[at + size :], *name)
+
+
+def _in_any_order(first: str, second: str, third: str, sign: str) -> Iterator[tuple[str, Stretch]]:
+    orders = {DAY_FIRST: (third, second, first)}
+    if sign != ".":
+        orders[MONTH_FIRST] = third, first, second
+    if len(first) == len(second) == len(third):
+        orders[YEAR_FIRST] = first, second, third
+    for order, (year, month, day) in orders.items():
+        with suppress(ValueError):
+            yield order, Stretch(date(_year(year), int(month), int(day)), "day")
+
+
+def _in_one_way(text: str) -> Stretch | None:
+    if found := _COMPACT.fullmatch(text) or _ISO.match(text):
+        year, month, day = found.groups()
+        length: Period = "day" if day else "month" if month else "year"
+        return Stretch(date(_year(year), int(month or 1), int(day or 1)), length)
+    if found := _MONTH_AND_YEAR.fullmatch(text):
+        return Stretch(date(int(found[2]), int(found[1]), 1), "month")
+    if found := re.fullmatch(rf"{_YEAR}\W*(?:{_WEEK}\W*|年?第)(\d\d?)(?:周|-[1-7])?", text):
+        return Stretch(date.fromisocalendar(int(found[1]), int(found[2]), 1), "week")
+    if found := re.fullmatch(rf"{_WEEK}\W*(\d\d?)(?:\W+| of | de ){_YEAR}", text):
+        return Stretch(date.fromisocalendar(int(found[2]), int(found[1]), 1), "week")
+    if found := _SPREADSHEET_DAYS.fullmatch(text):
+        return Stretch(date(1899, 12, 30) + timedelta(int(found[1])), "day")
+    if found := _UNIX_SECONDS.fullmatch(text):
+        return Stretch(date(1970, 1, 1) + timedelta(seconds=int(found[1])), "day")
+    return None
+
+
+@lru_cache(1 << 14)
+def _readings(text: str) -> Readings:
+    try:
+        if stretch := _in_one_way(text):
+            return {ANY: stretch}
+    except (ValueError, ArithmeticError):
+        return {}
+    if found := _THREE_NUMBERS.search(text):
+        return dict(_in_any_order(found[1], found[3], found[4], found[2]))
+    # English first, which spares most columns the loading of fifty locales.
+    return dict(_in_words(text, "en")) or dict(_in_words(text, _LOCALES))
+
+
+def readings_of(cell: str) -> Readings | None:
+    """None for a placeholder, such as 0000-00-00. What is no date has no reading."""
+    whole = cell[:200].strip().lower() if cell.isascii() else _plain(cell[:200])
+    text = _TIME.sub(" ", whole).strip(" ,")
+    is_epoch = text == "1970-01-01" and "00:00:00" in whole
+    if (text and _PLACEHOLDER.fullmatch(text)) or is_epoch:
+        return None
+    return _readings(text)
+
+
+def period_of(stretch: Stretch, period: Period) -> str | None:
+    """Its name, which sorts by time; or None, if the stretch does not lie within one."""
+    (start, length), ranks = stretch, get_args(Period)
+    if ranks.index(length) > ranks.index(period) or (length == "week" and period in ranks[2:4]):
+        return None
+    year, week, _ = start.isocalendar()
+    names = {
+        "day": start.isoformat(),
+        "week": f"{year:04}-W{week:02}",
+        "month": start.isoformat()[:7],
+        "quarter": f"{start.year:04}-Q{(start.month + 2) // 3}",
+        "year": f"{year if length == 'week' else start.year:04}",
+    }
+    return names[period]
+
+
+def start_of(period: str) -> date:
+    """The first day of what `period_of` names."""
+    year, _, rest = period.partition("-")
+    if rest.startswith("W"):
+        return date.fromisocalendar(int(year), int(rest[1:]), 1)
+    month, _, day = (str(3 * int(rest[1:]) - 2) if rest.startswith("Q") else rest).partition("-")
+    return date(int(year), int(month or 1), int(day or 1))
