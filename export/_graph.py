@@ -18,16 +18,19 @@ Operand = str | int | float | Sequence[int] | NDArray[Any]
 
 
 class Graph:
-    """Takes ids[batch, length] and lengths[batch]. Operands are names, or else constants."""
+    """A model's takes ids[batch, length] and lengths[batch]. Operands are names, or constants."""
 
-    def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
+    def __init__(self, weights: Mapping[str, NDArray[Any]], takes_ids: bool = True) -> None:
         self._nodes: list[onnx.NodeProto] = []
         self._tensors = dict(weights)
-        self._inputs = [
-            helper.make_tensor_value_info("ids", TensorProto.INT64, ["batch", "length"]),
-            helper.make_tensor_value_info("lengths", TensorProto.INT64, ["batch"]),
-        ]
+        self._inputs: list[onnx.ValueInfoProto] = []
         self._outputs: list[onnx.ValueInfoProto] = []
+        if takes_ids:
+            self.input("ids", TensorProto.INT64, ["batch", "length"])
+            self.input("lengths", TensorProto.INT64, ["batch"])
+
+    def input(self, name: str, kind: int, shape: Sequence[int | str]) -> None:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
 
     def _named(self, operand: Operand) -> str:
         if isinstance(operand, str):

@@ -15,7 +15,9 @@ if _typing.TYPE_CHECKING:
     from lexicon._api.evaluating import evaluate
     from lexicon._api.exchanging import compare, convert
     from lexicon._api.explaining import explain
-    from lexicon._api.finding import themes
+    from lexicon._api.finding import findings, themes
+    from lexicon._api.opinions import opinions
+    from lexicon._opinions.results import Opinion, Opinions
     from lexicon._api.model import Model
     from lexicon._api.reporting import report
     from lexicon._api.scoring import iter_scores, score
@@ -59,7 +61,9 @@ else:
         "_exchange.conversion": "Conversion",
         "_exchange.differences": "Change",
         "_explaining.explanation": "Explanation WordScore",
-        "_api.finding": "themes",
+        "_api.finding": "findings themes",
+        "_api.opinions": "opinions",
+        "_opinions.results": "Opinion Opinions",
         "_findings.results": "GroupTerm Theme Themes",
         "_report.result": "Report",
         "_scoring.results": "Score Scores",
@@ -89,6 +93,8 @@ __all__ = [
     "GroupTerm",
     "LexiconError",
     "Model",
+    "Opinion",
+    "Opinions",
     "PairedTest",
     "Report",
     "Score",
@@ -106,6 +112,7 @@ __all__ = [
     "evaluate",
     "explain",
     "iter_scores",
+    "opinions",
     "report",
     "score",
     "themes",

@@ -13,17 +13,18 @@ from english.lessons import Lesson, Syllabus
 from english.teaching import Plan
 from english.vocabulary import descriptions, word_counts
 from recipe import Words, arguments, card_of, neutrality, outputs, trained
+from refining import refined
 from word_classes import word_classes
 from word_encoding import encode
 
 from lexicon._base.arrays import Ids
-from lexicon._model.file import DEFAULT_MODEL
+from lexicon._model.file import DEFAULT_MODEL, ModelFile
 from lexicon._model.scoped import FIRST_WORD
 from lexicon._model.tokenizer import PACKAGED
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.networks.scoped import ScopedCam2
 from lexicon._training.subwords import Spelling, with_subwords
-from lexicon.export._convert import write_model
+from lexicon.export._convert import convert, write_model
 
 # In this frame the encoders take "returned" as a customer means it.
 FRAME = "customer reviews say: {}"
@@ -85,6 +86,10 @@ class Recipe:
 
 if __name__ == "__main__":
     given = arguments(__doc__, DEFAULT_MODEL)
-    recipe = Recipe(given.data, given.cache, Plan())
-    write_model(recipe.finished(recipe.network()), given.output, "int8")
+    if given.start:
+        first = ModelFile.load(given.start)
+    else:
+        recipe = Recipe(given.data, given.cache, Plan())
+        first = convert(recipe.finished(recipe.network()), "int8").model
+    write_model(refined(first, given.data), given.output, "int8")
     print(f"Wrote {given.output}")

@@ -11,6 +11,7 @@ import torch
 from english.lessons import Lesson, Syllabus
 from english.teaching import Plan
 from english.vocabulary import symbol_names, word_counts
+from multilingual.homographs import with_homographs
 from multilingual.phrasebook import Phrasebook
 from multilingual.subwords import Subwords
 from multilingual.switching import Language
@@ -31,12 +32,13 @@ from word_encoding import encode
 from lexicon import Model, score
 from lexicon._base.arrays import Floats, Ids
 from lexicon._model.card import PADDING
-from lexicon._model.file import MULTILINGUAL_MODEL
+from lexicon._model.file import MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.scoped import PUNCTUATION_WORDS
 from lexicon._model.vectors import CLASS_SCALE, MEANING_STEP
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.networks.embedding import Embedding
 from lexicon._training.networks.scoped import ScopedCam2
+from lexicon._training.reopening import checkpoint_of
 from lexicon.export._convert import write_model
 
 PLAN = Plan(epochs=5, input_dropout=0.1, own_decay=2.0)
@@ -177,6 +179,10 @@ class Recipe:
 
 if __name__ == "__main__":
     given = arguments(__doc__, MULTILINGUAL_MODEL)
-    recipe = Recipe(given.data, given.cache, PLAN)
-    write_model(recipe.finished(recipe.network()), given.output, "int8")
+    if given.start:
+        first = checkpoint_of(ModelFile.load(given.start))
+    else:
+        recipe = Recipe(given.data, given.cache, PLAN)
+        first = recipe.finished(recipe.network())
+    write_model(with_homographs(first), given.output, "int8")
     print(f"Wrote {given.output}")

@@ -43,6 +43,7 @@ def arguments(description: str | None, output: Path) -> argparse.Namespace:
     parser.add_argument("data", type=Path)
     parser.add_argument("--output", type=Path, default=output)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the encoders' vectors")
+    parser.add_argument("--start", type=Path, help="a model of the first stage, to go on from")
     return parser.parse_args()
 
 
@@ -53,11 +54,25 @@ def standardised(places: Floats) -> Floats:
     return np.asarray(scaled)
 
 
-class Words:
+class Vocabulary:
+    def __init__(self, vocabulary: list[str]) -> None:
+        self.vocabulary, self.table = vocabulary, _native.WordTable(vocabulary)
+
+    def rows(self, words: Sequence[str]) -> Ids:
+        """Of distinct words. One that it lacks has -1."""
+        return self.table.numbers_of(_native.WordTable(words))
+
+    def documents(self, texts: Sequence[str]) -> list[Ids]:
+        batch = PACKAGED.encode(texts, self.table)
+        stream, offsets, _ = with_punctuation(batch.ids * (batch.ids < len(self.table)), batch)
+        return np.split(stream, offsets[1:-1])
+
+
+class Words(Vocabulary):
     """A vocabulary with the commonest English words first, and what the encoders make of it."""
 
     def __init__(self, vocabulary: list[str], encoded: Floats, components: int) -> None:
-        self.vocabulary, self.table = vocabulary, _native.WordTable(vocabulary)
+        super().__init__(vocabulary)
         self.seed_priors = self._seed_priors(encoded)
         centred = encoded - encoded.mean(axis=0)
         variances, axes = np.linalg.eigh(centred.T @ centred)
@@ -65,10 +80,6 @@ class Words:
         # Half whitened: the small components count for more, but still for less than the large.
         inputs = self.components / variances[::-1][:components] ** 0.25
         self.inputs = (inputs / inputs.std()).astype(np.float32)
-
-    def rows(self, words: Sequence[str]) -> Ids:
-        """Of distinct words. One that it lacks has -1."""
-        return self.table.numbers_of(_native.WordTable(words))
 
     def _seed_priors(self, vectors: Floats) -> Floats:
         """Each word's place on the line from the negative seeds to the positive ones."""
@@ -91,11 +102,6 @@ class Words:
     def counts(self, uses: Counter[str]) -> Ids:
         return np.array([uses[word] for word in self.vocabulary], np.int32)
 
-    def documents(self, texts: Sequence[str]) -> list[Ids]:
-        batch = PACKAGED.encode(texts, self.table)
-        stream, offsets, _ = with_punctuation(batch.ids * (batch.ids < len(self.table)), batch)
-        return np.split(stream, offsets[1:-1])
-
 
 def outputs(network: ScopedCam2, documents: list[Ids]) -> tuple[Floats, Floats]:
     logits, opinions = predict(network, Examples([], documents, np.zeros(len(documents), np.int8)))
@@ -108,12 +114,14 @@ def trained(words: Words, own: Ids, epoch: Epoch, plan: Plan) -> ScopedCam2:
     is_function_word = np.zeros(len(words.vocabulary), bool)
     is_function_word[words.rows(FUNCTION_WORDS.split())] = True
     embedding = Distilled(words.inputs, np.union1d(own, range(1, FIRST_WORD)), plan)
-    network = taught(embedding, epoch, is_function_word.tolist(), plan)
+    network = taught(
+        ScopedCam2(embedding, plan.filters, plan.dropout), epoch, is_function_word.tolist(), plan
+    )
     network.embedding = Embedding([network.embedding.matrix()])
     return network
 
 
-def neutrality(network: ScopedCam2, syllabus: Syllabus, words: Words) -> Neutrality:
+def neutrality(network: ScopedCam2, syllabus: Syllabus, words: Vocabulary) -> Neutrality:
     """On the held-out slices of the sources that have a neutral class, each counting alike."""
     parts = [part for name, part in syllabus.held_out.items() if name.startswith("short")]
     longest = max(map(len, parts))

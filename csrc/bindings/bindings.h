@@ -129,6 +129,7 @@ void bind_rows(py::module_& module);
 void bind_sums(py::module_& module);
 void bind_glove(py::module_& module);
 void bind_matcher(py::module_& module);
+void bind_tagger(py::module_& module);
 void bind_tally(py::module_& module);
 
 }  // namespace lexicon

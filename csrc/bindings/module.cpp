@@ -30,5 +30,6 @@ PYBIND11_MODULE(_native, module) {
   bind_sums(module);
   bind_glove(module);
   bind_matcher(module);
+  bind_tagger(module);
   bind_tally(module);
 }

@@ -4,6 +4,7 @@
 
 #include "simd/cam2_loops.h"
 #include "simd/dcnn_loops.h"
+#include "simd/dense_loops.h"
 #include "simd/hash_loop.h"
 #include "simd/k_max_loop.h"
 #include "simd/scoped_loop.h"
@@ -23,6 +24,8 @@ const Loops kLoops = {project,
                       add_where,
                       convolve_groups,
                       tanh_with_slopes,
-                      least_triple_hashes};
+                      least_triple_hashes,
+                      add_dense,
+                      to_seven_bits};
 
 }  // namespace lexicon::LEXICON_ISA

@@ -48,6 +48,14 @@ struct GroupedFilters {
   const float* weights;
 };
 
+// A layer on activations of seven bits, so that no instruction set's sum of two products saturates.
+constexpr size_t kDenseRows = 8, kDenseOutputs = 48;  // Each comes in multiples of these.
+struct DenseLayer {
+  size_t taps, inputs, outputs;
+  const int8_t* weights;  // [outputs / kDenseOutputs][tap][inputs / 4][kDenseOutputs][4]
+  const float *scales, *biases;
+};
+
 // The hot loops of one instruction set. All sets give the same bytes.
 struct Loops {
   // out[kFoldGroup][width] = vectors[kFoldGroup][size] · taps, with taps stored in column blocks:
@@ -85,6 +93,11 @@ struct Loops {
   // For each of sixteen hash functions, its least value over the runs of three words.
   void (*least_triple_hashes)(const int32_t* ids, size_t count, const uint32_t* word_hashes,
                               uint32_t* least);
+
+  // out[r] += the layer on rows[r * taps .. (r + 1) * taps), for each of `count` rows.
+  void (*add_dense)(const DenseLayer& layer, const uint8_t* const* rows, size_t count, float* out);
+  // Rounds each value to a whole number from 0 to 127. They come in multiples of kMostLanes.
+  void (*to_seven_bits)(const float* values, size_t count, uint8_t* out);
 };
 
 namespace portable {
@@ -97,6 +110,9 @@ namespace avx2 {
 extern const Loops kLoops;
 }
 namespace avx512 {
+extern const Loops kLoops;
+}
+namespace vnni {
 extern const Loops kLoops;
 }
 

@@ -89,6 +89,13 @@ const char* match_html_tag(const char* at, const char* end) {
   return nullptr;
 }
 
+bool is_inline_tag(const char* at, const char* end) {
+  constexpr std::string_view kInline[] = {"a", "b",     "code", "em",     "font", "i",
+                                          "s", "small", "span", "strong", "u"};
+  at += at[1] == '/' ? 2 : 1;
+  return is_listed({at, std::find_if_not(at, end, is_ascii_alnum)}, kInline);
+}
+
 const char* match_colour_code(const char* at, const char* end) {
   at = match_literal(at, end, "\x1b[");
   if (!at) return nullptr;

@@ -17,4 +17,7 @@ const char* match_mention(const char* at, const char* end);
 const char* match_emoticon(const char* at, const char* end, bool after_word, std::string& token);
 const char* match_emoji(const char* at, const char* end, std::string& token);
 
+// Of a whole tag: whether it only styles the words of a sentence, as <b> does.
+bool is_inline_tag(const char* at, const char* end);
+
 }  // namespace lexicon

@@ -25,10 +25,12 @@ bool starts_tag_part(const char* word, const char* at, const char* end) {
 bool TokenReader::step(Token& token) {
   const Character first = read_character(at_, end_);
   if (const char* after = match_skipped(first)) {
+    const bool is_tag = first.code == '<';
     const bool wraps = settings_.informal && std::string_view(at_, after).starts_with("<br") &&
                        continues_line({after, end_});
+    const bool only_styles = is_tag && settings_.unified && is_inline_tag(at_, after);
     at_ = after;
-    punctuation_ = std::max(punctuation_, wraps ? kNone : first.code == '<' ? kPause : kGap);
+    punctuation_ = std::max(punctuation_, wraps || only_styles ? kNone : is_tag ? kPause : kGap);
     return false;
   }
   spelling_.clear();
@@ -66,6 +68,11 @@ Punctuation TokenReader::punctuation_at(const Character& c) const {
     return kNone;
   if (settings_.informal && (*at_ == '\n' || *at_ == '\r'))
     return punctuation_of_break({at_, end_});
+  // Markdown's emphasis clings to a word; a bullet does not.
+  const bool is_emphasis =
+      (c.code == '*' || c.code == '_') &&
+      ((at_ > begin_ && at_[-1] != ' ' && at_[-1] != '\n') || (c.next < end_ && *c.next != ' '));
+  if (settings_.unified && settings_.informal && is_emphasis) return kNone;
   const bool is_in_number =
       at_ > begin_ && is_ascii_digit(at_[-1]) && c.next < end_ && is_ascii_digit(*c.next);
   return is_in_number ? kGap : punctuation_of(c.code);

@@ -17,7 +17,10 @@ from lexicon._base.visible import visible
 from lexicon._cli.flags import Flags
 from lexicon._cli.options import example
 
-_COMMANDS = "build themes report score explain evaluate compare convert adapt train export info"
+_COMMANDS = (
+    "build findings themes opinions report score explain evaluate compare convert adapt train "
+    "export info"
+)
 _INTERRUPTED = 130
 
 

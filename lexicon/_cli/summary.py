@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
     from lexicon._findings.results import Findings
+    from lexicon._opinions.results import Opinion
     from lexicon._scoring.results import Score
 
 ROWS_SHOWN = 20
@@ -109,3 +110,18 @@ def first_scores(scores: Iterable[Score]) -> str:
     )
     rest = " Pass -o scores.csv to keep all rows." if counts.total() > ROWS_SHOWN else ""
     return f"{table(rows, '<<>>><')}\n\n{totals}{rest}"
+
+
+def opinion_cells(found: Opinion) -> list[str]:
+    said = (visible(" ".join(text.split())[:40]) for text in (found.target or "", found.opinion))
+    return [*said, coloured(found.polarity, found.score)]
+
+
+def first_opinions(opinions: Iterable[Opinion]) -> str:
+    opinions = iter(opinions)
+    first = list(islice(opinions, ROWS_SHOWN))
+    rows = [["id", "target", "opinion", "polarity"]]
+    rows += ([visible(each.id[:40]), *opinion_cells(each)] for each in first)
+    counts = Counter(each.polarity for part in (first, opinions) for each in part)
+    rest = " Pass -o opinions.csv to keep all rows." * (counts.total() > ROWS_SHOWN)
+    return f"{table(rows, '<<<<')}\n\n{counts['positive']:,} positive, {counts['negative']:,} negative.{rest}"

@@ -190,9 +190,9 @@ class Dictionary(Mapping[str, Entry]):
     def _columns(self) -> list[str]:
         entries = self._entries.values()
         optional = COLUMNS[_ALWAYS_WRITTEN:]
-        filled = (name for name in optional if any(getattr(e, name) is not None for e in entries))
-        columns = [*COLUMNS[:_ALWAYS_WRITTEN], *filled]
-        return columns + ["theme"] * (columns[-1] == "family")
+        filled = {name for name in optional if any(getattr(e, name) is not None for e in entries)}
+        filled |= {"theme"} if "family" in filled else set()
+        return [*COLUMNS[:_ALWAYS_WRITTEN], *filter(filled.__contains__, optional)]
 
     @property
     def _stands_alone(self) -> bool:

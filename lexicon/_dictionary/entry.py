@@ -8,7 +8,8 @@ class Entry:
     """A term with its evidence. What a list from elsewhere does not say is None.
 
     `score` is above zero for a positive term, and `ci_low` and `ci_high` bound it. `polarity` is
-    neutral where they enclose zero. `specificity` is high for a domain's own opinions. `kind` is
+    neutral where they enclose zero, as for any topic; `association` is the log-odds with which the
+    term goes with praise, whatever it says itself. `specificity` is high for a domain's own opinions. `kind` is
     opinion, topic, name or other, and `family` is the commonest of the term's inflections.
 
     >>> entry = lexicon.build("examples/reviews.csv")["leaks"]
@@ -30,6 +31,7 @@ class Entry:
     kind: Kind | None = None
     family: str | None = None
     theme: str | None = None
+    association: float | None = None
 
 
 COLUMNS = tuple(field.name for field in fields(Entry))

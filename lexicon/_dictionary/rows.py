@@ -64,7 +64,8 @@ def entry_of(row: Row, rank: int) -> tuple[Entry, bool]:
     score, cell = _score_of(row), row.others.get
     if not row.others:
         return Entry(rank, row.term, score, polarity_of(score, score)), False
-    low, high, specificity = (number_of(cell(n, "")) for n in ("ci_low", "ci_high", "specificity"))
+    measured = "ci_low", "ci_high", "specificity", "association"
+    low, high, specificity, association = (number_of(cell(name, "")) for name in measured)
     stated = _POLARITIES.get(cell("polarity", "").strip().lower())
     own = polarity_of(score, score)
     is_opposed = {stated, own} == {"positive", "negative"}
@@ -82,4 +83,4 @@ def entry_of(row: Row, rank: int) -> tuple[Entry, bool]:
     kind = _KINDS.get(cell("kind", "").strip().lower())
     family, theme = (unescape_formula(cell(n, "")).strip() or None for n in ("family", "theme"))
     evidence = low, high, documents, occurrences, specificity, top_positive, top_negative
-    return Entry(rank, row.term, score, polarity, *evidence, kind, family, theme), is_opposed
+    return Entry(rank, row.term, score, polarity, *evidence, kind, family, theme, association), is_opposed

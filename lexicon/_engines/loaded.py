@@ -1,6 +1,7 @@
 """A model file on its engine: chunks of text in, scored tokens out."""
 
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,9 +15,9 @@ from lexicon._base.errors import LexiconError
 from lexicon._corpus.input.chunk import Chunk
 from lexicon._engines.choice import check_engine, start_engine
 from lexicon._engines.engine import Engine
-from lexicon._model.file import ModelFile
+from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.neutrality import Neutrality
-from lexicon._model.tokenizer import Batch
+from lexicon._model.tokenizer import Batch, ids_of
 
 _TOKENS_WORTH_ALL_THREADS = 1 << 20
 
@@ -55,6 +56,10 @@ class LoadedModel:
         return [self.file.path] if self.file.path else []
 
     @property
+    def is_packaged(self) -> bool:
+        return self.file.path in (DEFAULT_MODEL, MULTILINGUAL_MODEL)
+
+    @property
     def engine(self) -> Engine:
         """Started at its first use: a scheduler unpickles the model too, and runs nothing."""
         with self._starting:
@@ -79,8 +84,24 @@ class LoadedModel:
         is_large = len(batch.ids) > _TOKENS_WORTH_ALL_THREADS
         return batch, self.judge(batch, threads if is_large else 1)
 
+    def in_own_senses(self, batch: Batch) -> Batch:
+        homographs = self.file.homographs
+        return homographs.resolved(batch, self.language) if homographs else batch
+
+    def in_language_of(self, common: Sequence[str]) -> "LoadedModel":
+        """For words out of their documents, which cannot tell their language themselves.
+        The corpus's commonest do."""
+        if self.language or not (self.file.homographs and common):
+            return self
+        ids, new_words = ids_of(common[:100], self.file.vocabulary)
+        batch = Batch.of_terms(ids, np.array([0, len(ids)]), new_words, len(self.file.vocabulary))
+        (place,) = self.file.homographs.languages_of(batch, np.zeros(1, np.int64))
+        told = LoadedModel(self.file, *self.choice, self.file.homographs.languages[place])
+        told._engine = self.engine
+        return told
+
     def judge(self, batch: Batch, threads: int = 1) -> Verdicts:
-        scores, logits, signals = self.engine.infer(batch, threads)
+        scores, logits, signals = self.engine.infer(self.in_own_senses(batch), threads)
         neutrality, vectors = self.file.card.neutrality, self.file.vectors
         is_known = vectors.knows(batch)
         is_read = vectors.can_read(batch, is_known)
@@ -91,7 +112,7 @@ class LoadedModel:
 
     def scores_in_parts(self, batch: Batch, is_start: NDArray[np.bool_]) -> Floats:
         """Each token's score where each part of its document is read alone."""
-        return self.engine.infer(batch.cut_at(is_start)).scores
+        return self.engine.infer(self.in_own_senses(batch).cut_at(is_start)).scores
 
     def __reduce__(self) -> tuple[Any, ...]:
         file = self.file.content, self.file.name, self.file.path

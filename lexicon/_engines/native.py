@@ -14,7 +14,7 @@ from lexicon._model.tokenizer import Batch
 from lexicon._model.weights import Cam2Weights, DcnnWeights, embedding_of
 
 
-def _describe_processor() -> str:
+def describe_processor() -> str:
     if forced := os.environ.get("LEXICON_ISA"):
         if forced not in _native.supported_isas():
             choices = ", ".join(_native.supported_isas())
@@ -30,7 +30,7 @@ def _check_size(model: ModelFile, row_bytes: int) -> None:
 
 class NativeCam2:
     def __init__(self, model: ModelFile) -> None:
-        self.description = _describe_processor()
+        self.description = describe_processor()
         weights = Cam2Weights.from_tensors(model.tensors)
         _check_size(model, sum(max(len(taps), 32) * taps.shape[2] for taps in weights.taps))
         peaks = [np.array(peaks, np.float32) for peaks in model.fields["tap_peaks"]]
@@ -48,7 +48,7 @@ class NativeCam2:
 
 class NativeScoped:
     def __init__(self, model: ModelFile) -> None:
-        self.description, tensors = _describe_processor(), model.tensors
+        self.description, tensors = describe_processor(), model.tensors
         _check_size(model, len(tensors["cells"]))
         self._network = _native.ScopedCam2(
             tensors["embedding"],
@@ -66,7 +66,7 @@ class NativeScoped:
 
 class NativeDcnn:
     def __init__(self, model: ModelFile) -> None:
-        self.description = _describe_processor()
+        self.description = describe_processor()
         weights = DcnnWeights.from_tensors(model.tensors)
         layers = list(zip(weights.taps, weights.biases, strict=True))
         self.network = _native.Dcnn(embedding_of(model.tensors), layers, weights.output)

@@ -10,10 +10,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 from typing import Any
 
-import numpy as np
-
 from lexicon._base.errors import LexiconError, install_hint, needs_extra
-from lexicon._model.file import ModelFile
 
 _CUDA = "CUDAExecutionProvider"
 _FATAL_ONLY = 4
@@ -60,7 +57,7 @@ def failure(error: Exception, model_name: str, device: str) -> LexiconError:
     return LexiconError(f"ONNX Runtime cannot run {model_name} ({reason}); try `engine='native'`")
 
 
-def _cuda_provider(runtime: Any, model: ModelFile) -> tuple[str, dict[str, str]]:
+def _cuda_provider(runtime: Any, is_half: bool) -> tuple[str, dict[str, str]]:
     if _CUDA not in runtime.get_available_providers():
         raise CudaUnavailableError(
             "this ONNX Runtime is built for the CPU; uninstall onnxruntime and "
@@ -68,13 +65,12 @@ def _cuda_provider(runtime: Any, model: ModelFile) -> tuple[str, dict[str, str]]
         )
     # TF32 breaks float32's parity with torch, but forbidding it takes the tensor cores from
     # float16 too. cuDNN's default search is slow on each new shape.
-    is_half = model.tensors["embedding"].dtype == np.float16
     return _CUDA, {"use_tf32": str(int(is_half)), "cudnn_conv_algo_search": "HEURISTIC"}
 
 
-def start_session(model: ModelFile, device: str) -> Any:
+def start_session(content: bytes, name: str, device: str, is_half: bool = False) -> Any:
     runtime = import_runtime("gpu" if device == "cuda" else "cpu", f"the onnx engine on {device}")
-    first = [_cuda_provider(runtime, model)] if device == "cuda" else []
+    first = [_cuda_provider(runtime, is_half)] if device == "cuda" else []
     options = runtime.SessionOptions()
     # Our threads run whole batches side by side, so that their number cannot change a sum.
     options.intra_op_num_threads = 1
@@ -86,10 +82,10 @@ def start_session(model: ModelFile, device: str) -> Any:
                 runtime.set_default_logger_severity(_FATAL_ONLY)
                 runtime.preload_dlls()
             session = runtime.InferenceSession(
-                model.content, options, [*first, "CPUExecutionProvider"], enable_fallback=0
+                content, options, [*first, "CPUExecutionProvider"], enable_fallback=0
             )
     except Exception as error:
-        raise failure(error, model.name, device) from error
+        raise failure(error, name, device) from error
     session.disable_fallback()
     # It lists CUDA even where its libraries do not load, and then quietly runs on the CPU.
     if first and _CUDA not in session.get_providers():

@@ -30,7 +30,8 @@ class Session:
         self.description = f"onnx on {device}"
         self.batch_tokens = _BATCH_TOKENS[device]
         self._model_name, self._device = model.name, device
-        self._session = start_session(model, device)
+        is_half = model.tensors["embedding"].dtype == np.float16
+        self._session = start_session(model.content, model.name, device, is_half)
         if device == "cuda":
             # cuDNN loads only at the first batch, which is then the one to fail.
             outputs, nothing = self._session.get_outputs(), np.zeros(1, np.int64)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from lexicon._opinions.results import Opinion
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -36,6 +37,8 @@ class WordScore:
 class Explanation:
     """A text's result, and a `WordScore` for each of its `words`. A notebook highlights them.
 
+    By a model, it also has the text's `opinions`.
+
     >>> lexicon.explain("An awful pan").label
     'negative'
     """
@@ -46,6 +49,7 @@ class Explanation:
     score: float
     words: tuple[WordScore, ...]
     polarity: Polarity | None = None
+    opinions: tuple[Opinion, ...] = ()
 
     def to_frame(self) -> DataFrame:
         """A pandas frame with a row for each word."""
@@ -86,9 +90,15 @@ class Explanation:
                 size = f'<rt dir="ltr" style="font-size:0.65em;padding:0 0.2em">{score:+.2f}</rt>'
                 shown = f'<ruby><span style="{tint}">{shown}</span>{size}</ruby>'
             parts.append(shown)
+        opinions = "".join(
+            f'<li dir="auto">{escaped(each.target + ": ") if each.target else ""}'
+            f"<b>{escaped(each.opinion)}</b> ({each.polarity})</li>"
+            for each in self.opinions
+        )
+        opinions = opinions and f'<ul class="tex2jax_ignore mathjax_ignore">{opinions}</ul>'
         return (
             f'<p><b>{self._verdict()}</b></p><p dir="auto" class="tex2jax_ignore mathjax_ignore" '
-            f'style="line-height:2.6">{"".join(parts)}</p>'
+            f'style="line-height:2.6">{"".join(parts)}</p>{opinions}'
             "<p><small>Above each word stands its score. Blue with a solid line is positive; "
             "orange with a dotted line is negative.</small></p>"
         )

@@ -1,5 +1,7 @@
 """The scores of a text's words, by a model or by a dictionary."""
 
+from lexicon._opinions.results import Opinion, opinions_of
+from lexicon._opinions.listing import Listing
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -74,6 +76,10 @@ def explain_text(text: str, scorer: Scorer, progress: Progress) -> Explanation:
         if isinstance(scorer, ModelScorer)
         else _by_dictionary(chunk, scorer)
     )
+    opinions: tuple[Opinion, ...] = ()
+    if isinstance(scorer, ModelScorer):
+        listed = Listing(scorer.model)(chunk)
+        opinions = (*opinions_of([[result.id] * len(listed.rows), *listed.columns]),)
     return Explanation(
         text,
         result.label,
@@ -81,4 +87,5 @@ def explain_text(text: str, scorer: Scorer, progress: Progress) -> Explanation:
         result.score or 0.0,
         _marked([*words]),
         result.polarity,
+        opinions,
     )

@@ -36,7 +36,7 @@ def _named_by(members: Integers, worth: NDArray[Any]) -> list[int]:
 
 
 def themes_of(vocabulary: Vocabulary, count: int | None) -> Themed:
-    terms, facts, described, documents, is_shown, sample, *_ = vocabulary
+    terms, facts, described, documents, _, is_shown, sample, *_ = vocabulary
     kinds, families = described.kinds, described.families
     size, sentences = len(terms.words), as_sentences(sample)
     found = find_themes(sentences.ids, sentences.offsets, facts, kinds[:size], count)

@@ -35,6 +35,9 @@ class Card:
     # Optional: each word's place between the seed words, in hundredths of a usual word's.
     seed_priors: list[int] = field(default_factory=list)
     neutrality: Neutrality | None = None  # None if it has seen no neutral document.
+    # For each language: spellings that mean something else elsewhere, and a word of their sense
+    # here.
+    homographs: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def to_json(self, format_version: int, **extras: object) -> str:
         fields = vars(self) | {
@@ -59,6 +62,9 @@ class Card:
             training=dict(fields["training"]),
             seed_priors=list(map(int, fields.get("leanings", ()))),
             neutrality=Neutrality(**fields["neutrality"]) if fields.get("neutrality") else None,
+            homographs={
+                str(code): dict(senses) for code, senses in fields.get("homographs", {}).items()
+            },
         )
         if (
             len(card.seed_priors) > len(card.vocabulary)

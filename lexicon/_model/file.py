@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, get_args
 
+import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
@@ -15,11 +16,12 @@ from lexicon._base import limits
 from lexicon._base.choices import Architecture
 from lexicon._base.errors import LexiconError, naming_file
 from lexicon._model.card import Card, parse_versioned
+from lexicon._model.homographs import Homographs
 from lexicon._model.onnx_file import read_onnx
 from lexicon._model.vectors import Vectors, WordClass
 from lexicon._model.weights import Tensors
 
-FORMAT = 2
+FORMAT = 3
 METADATA_KEY = "lexicon"
 _LARGEST_WEIGHT = 1e6
 _NO_WEIGHTS = ("constant", "foreign.hashes")
@@ -66,6 +68,7 @@ class ModelFile:
     fields: dict[str, Any]
     vocabulary: _native.WordTable
     vectors: Vectors
+    homographs: Homographs | None
 
     @classmethod
     def load(cls, path: Path | None, name: str | None = None) -> Self:
@@ -102,7 +105,10 @@ class ModelFile:
             ):
                 raise ValueError("its word classes do not fit its meanings")
             vectors = Vectors(tensors, vocabulary)
-            return cls(name, path, content, card, tensors, fields, vocabulary, vectors)
+            homographs = (
+                Homographs(card.homographs, tensors, vocabulary) if card.homographs else None
+            )
+            return cls(name, path, content, card, tensors, fields, vocabulary, vectors, homographs)
 
     @contextmanager
     def checking(self) -> Iterator[None]:
@@ -117,6 +123,13 @@ class ModelFile:
     @property
     def is_scoped(self) -> bool:
         return "cells" in self.tensors
+
+    @cached_property
+    def seed_priors(self) -> NDArray[np.float64]:
+        """Of each word of the vocabulary, in units of a usual word's."""
+        stored = np.zeros(len(self.vocabulary))
+        stored[: len(self.card.seed_priors)] = self.card.seed_priors
+        return stored / 100
 
     @cached_property
     def sha256(self) -> str:

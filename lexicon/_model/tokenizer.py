@@ -12,6 +12,7 @@ from lexicon._base import limits
 from lexicon._base.arrays import Ids, Integers, Offsets, offsets_of, places_in
 from lexicon._base.choices import Segmenter
 from lexicon._base.errors import LexiconError, refusing_surrogates
+from lexicon._model.mojibake import places_before, repairs, with_repairs
 from lexicon._model.segmenters import has_work, splitter
 
 NO_WORDS = _native.WordTable([])
@@ -56,6 +57,10 @@ class Batch(NamedTuple):
     @property
     def lengths(self) -> Offsets:
         return self.offsets[1:] - self.offsets[:-1]
+
+    def words(self, ids: Sequence[int], vocabulary: _native.WordTable) -> list[str]:
+        size = self.vocabulary_size
+        return [vocabulary.word(i) if i < size else self.new_words.word(i - size) for i in ids]
 
     def where(self, is_kept: NDArray[np.bool_]) -> Self:
         """Some of the documents."""
@@ -119,6 +124,9 @@ class Tokenizer:
             self.unified,
         )
 
+    def _repairs(self, texts: Sequence[str]) -> dict[int, str]:
+        return repairs(texts) if self.unified else {}
+
     def encode(
         self,
         texts: Sequence[str],
@@ -128,6 +136,7 @@ class Tokenizer:
         # `unified` takes a word of the vocabulary as it is, which spares English the segmenter.
         is_whole = self.segmenter == "words" or self.unified
         with refusing_surrogates():
+            texts = with_repairs(texts, self._repairs(texts))
             found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
         if found.overlong is not None:
             raise LexiconError(
@@ -166,6 +175,16 @@ class Tokenizer:
         self, texts: Sequence[str], vocabulary: _native.WordTable
     ) -> tuple[Ids, Ids, Offsets]:
         """The start and end of each token that `encode` gives, and the documents' offsets."""
+        repaired = self._repairs(texts)
+        starts, ends, offsets = self._spans(with_repairs(texts, repaired), vocabulary)
+        for row, text in repaired.items():
+            places, own = places_before(texts[row], text), slice(*offsets[row : row + 2])
+            starts[own], ends[own] = places[starts[own]], places[ends[own]]
+        return starts, ends, offsets
+
+    def _spans(
+        self, texts: Sequence[str], vocabulary: _native.WordTable
+    ) -> tuple[Ids, Ids, Offsets]:
         is_whole = self.segmenter == "words" or self.unified
         spans, offsets, is_ascii = _native.token_spans(texts, self._settings())
         starts, ends = spans.reshape(-1, 2).T
@@ -185,6 +204,14 @@ class Tokenizer:
         return starts, ends, offsets_of(counts)[offsets]
 
     def tokens(self, text: str) -> list[Token]:
+        with refusing_surrogates():
+            if not text.isascii() and (repaired := self._repairs([text])):
+                places = places_before(text, repaired[0]).tolist()
+                found = self._tokens(repaired[0])
+                return [t._replace(start=places[t.start], end=places[t.end]) for t in found]
+        return self._tokens(text)
+
+    def _tokens(self, text: str) -> list[Token]:
         with refusing_surrogates():
             tokens = [Token(*found) for found in _native.find_tokens(text, self._settings())]
         if self.segmenter == "words" or text.isascii():

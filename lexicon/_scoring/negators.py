@@ -39,7 +39,10 @@ def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, lis
     def logits(terms: Ids) -> Numbers:
         offsets = np.arange(0, terms.size + 1, terms.shape[-1])
         batch = Batch.of_terms(terms.ravel(), offsets, new_words, len(vocabulary))
-        found = model.engine.infer(batch).logits - model.file.card.calibration.prior
+        found = (
+            model.engine.infer(model.in_own_senses(batch)).logits
+            - model.file.card.calibration.prior
+        )
         return found.reshape(terms.shape[:-1]).astype(np.float64)
 
     alone, is_adjective = logits(ids[:, None]), _are_adjectives(model, words, ids)
@@ -78,7 +81,8 @@ def _recovered_negators(dictionary: Dictionary, model: LoadedModel) -> dict[str,
     common = [entry.term for entry in entries]
     foreign = model.judge(model.tokenizer.encode([" ".join(common[:200])], model.file.vocabulary))
     is_unfit = np.array([entry.kind in ("topic", "name") for entry in entries], bool)
-    return negators_of(model.parts(float(foreign.is_foreign[0])), common, is_unfit)
+    reader = model.parts(float(foreign.is_foreign[0]))[0].in_language_of(common)
+    return negators_of([reader], common, is_unfit)
 
 
 def with_negators(dictionary: Dictionary, language: str | None = None) -> Dictionary:

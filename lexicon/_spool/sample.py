@@ -1,5 +1,10 @@
 """A sample of the spool, for what needs no exact count."""
 
+from collections.abc import Sequence
+from itertools import chain
+from typing import Self
+from lexicon._base.arrays import Ids
+from lexicon._corpus.values.labels import Labels
 from typing import NamedTuple
 
 import numpy as np
@@ -23,11 +28,56 @@ class Sample(NamedTuple):
 
     def among(self, words: list[str], vocabulary: _native.WordTable) -> Batch:
         """With each token's place among the words as its id, or -1."""
-        table = _native.WordTable(words)
-        numbers = np.concatenate(
-            [table.numbers_of(of) for of in (vocabulary, self.batch.new_words)]
-        )
-        return self.batch._replace(ids=numbers[self.batch.ids])
+        return among(self.batch, words, vocabulary)
+
+
+def among(batch: Batch, words: list[str], vocabulary: _native.WordTable) -> Batch:
+    table = _native.WordTable(words)
+    numbers = np.concatenate([table.numbers_of(of) for of in (vocabulary, batch.new_words)])
+    return batch._replace(ids=numbers[batch.ids])
+
+
+class Excerpts(NamedTuple):
+    """Some stretches of a chunk, which no longer need it."""
+
+    ids: Ids
+    punctuation: NDArray[np.uint8]
+    scores: NDArray[np.int16]
+    lengths: Integers
+    endings: NDArray[np.uint8]
+    keys: NDArray[np.uint64]  # They give the order, whatever that of the corpus's rows.
+    logits: Floats  # Of their documents.
+    classes: NDArray[np.int8]
+    new_words: list[str]  # One for each use.
+
+    @classmethod
+    def of(
+        cls, chunk: SpooledChunk, places: Integers, lengths: Integers, size: int, labels: Labels | None
+    ) -> Self:
+        """`size` is the vocabulary's."""
+        ids, punctuation = chunk.ids[places], chunk.punctuation[places]
+        offsets = offsets_of(lengths)
+        firsts, after = places[offsets[:-1]], places[offsets[1:] - 1] + 1
+        rows = np.searchsorted(chunk.offsets, firsts, "right") - 1
+        punctuation[1:][np.diff(places) > 1] = punctuation[offsets[:-1]] = Punctuation.STOP
+        is_last = after == chunk.offsets[rows + 1]
+        endings = np.where(is_last, chunk.endings[rows], chunk.punctuation[after - is_last])
+        keys = chunk.hashes[rows] + (firsts - chunk.offsets[rows]).astype(np.uint64)
+        table = chunk.new_words()
+        new_words = [*map(table.word, (ids[ids >= size] - size).tolist())]
+        of_rows = chunk.logits[rows], chunk.classes(labels)[rows]
+        return cls(ids, punctuation, chunk.scores[places], lengths, endings, keys, *of_rows, new_words)
+
+
+def joined(parts: Sequence[Excerpts], vocabulary: _native.WordTable) -> Sample:
+    *arrays, new_words = zip(*parts, strict=True)
+    ids, punctuation, scores, lengths, endings, keys, logits, classes = map(np.concatenate, arrays)
+    size, order = len(vocabulary), np.lexsort([classes, lengths, keys])
+    ids[ids >= size], table = ids_of([*chain.from_iterable(new_words)], vocabulary)
+    places = places_in(offsets_of(lengths)[order], lengths[order])
+    tokens = ids[places], punctuation[places], endings[order], offsets_of(lengths[order])
+    scores = (scores[places] / _native.SCORE_SCALE).astype(np.float32)
+    return Sample(Batch(*tokens, table, size), scores, logits[order], classes[order])
 
 
 def _drawn(spool: Spool, count: int) -> Integers:
@@ -51,7 +101,7 @@ def sample_of(spool: Spool, vocabulary: _native.WordTable) -> Sample:
     count = _TOKENS * spool.survey.rows.read // spool.survey.tokens
     drawn = _drawn(spool, min(max(count, _FEWEST_DOCUMENTS), _MOST_DOCUMENTS))
     chunk_of = np.searchsorted(firsts, drawn, "right") - 1
-    parts, new_words = [], []
+    parts = []
     for number in np.unique(chunk_of).tolist() or [0]:
         chunk = SpooledChunk.read(spool.workspace.folder / spool.names[number])
         rows = drawn[chunk_of == number] - firsts[number]
@@ -59,20 +109,8 @@ def sample_of(spool: Spool, vocabulary: _native.WordTable) -> Sample:
         tails = (chunk.lengths[rows] - heads).clip(0, _TOKENS_AT_EACH_END)
         starts = np.column_stack([chunk.offsets[rows], chunk.offsets[rows + 1] - tails])
         places = places_in(starts.ravel(), np.column_stack([heads, tails]).ravel())
-        ids, punctuation = chunk.ids[places], chunk.punctuation[places]
-        punctuation[1:][np.diff(places) > 1] = Punctuation.STOP
-        spelled = chunk.new_word_lines.tobytes().split(b"\n")
-        new_words += [spelled[i].decode() for i in (ids[ids >= size] - size).tolist()]
-        of_rows = heads + tails, chunk.logits[rows], chunk.classes(spool.labels)[rows]
-        parts.append((ids, punctuation, chunk.scores[places], *of_rows))
-    ids, punctuation, scores, lengths, logits, classes = map(
-        np.concatenate, zip(*parts, strict=True)
-    )
-    ids[ids >= size], table = ids_of(new_words, vocabulary)
-    offsets = offsets_of(lengths)
-    punctuation[offsets[:-1]] = Punctuation.STOP
-    batch = Batch(ids, punctuation, np.zeros(len(lengths), np.uint8), offsets, table, size)
-    return Sample(batch, (scores / _native.SCORE_SCALE).astype(np.float32), logits, classes)
+        parts.append(Excerpts.of(chunk, places, heads + tails, size, spool.labels))
+    return joined(parts, vocabulary)
 
 
 def as_sentences(batch: Batch) -> Batch:

@@ -1,5 +1,12 @@
 """From a spool to its terms: count, estimate, describe."""
 
+from lexicon._base.arrays import Numbers
+from lexicon._terms.opinions.people import People
+from lexicon._terms.opinions.excerpts import tagged_excerpts
+from lexicon._terms.opinions.senses import senses_of, tagging_needs
+from lexicon._terms.opinions.uses import Uses
+from lexicon._terms.opinions.stock import stock_opinions
+from lexicon._terms.estimating.calibrating import reads_sentiment
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
@@ -35,7 +42,7 @@ from lexicon._terms.shapes import Negating, phrase_edges
 from lexicon._terms.spellings import misread_terms, shown_terms, usual_spellings
 from lexicon._terms.word_facts import WordFacts
 
-METHOD_VERSION = 3  # It rises when a stage's settings or rules change what a corpus gives.
+METHOD_VERSION = 4  # It rises when a stage's settings or rules change what a corpus gives.
 _FILES_RECORDED = 100
 
 
@@ -50,6 +57,7 @@ class Vocabulary(NamedTuple):
     facts: WordFacts
     described: ranking.Described
     documents: Integers  # That each one's score rests on.
+    target_shares: Numbers  # Of each one's uses.
     may_name: list[bool]  # Whether each word may stand in a theme's name.
     sample: Batch  # With the words' places as its ids, or -1.
     ranked: ranking.Ranked
@@ -98,34 +106,51 @@ class Build:
         uses = np.pad(word_sums.occurrences, (0, len(words) - len(common)))
         sampled = sample.among(words, model.file.vocabulary)
         facts = WordFacts.of(general, uses, int(length_sums.occurrences.sum()), sampled)
-        negators = negators_of(spool.survey.models, common, facts.have_substance())
+        negators = negators_of(
+            [general.model, *spool.survey.models[1:]], common, facts.have_substance()
+        )
         negating = _negating(words, negators)
         facts = facts._replace(
             is_function_word=facts.is_function_word | negating.before | negating.after
         )
-        families = word_families(words, _language(spool, facts), facts, general.of_words)
+        language = _language(spool, facts)
+        families = word_families(words, language, facts, general.of_words)
         measurer = Measuring(settings, general, length_sums, word_sums, trust)
+        people = People.among(words, facts, language)
+        is_sentiment = trust >= 0.5 and reads_sentiment(model, sample)
+        has_senses = is_sentiment and settings.method == "combined"
 
-        phrases = Phrases.none(word_sums)
+        first = measurer.of_words(), general.of_words[: len(common)], word_sums.documents
+        tagged = tagged_excerpts(common, tagging_needs(*first, facts), sampled, spool, resources)
+        phrases, stock = Phrases.none(word_sums), []
         if settings.phrase_words > 1 and settings.method != "top-k":
             edges = phrase_edges(facts, negating, general, sampled)[: len(common)]
             sketch = passes.phrase_sketch(common, settings.phrase_words, edges, settings.min_docs)
-            candidates = passes.phrase_sums(sketch)
-            phrases = measurer.informative_phrases(*candidates, facts, negating)
-        terms = Terms.of(words, phrases.places, curation.pins)
+            candidates, sums = passes.phrase_sums(sketch)
+            # Or "she said" and "he said" could score differently.
+            is_barred = np.append(people.is_other & has_senses, False)
+            is_open = ~is_barred[candidates].any(axis=1)
+            phrases = measurer.informative_phrases(candidates[is_open], sums[is_open], facts, negating)
+            if has_senses:
+                stock = stock_opinions(tagged, facts, negating, settings, general, is_barred)
+        terms = Terms.of(words, phrases.places + stock, curation.pins)
         measured = self._measured(passes, measurer, terms, phrases, families, spool)
 
-        bounded = ranking.Bounded.of(measured, terms, curation.pins, settings)
-        alone, documents = measured.general_scores, measured.sums.documents
-        is_fixed = _of_terms(phrases.is_fixed, terms)
-        kinds = term_kinds(terms, facts, alone, bounded.scores, bounded.is_polar, is_fixed)
+        used, documents = Uses.of(terms, tagged, facts, general.of_words, negating), measured.sums.documents
+        senses = senses_of(terms, used, measured, facts, people, spool.labels is not None)
+        kinds = term_kinds(terms, facts, senses.is_opinion, senses.is_name, used.share(used.targets))
+        may_be_polar = is_scored = np.ones(len(kinds), bool)
+        if has_senses:
+            measured = replace(measured, estimate=senses.estimate)
+            may_be_polar, is_scored = senses.says_so, ~senses.is_person
+        bounded = ranking.Bounded.of(measured, terms, curation.pins, settings, may_be_polar, is_scored)
         families, removed = term_families(terms, families, documents), curation.removed(words)
         may_name = [word not in removed and len(word.encode()) > 1 for word in words]
         specificity = ranking.specificity(measured, bounded, terms, facts, kinds, trust)
         uses = unscored_uses(terms, spool, resources) + np.stack(
             [documents, measured.sums.occurrences]
         )
-        described = ranking.Described(uses[0], uses[1], specificity, kinds, families)
+        described = ranking.Described(uses[0], uses[1], specificity, measurer.associations(measured.sums), kinds, families)
 
         shown = {}
         if model.tokenizer.unified:
@@ -135,13 +160,14 @@ class Build:
             terms.names, measured, bounded, described, curation, settings, shown
         )
         record = self._record(spool, resources, curation, shown, trust)
-        record["negators"] = negators
+        record["negators"], record["corpus"]["is_sentiment"] = negators, is_sentiment
         if model.tokenizer.unified:
             record["words"] = misread_terms(terms.names, shown, model.tokenizer)
         index = TermIndex(Dictionary(ranked.entries(), record), None, None)
         reader = model if spool.survey.foreign else spool.survey.models[0]
         record["neutrality"] = asdict(calibrated(index, sample, reader, trust))
-        return Vocabulary(terms, facts, described, documents, may_name, sampled, ranked, record)
+        aimed = used.share(used.targets)
+        return Vocabulary(terms, facts, described, documents, aimed, may_name, sampled, ranked, record)
 
     def _measured(
         self,
@@ -224,6 +250,3 @@ def _negating(words: list[str], negators: Negators) -> Negating:
     return Negating(*(np.fromiter(map(side.__contains__, words), bool) for side in sides))
 
 
-def _of_terms(of_phrases: Truths, terms: Terms) -> Truths:
-    before = len(terms.words)
-    return np.pad(of_phrases, (before, len(terms.names) - before - len(of_phrases)))

@@ -33,12 +33,21 @@ class Bounded(NamedTuple):
 
     @classmethod
     def of(
-        cls, measured: Measured, terms: Terms, pins: Mapping[str, float], settings: BuildSettings
+        cls,
+        measured: Measured,
+        terms: Terms,
+        pins: Mapping[str, float],
+        settings: BuildSettings,
+        may_be_polar: Truths,
+        is_scored: Truths,
     ) -> Self:
+        """However surely a topic leans, what it says itself may be nothing."""
         scores, errors = measured.estimate
         margins = -NormalDist().inv_cdf(settings.significance / 2) * errors
         rows = np.stack([scores, scores - margins, scores + margins])
         rows = damped(rows, measured.support) if settings.method == "combined" else rows
+        rows[1:] = np.where(may_be_polar, rows[1:], [rows[1].clip(None, 0), rows[2].clip(0)])
+        rows *= is_scored
         for term, score in pins.items():
             rows[:, terms.names.index(term)] = score
         # Adding zero turns -0.0 into 0.0.
@@ -81,6 +90,7 @@ class Described(NamedTuple):
     documents: Integers
     occurrences: Integers
     specificity: Numbers
+    association: Numbers
     kinds: NDArray[np.int8]
     families: Ids
 

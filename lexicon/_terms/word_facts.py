@@ -1,5 +1,6 @@
 """What is known of a corpus's words beside their scores: their classes, meanings and rarity."""
 
+from lexicon._model.file import ModelFile
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -23,6 +24,12 @@ def _packaged_for(words: list[str], uses: Integers) -> LoadedModel:
     is_known = ids_of(words, english.file.vocabulary)[0] < len(english.file.vocabulary)
     is_english = uses[is_known].sum() >= _ENGLISH_COVERAGE * uses.sum()
     return english if is_english else packaged("de", "native", "cpu")
+
+
+def unit_meanings(model: ModelFile, words: list[str]) -> Floats:
+    ids = ids_of(words, model.vocabulary)[0]
+    meanings = model.vectors.senses(words, ids * (ids < len(model.vocabulary))).meanings
+    return np.asarray(meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1e-9))
 
 
 def _by_company(classes: Floats, is_function_word: Truths, sample: Batch) -> Numbers:
@@ -53,9 +60,10 @@ class WordFacts(NamedTuple):
     seed_priors: Numbers
     rarity: Numbers  # The log of how much commoner each is here than in general text.
     rates: Numbers  # Each one's share of general text.
-    is_function_word: Truths  # A function word.
+    is_function_word: Truths
     is_new: Truths  # The model knows no class for it.
     is_english: bool
+    source: ModelFile  # Of the classes and meanings.
 
     @classmethod
     def of(cls, general: GeneralKnowledge, uses: Integers, tokens: int, sample: Batch) -> Self:
@@ -96,7 +104,11 @@ class WordFacts(NamedTuple):
             is_function_word,
             is_new,
             is_english,
+            general.model.file,
         )
+
+    def meanings_of(self, words: list[str]) -> Floats:
+        return unit_meanings(self.source, words)
 
     def have_substance(self) -> Truths:
         """Nouns, names and plain adjectives: whatever they do to a neighbour, it is no negation."""

@@ -17,7 +17,7 @@ from lexicon._output.files import atomic_write
 from lexicon._training.networks.network import Network, make_network
 from lexicon._training.networks.settings import Settings
 
-FORMAT = 2
+FORMAT = 3
 _METADATA_KEY = "lexicon"
 _UNFINISHED, _CARRIED = "resume.", "carried."
 

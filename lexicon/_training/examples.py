@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon import _native
+from lexicon._base.arrays import offsets_of
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
 from lexicon._corpus.input.chunk import Chunk
@@ -25,7 +27,7 @@ from lexicon._corpus.values.labels import (
 from lexicon._model.card import PADDING
 from lexicon._model.scoped import FIRST_WORD, PUNCTUATION_WORDS, with_punctuation
 from lexicon._model.segmenters import advice
-from lexicon._model.tokenizer import Batch, Tokenizer
+from lexicon._model.tokenizer import Batch, Punctuation, Tokenizer, ids_of
 
 Indices = NDArray[np.intp]
 
@@ -58,6 +60,27 @@ class Examples:
             return self
         documents = [d[d >= FIRST_WORD] - np.int32(len(PUNCTUATION_WORDS)) for d in self.documents]
         return replace(self, words=[PADDING, *self.words[FIRST_WORD:]], documents=documents)
+
+    def batch(self, vocabulary: _native.WordTable) -> Batch:
+        """As an engine takes them."""
+        ids, new_words = ids_of(self.words, vocabulary)
+        stream, starts = (
+            np.concatenate([np.zeros(0, np.int32), *self.documents]),
+            offsets_of(self.lengths()),
+        )
+        is_sign = (stream > 0) & (stream <= len(self.punctuation))
+        signs = np.where(is_sign, stream + Punctuation.GAP, 0).astype(np.uint8)
+        before = np.roll(signs, 1)
+        before[starts[:-1]] = Punctuation.GAP
+        offsets = offsets_of(~is_sign)[starts]
+        return Batch(
+            ids[stream[~is_sign]],
+            before[~is_sign],
+            signs[starts[1:] - 1],
+            offsets,
+            new_words,
+            len(vocabulary),
+        )
 
     def __len__(self) -> int:
         return len(self.documents)

@@ -15,7 +15,7 @@ from lexicon._base.arguments import check_choice
 from lexicon._base.arrays import Floats
 from lexicon._base.choices import Device
 from lexicon._base.errors import LexiconError, naming_file
-from lexicon._base.progress import Progress
+from lexicon._base.progress import Progress, current_progress
 from lexicon._model.card import PADDING, Card
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._training.checkpoint import Checkpoint, refusing_damage
@@ -29,14 +29,30 @@ from lexicon._training.validation import Validation, predict, validate
 from lexicon._training.vectors import starting_vectors
 
 
-def torch_device(device: Device) -> str:
-    check_choice("device", device, get_args(Device))
-    if device == "cuda" and not torch.cuda.is_available():
-        reason = (
+def _cuda_fault() -> str | None:
+    """A card older than its torch supports is listed as available, and fails at its first step."""
+    if not torch.cuda.is_available():
+        return (
             "finds no GPU with a working driver" if torch.version.cuda else "is built for the CPU"
         )
-        raise LexiconError(f"cannot train on CUDA: this torch {reason}; or use `device='cpu'`")
-    return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+    try:
+        weights = torch.ones(2, 2, device="cuda", requires_grad=True)
+        (weights @ weights).relu().sum().backward()  # type: ignore[no-untyped-call]
+        torch.cuda.synchronize()
+    except (RuntimeError, AssertionError) as error:
+        return f"fails on this GPU ({str(error).splitlines()[0][:100]})"
+    return None
+
+
+def torch_device(device: Device) -> str:
+    check_choice("device", device, get_args(Device))
+    if device == "cpu":
+        return "cpu"
+    if (fault := _cuda_fault()) and device == "cuda":
+        raise LexiconError(f"cannot train on CUDA: this torch {fault}; or use `device='cpu'`")
+    if fault and torch.cuda.is_available():
+        current_progress().note(f"Training on the CPU: this torch {fault}")
+    return "cpu" if fault else "cuda"
 
 
 @contextmanager
@@ -181,6 +197,7 @@ class Trainer:
             "documents": len(examples) - held_out,
             "validation_documents": held_out,
             "validation_accuracy": result.accuracy,
+            "validation_auc": result.auc,
             "validation_loss": result.loss,
             "best_epoch": epoch,
             "device": self.device,

@@ -7,6 +7,7 @@ import torch
 
 from lexicon._base.arrays import Floats
 from lexicon._base.errors import LexiconError
+from lexicon._base.significance import auc
 from lexicon._model.card import Calibration
 from lexicon._model.neutrality import Neutrality
 from lexicon._training.batches import padded, sorted_batches
@@ -21,6 +22,7 @@ class Validation(NamedTuple):
     loss: float | None = None
     accuracy: float | None = None
     neutrality: Neutrality | None = None
+    auc: float | None = None
 
 
 def predict(network: Network, examples: Examples) -> tuple[Floats, Floats | None]:
@@ -48,4 +50,6 @@ def validate(network: Network, held_out: Examples, prior: float) -> Validation:
     logits = logits * calibration.scale + calibration.offset
     accuracy = float(np.mean((logits[polar] > 0) == positive))
     neutrality = None if polar.all() else Neutrality().fitted(logits, opinions, ~polar)
-    return Validation(calibration, round(loss, 5), round(accuracy, 4), neutrality)
+    return Validation(
+        calibration, round(loss, 5), round(accuracy, 4), neutrality, auc(logits[polar], positive)
+    )

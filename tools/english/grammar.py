@@ -27,10 +27,10 @@ def _negated(value: float) -> float:
 
 
 class Grammar:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, *more_rules: Path) -> None:
         self._random = random.Random(seed)
         self.sections: dict[str, list[Text]] = defaultdict(list)
-        for path in sorted(Path(__file__).parent.glob("*.txt")):
+        for path in [*sorted(Path(__file__).parent.glob("*.txt")), *more_rules]:
             for line in path.read_text("utf-8").splitlines():
                 if line.startswith("["):
                     section = self.sections[line.strip("[]")]

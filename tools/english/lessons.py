@@ -1,11 +1,14 @@
 """The texts that the default model learns from: public data, and model-written text."""
 
+import json
 import math
 import random
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
+
+from tagger.texts import rows
 
 from english.grammar import Grammar
 from lexicon._base.progress import Progress
@@ -62,6 +65,24 @@ WRITTEN = {
     "written": 9000,
     "together": 5000,
 }
+# The second stage adds these, and sentences of reviews whose opinions all have one side.
+REFINING = {
+    "comparison": 8000,
+    "shifter": 14000,
+    "about_people": 5000,
+    "letter": 6000,
+    "question": 7000,
+    "named": 5000,
+    "turned": 6000,
+    "sarcasm": 4000,
+    "hedged": 6000,
+    "romanised": 3000,
+    "headline": 8000,
+}
+# Or the model-written shifters would wear away what real headlines and tickets taught.
+_REHEARSED = {"short/train/sentfin": 3, "short/train/senti4sd": 1, "short/train/newsmtsc": 1}
+_JUDGING = Path(__file__).parents[2] / "tests" / "inputs"
+_SHARED_RUN = 5
 _WRITTEN_WEIGHT = 0.5
 _SIDES = {"pos": 1.0, "neu": 0.5, "neg": 0.0}
 _HELD_OUT = 20  # One text in this many.
@@ -89,19 +110,53 @@ def read(path: Path, weight: float = 1, opinion_weight: float = 1) -> list[Lesso
     ]
 
 
+def _runs(text: str) -> Iterator[tuple[str, ...]]:
+    words = re.findall(r"[\w']+", text.lower())
+    if len(words) > 2:  # Shorter ones, such as "kind regards", are the language's and nobody's own.
+        starts = range(max(len(words) - _SHARED_RUN, 0) + 1)
+        yield from (tuple(words[i : i + _SHARED_RUN]) for i in starts)
+
+
+def judging_runs() -> set[tuple[str, ...]]:
+    """The grammar can hit on a sentence that the models are judged by. Such lessons are dropped."""
+    lines = (
+        line
+        for path in _JUDGING.glob("*sentences.tsv")
+        for line in path.read_text("utf-8").splitlines()
+    )
+    return {run for line in lines for run in _runs(line.rpartition("\t")[2])}
+
+
+def one_sided_sentences(data: Path) -> list[Lesson]:
+    found = []
+    for name in ("memd-restaurant", "memd-clothing", "memd-hotel", "opener-hotel"):
+        for row in rows(data / f"opinions/train/{name}.tsv.gz"):
+            if len(sides := {mark["polarity"] for mark in json.loads(row["triplets"])}) == 1:
+                side = _SIDES[sides.pop()]
+                found.append(Lesson(row["text"], side, 0.6 if side == 1 else 1.5, 0.3))
+    return found
+
+
 class Syllabus:
     def __init__(self, data: Path, seed: int) -> None:
         self._random, self.grammar = random.Random(seed), Grammar(seed)
-        self.real, self.held_out = {}, {}
+        self.real, self.held_out, self._judging = {}, {}, judging_runs()
+        self._sections, self._more = WRITTEN, list[Lesson]()
         for name, source in SOURCES.items():
             lessons = read(data / f"{name}.tsv.gz", source.weight, source.opinion_weight)
             self.held_out[name] = lessons[::_HELD_OUT]
             self.real[name] = [each for i, each in enumerate(lessons) if i % _HELD_OUT]
 
+    def refine(self, data: Path) -> None:
+        self._sections, self._more = WRITTEN | REFINING, one_sided_sentences(data)
+        self._more += (x for name, times in _REHEARSED.items() for x in self.real[name] * times)
+
     def written(self) -> Iterator[Lesson]:
-        for section, count in WRITTEN.items():
-            for _ in range(count):
-                yield Lesson.written(*self.grammar.draw(section))
+        for section, count in self._sections.items():
+            drawn = (self.grammar.draw(section) for _ in range(count))
+            yield from (
+                Lesson.written(*x) for x in drawn if self._judging.isdisjoint(_runs(x.text))
+            )
 
     def _pairs(self, lessons: Sequence[Lesson]) -> Iterator[Lesson]:
         """ "A but B" takes B's side."""
@@ -114,7 +169,7 @@ class Syllabus:
                 yield Lesson(text, 0.1 + 0.8 * last.positive, _WRITTEN_WEIGHT, 0.1)
 
     def epoch(self) -> list[Lesson]:
-        lessons = [*self.written(), *self._pairs(self.real["general/pros_cons"])]
+        lessons = [*self.written(), *self._pairs(self.real["general/pros_cons"]), *self._more]
         for name, source in SOURCES.items():
             whole, part = divmod(source.share, 1)
             real = self.real[name]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -36,6 +37,7 @@ class Plan:
     function_sharpness: float = 0.3  # and on those of function words.
     neutral_weight: float = 0.5
     exactness: float = 0.15
+    retention: float = 0.0  # The pull towards an earlier network, on real texts that it gets right.
 
 
 class Distilled(Embedding):
@@ -65,12 +67,26 @@ class Distilled(Embedding):
         return self(torch.arange(len(self.meanings))).detach()  # type: ignore[no-any-return]
 
 
+class Refined(Distilled):
+    """A finished model's vectors, and a correction to them that starts at nothing."""
+
+    def __init__(self, start: Floats, meanings: Floats, own: Ids, plan: Plan) -> None:
+        super().__init__(meanings, own, plan)
+        self.start = torch.from_numpy(start)
+        for weights in (*self.straight.parameters(), *self.bent[-1].parameters()):
+            nn.init.zeros_(weights)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.start[ids] + super().forward(ids)
+
+
 def _loss(
     network: ScopedCam2,
     documents: Sequence[Ids],
     lessons: Sequence[Lesson],
     penalties: Tensor,
     plan: Plan,
+    earlier: ScopedCam2 | None,
 ) -> Tensor:
     ids, lengths = padded(documents)
     ids *= (
@@ -83,23 +99,32 @@ def _loss(
     error = functional.binary_cross_entropy_with_logits
     blur = GAIN * (penalties[ids] * v[:, 0].abs()).sum(dim=1) / (lengths + 1).sqrt()
     losses = error(logits, positive, weights) + error(opinions, has_opinion, opinion_weights)
+    if earlier:
+        with torch.no_grad():
+            before = earlier.outputs(ids, lengths)[0]
+        is_right = ((positive == 1) & (before > 0)) | ((positive == 0) & (before < 0))
+        drift = functional.smooth_l1_loss(logits, before, reduction="none")
+        losses = losses + plan.retention * (drift * is_right * weights).mean()
     # Cross-entropy hardly tells "very good" from "good", so short written texts teach their logit.
     is_graded = (positive > 0) & (positive < 1) & (lengths <= _LONGEST_GRADED)
     misses = functional.smooth_l1_loss(logits, positive.logit(1e-4), reduction="none")
-    return losses + blur.mean() + plan.exactness * (misses * is_graded).mean()
+    return torch.as_tensor(losses + blur.mean() + plan.exactness * (misses * is_graded).mean())
 
 
 def taught(
-    embedding: Distilled,
+    network: ScopedCam2,
     epoch: Callable[[], tuple[list[Ids], list[Lesson]]],
     is_function_word: Sequence[bool],
     plan: Plan,
+    earlier: ScopedCam2 | None = None,
 ) -> ScopedCam2:
-    network, rng = ScopedCam2(embedding, plan.filters, plan.dropout), np.random.default_rng(0)
-    own = embedding.channels[0]
+    rng, own = np.random.default_rng(0), network.embedding.channels[0]
     penalties = torch.where(torch.tensor(is_function_word), plan.function_sharpness, plan.sharpness)
     shared = [p for p in network.parameters() if p.requires_grad and p is not own]
-    groups = [{"params": shared}, {"params": [own], "weight_decay": plan.own_decay}]
+    groups: list[dict[str, Any]] = [
+        {"params": shared},
+        {"params": [own], "weight_decay": plan.own_decay},
+    ]
     optimiser = torch.optim.AdamW(groups, weight_decay=plan.decay, fused=True)
     for number in range(plan.epochs):
         documents, lessons = epoch()
@@ -114,7 +139,8 @@ def taught(
                 spare = len(document) - plan.most_words
                 start = rng.integers(spare + 1) if spare > 0 else 0
                 excerpts.append(document[start : start + plan.most_words])
-            _loss(network, excerpts, lessons[batch], penalties, plan).backward()  # type: ignore[no-untyped-call]
+            loss = _loss(network, excerpts, lessons[batch], penalties, plan, earlier)
+            loss.backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             optimiser.zero_grad()

@@ -59,6 +59,31 @@ std::vector<size_t> texts_among(const py::object& texts, const WordTable& wanted
   return found;
 }
 
+// The texts that may be UTF-8 which was read as Windows-1252 or Mac Roman, and saved again.
+std::vector<size_t> texts_saved_twice(const py::object& texts) {
+  const HeldTexts held(texts);
+  py::gil_scoped_release released;
+  const auto has_signs = [](std::string_view text) {
+    for (size_t at = 0; (at = text.find('\xC3', at)) != text.npos && at + 2 < text.size(); ++at) {
+      // A lead byte as a letter, and then a continuation byte as a sign.
+      const auto letter = static_cast<uint8_t>(text[at + 1]);
+      const bool may_lead = (letter >= 0x82 && letter <= 0x85) || letter == 0x8E ||
+                            letter == 0x90 || letter == 0x91 ||
+                            (letter >= 0x97 && letter <= 0x99) ||
+                            (letter >= 0xA0 && letter <= 0xB0);
+      const bool is_sign = std::string_view("\xC2\xC5\xC6\xCB\xE2").find(text[at + 2]) != text.npos;
+      const std::string_view before = text.substr(0, at);
+      if ((may_lead && is_sign) || before.ends_with("‚") || before.ends_with("√")) return true;
+    }
+    return text.find("\xEF\xBF\xBD") != text.npos;
+  };
+  std::vector<size_t> found;
+  for (size_t i = 0; i < held.views.size(); ++i) {
+    if (has_signs(held.views[i])) found.push_back(i);
+  }
+  return found;
+}
+
 // All in one buffer, and where each starts.
 auto packed_texts(const py::object& texts) {
   const HeldTexts held(texts);
@@ -130,6 +155,7 @@ void bind_lines(py::module_& module) {
       .def("__getitem__", &lines_in);
   module.def("packed_texts", &packed_texts, "texts"_a);
   module.def("distinct_texts", &distinct_texts, "texts"_a);
+  module.def("texts_saved_twice", &texts_saved_twice, "texts"_a);
   module.def("texts_holding", &texts_holding, "texts"_a, "needles"_a);
   module.def("texts_among", &texts_among, "texts"_a, "wanted"_a, "longest"_a);
 }

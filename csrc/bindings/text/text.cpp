@@ -130,6 +130,11 @@ void bind_text(py::module_& module) {
   py::class_<WordTable>(module, "WordTable")
       .def(py::init(&make_table), "words"_a)
       .def("__len__", &WordTable::size)
+      .def("word",
+           [](const WordTable& table, size_t id) {
+             require(id < table.size(), "the table has no such word");
+             return table[id].view();
+           })
       .def("words", &list_words)
       .def("to_lines", &to_lines)
       .def_static("from_lines", &from_lines, "lines"_a, py::call_guard<py::gil_scoped_release>())

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from lexicon._cli.summary import opinion_cells
 import json
 import sys
 from dataclasses import asdict
@@ -43,9 +44,10 @@ def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
         ]
         for w in explanation.words
     ]
-    return "\n\n".join(
-        [explanation._verdict(), _highlighted(explanation, marked_only), table(rows, "<><<")]
-    )
+    parts = [explanation._verdict(), _highlighted(explanation, marked_only), table(rows, "<><<")]
+    if opinions := [*map(opinion_cells, explanation.opinions)]:
+        parts.append(table([["target", "opinion", "polarity"], *opinions], "<<<"))
+    return "\n\n".join(parts)
 
 
 @click.command(epilog=options.example('explain "Not bad, but the lid leaks." --html why.html'))

@@ -1,5 +1,6 @@
 """Counting the uses that scores leave out: a copy is still somebody's document."""
 
+from lexicon._terms.counting.runs import uses_of
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,8 +15,6 @@ from lexicon._spool.spool import Resources, Spool
 from lexicon._spool.spooled import SpooledChunk
 from lexicon._terms.counting.terms import Terms
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-
 Pair = tuple[str, str]  # A chunk as it is counted, and as it is scored.
 
 
@@ -28,29 +27,6 @@ def _changed_rows(workspace: Workspace, pair: Pair) -> list[SpooledChunk]:
     return [chunk.emptied(counted.lengths == scored.lengths) for chunk in (counted, scored)]
 
 
-def _runs(
-    words: Ids, is_joined: NDArray[np.bool_], longest: int
-) -> Iterator[tuple[Integers, NDArray[np.uint64]]]:
-    """Where each run of one word, then of two and so on, ends; and its hash."""
-    ends = np.flatnonzero(words >= 0)
-    keys = np.zeros(len(ends), np.uint64)
-    for _ in range(longest):
-        keys = (keys + words[ends].astype(np.uint64) + np.uint64(1)) * _ODD
-        yield ends, keys
-        goes_on = np.append(is_joined & (words >= 0), False)[ends + 1]
-        ends, keys = ends[goes_on] + 1, keys[goes_on]
-
-
-def _term_keys(places: Ids, offsets: Offsets) -> NDArray[np.uint64]:
-    keys, lengths = np.zeros(len(offsets) - 1, np.uint64), np.diff(offsets)
-    for i in range(lengths.max(initial=0)):
-        rows = np.flatnonzero(lengths > i)
-        keys[rows] = (
-            keys[rows] + places[offsets[rows] + i].astype(np.uint64) + np.uint64(1)
-        ) * _ODD
-    return keys
-
-
 @dataclass(frozen=True)
 class _Recount:
     workspace: Workspace
@@ -58,19 +34,13 @@ class _Recount:
     of_vocabulary: Ids
 
     def __call__(self, pair: Pair) -> Integers:
-        table, keys = (
-            _native.WordTable(self.terms.words),
-            _term_keys(self.terms.places, self.terms.offsets),
-        )
-        order, size = np.argsort(keys), len(keys)
+        table, size = _native.WordTable(self.terms.words), len(self.terms.names)
         uses = np.zeros((2, size), np.int64)
         for sign, chunk in zip((1, -1), _changed_rows(self.workspace, pair), strict=True):
             words = np.append(self.of_vocabulary, table.numbers_of(chunk.new_words()))[chunk.ids]
-            longest, rows = int(np.diff(self.terms.offsets).max()), rows_of(chunk.offsets)
-            for ends, found in _runs(words, chunk.punctuation == 0, longest):
-                terms = order[np.searchsorted(keys[order[:-1]], found)]
-                terms, holders = terms[keys[terms] == found], rows[ends[keys[terms] == found]]
-                documents = np.unique(holders * size + terms) % size
+            rows, known = rows_of(chunk.offsets), (self.terms.places, self.terms.offsets)
+            for _, terms, lasts in uses_of(*known, words, chunk.punctuation == 0):
+                documents = np.unique(rows[lasts] * size + terms) % size
                 uses += sign * np.array(
                     [np.bincount(x, minlength=size) for x in (documents, terms)]
                 )

@@ -38,7 +38,7 @@ class Terms:
         pinned = [pin.split(" ") for pin in pins if " " in pin]
         place = {word: number for number, word in enumerate(words)} if pinned else {}
         more = ([place[word] for word in pin] for pin in pinned)
-        phrases = found + [phrase for phrase in more if phrase not in found]
+        phrases = [*dict.fromkeys(map(tuple, [*found, *more]))]
         return cls(
             words,
             words + [" ".join([words[word] for word in phrase]) for phrase in phrases],

@@ -1,5 +1,6 @@
 """What a sample tells of the model and the dictionary: how far to trust it, and what is neutral."""
 
+from lexicon._engines.tagging import as_packaged
 import numpy as np
 
 from lexicon._base.significance import auc
@@ -11,6 +12,7 @@ from lexicon._spool.sample import Sample, as_sentences
 
 _FEWEST_LABELS, _FEWEST_NEUTRAL_LABELS = 10, 30
 _USELESS_AUC, _USEFUL_AUC = 0.6, 0.78
+_SAME_AXIS, _FEWEST_TO_TELL = 0.65, 30
 
 
 def trust_in_model(sample: Sample) -> float:
@@ -20,6 +22,15 @@ def trust_in_model(sample: Sample) -> float:
     if found is None or used.sum() < _FEWEST_LABELS:
         return 1.0
     return round(min(max((found - _USELESS_AUC) / (_USEFUL_AUC - _USELESS_AUC), 0.0), 1.0), 2)
+
+
+def reads_sentiment(model: LoadedModel, sample: Sample) -> bool:
+    """A user's model may have learned another axis, on which the packaged one cannot follow it."""
+    if model.is_packaged:
+        return True
+    batch, reader = as_packaged(sample.batch, model)
+    found = auc(reader.judge(batch).logits, sample.logits > np.median(sample.logits))
+    return found is None or len(sample.logits) < _FEWEST_TO_TELL or found > _SAME_AXIS
 
 
 def calibrated(index: TermIndex, sample: Sample, model: LoadedModel, trust: float) -> Neutrality:

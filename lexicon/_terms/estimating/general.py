@@ -18,9 +18,14 @@ class GeneralKnowledge:
     """A term's own words choose its model, where `model` chooses; all else is the one file's."""
 
     def __init__(self, model: LoadedModel, words: list[str], threads: int) -> None:
-        self.model, self._file, self._threads, self.words = model, model.file, threads, words
+        self.model, self._file, self._threads = model.in_language_of(words), model.file, threads
+        self.words, senses = words, self._file.card.homographs.get(self.model.language or "", {})
+        self._meant = [senses.get(word, word) for word in words] if senses else words
         self._ids, self._new_words = ids_of(words, self._file.vocabulary)
         self._rows = self._file.vectors.known_rows(self._batch(self._ids))
+        self._meant_rows = self._file.vectors.known_rows(
+            self.model.in_own_senses(self._batch(self._ids))
+        )
         self._blank = float(self._logits(self._batch(np.zeros(1, np.int32)))[0])
         # Scores are measured against those of the model's commonest words, whatever the corpus.
         commonest = np.arange(len(self._file.vocabulary), dtype=np.int32)[1 : _WORDS_FOR_SCALE + 1]
@@ -49,16 +54,17 @@ class GeneralKnowledge:
         parts = []
         for first in range(0, len(self.words), _WORDS_WITH_VECTORS):
             at = slice(first, first + _WORDS_WITH_VECTORS)
-            found = self._file.vectors.senses(self.words[at], self._rows[at])
+            found = self._file.vectors.senses(self._meant[at], self._meant_rows[at])
             parts.append(found.classes)
             if not first:
                 commonest = found
         return commonest._replace(classes=np.concatenate(parts))
 
     def word_vectors(self) -> WordVectors:
-        stored = np.zeros(len(self._file.vocabulary))
-        stored[: len(self._file.card.seed_priors)] = self._file.card.seed_priors
-        seed_priors, (meanings, of_subwords, _) = stored[self._rows] / 100, self.senses
+        seed_priors, (meanings, of_subwords, _) = (
+            self._file.seed_priors[self._meant_rows],
+            self.senses,
+        )
         seed_priors[: len(meanings)] += of_subwords * (self._rows[: len(meanings)] == 0)
         return WordVectors(meanings, seed_priors)
 

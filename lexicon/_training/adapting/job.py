@@ -6,30 +6,28 @@ from typing import get_args
 import numpy as np
 
 from lexicon._base.arguments import check_choice
-from lexicon._base.arrays import offsets_of
 from lexicon._base.choices import Device, Segmenter
 from lexicon._base.errors import LexiconError
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
 from lexicon._engines.loaded import LoadedModel
-from lexicon._engines.packaged import PackagedModels
 from lexicon._engines.survey import LOW_COVERAGE
 from lexicon._model.file import ModelFile
-from lexicon._model.tokenizer import Batch, ids_of
 from lexicon._running.runner import thread_count
-from lexicon._training.adapting.base import (
-    carried_by,
-    corpus_vectors,
-    extended_vectors,
-    network_of,
-    shaped_like,
-    spelled_vectors,
-)
+from lexicon._training.adapting.base import corpus_vectors, extended_vectors
 from lexicon._training.adapting.seeds import Seeds, seed_votes
 from lexicon._training.adapting.self_training import seeded, self_trained
 from lexicon._training.checkpoint import Checkpoint
 from lexicon._training.examples import Examples, read_unlabelled
 from lexicon._training.networks.settings import Settings
+from lexicon._training.reopening import (
+    carried_by,
+    coverage_of,
+    network_of,
+    reader_of,
+    shaped_like,
+    spelled_vectors,
+)
 from lexicon._training.trainer import Trainer, torch_device
 
 # A model that labels its own lessons should move little; seed words may overrule it.
@@ -50,23 +48,6 @@ class Adaptation:
     threads: int | None = None
 
 
-def _coverage(model: ModelFile, examples: Examples) -> float:
-    examples = examples.without_punctuation()
-    ids, new_words = ids_of(examples.words, model.vocabulary)
-    batch = Batch.of_terms(ids, np.array([0, len(ids)]), new_words, len(model.vocabulary))
-    return float(np.average(model.vectors.knows(batch), weights=examples.frequencies()))
-
-
-def _base(model: LoadedModel, examples: Examples) -> ModelFile:
-    """Of the packaged models, the one that reads most of the documents."""
-    if not isinstance(model, PackagedModels):
-        return model.file
-    ids, new_words = ids_of(examples.words, model.file.vocabulary)
-    stream, offsets = ids[np.concatenate(examples.documents)], offsets_of(examples.lengths())
-    batch = Batch.of_terms(stream, offsets, new_words, len(model.file.vocabulary))
-    return model.parts(float(model.is_foreign(batch).mean()))[0].file
-
-
 def _with_origin(
     checkpoint: Checkpoint, base: ModelFile | None, examples: Examples, seeds: Seeds | None
 ) -> Checkpoint:
@@ -85,7 +66,7 @@ def _with_origin(
     if not base:
         return replace(checkpoint, card=card)
     training |= {k: v for k, v in base.card.training.items() if k == "words_of_a_language"}
-    card = replace(card, neutrality=base.card.neutrality)
+    card = replace(card, neutrality=base.card.neutrality, homographs=base.card.homographs)
     carried = carried_by(base)
     if seeds and "pieces.meanings" in carried:
         carried["pieces.meanings"][:, 0] = 0  # The subwords' seed-axis priors.
@@ -102,8 +83,8 @@ def adapted(documents: Documents, request: Adaptation, progress: Progress) -> Ch
     examples = read_unlabelled(documents, tokenizer, progress, model.is_scoped)
     if len(examples.commonest_words(2)) < 2:
         raise LexiconError(f"there are too few words in {documents.name}; give more documents")
-    model = _base(request.model, examples)
-    coverage = _coverage(model, examples)
+    model = reader_of(request.model, examples)
+    coverage = coverage_of(model, examples)
     is_known = coverage >= LOW_COVERAGE
     if not (is_known or seeds):
         raise LexiconError(

@@ -1,0 +1,41 @@
+from collections.abc import Generator
+
+from lexicon._api.model import ModelLike, loaded
+from lexicon._base.choices import Device, EngineName
+from lexicon._base.progress import current_progress
+from lexicon._corpus.documents import CorpusLike, Documents, documents_of
+from lexicon._engines.loaded import LoadedModel
+from lexicon._opinions.listing import opinion_rows
+from lexicon._opinions.results import Opinions, opinions_of
+from lexicon._output.tables import Columns
+from lexicon._running.cluster import open_runner
+
+
+def listed_opinions(
+    documents: Documents, model: LoadedModel, scheduler: str | None, threads: int | None
+) -> Generator[Columns, None, None]:
+    with open_runner(scheduler, threads, current_progress()) as runner:
+        yield from opinion_rows(documents, model, runner, current_progress())
+
+
+def opinions(
+    corpus: CorpusLike,
+    *,
+    model: ModelLike = None,
+    language: str | None = None,
+    engine: EngineName = "auto",
+    device: Device = "auto",
+    threads: int | None = None,
+    scheduler: str | None = None,
+) -> Opinions:
+    """Find each opinion of a corpus, with its polarity and its target.
+
+    corpus: a path, a `Corpus`, or an iterable of texts. A lone string is a path.
+    model: it has a say in each polarity. The packaged tagger finds the spans, whatever the model.
+
+    >>> [(o.target, o.polarity) for o in lexicon.opinions(["Lovely room, but noisy neighbours."])]
+    [('room', 'positive'), ('neighbours', 'negative')]
+    """
+    documents = documents_of(corpus, current_progress())
+    parts = listed_opinions(documents, loaded(model, engine, device, language), scheduler, threads)
+    return Opinions(opinion for columns in parts for opinion in opinions_of(columns))

@@ -1,0 +1,121 @@
+"""A group's name, and the wordings that define it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from lexicon._findings.grouping.codebook import NO_TARGET, Definition
+from lexicon._findings.grouping.discovery import Group, Used
+from lexicon._findings.grouping.wordings import Statement, Wording, WordingReader
+from lexicon._model.languages import ENGLISH
+from lexicon._model.tokenizer import PACKAGED
+
+WORDINGS_SHOWN = 6
+_TRIED, _OF_THE_PLAINEST, _OF_EACH_WORD, _LONGEST = 80, 2.5, 0.75, 4
+_WITHOUT_SPACES = {"ja", "my", "th", "zh"}
+
+
+def _trimmed(used: Used) -> Wording:
+    """The opinion without its idle ends, and the target from the word before its head, if that is
+    part of its name: "customer service"."""
+    (side, opinion, target), said = used.wording, used.said
+    if tokens := PACKAGED.tokens(opinion)[slice(*said.core)]:
+        opinion = opinion[tokens[0].start : tokens[-1].end]
+    return Wording(side, opinion, target)
+
+
+def _noun(used: Used) -> str:
+    """As it was written."""
+    text = used.wording.target or used.wording.opinion
+    noun = used.said.noun.text if used.said.noun else None
+    return next((text[t.start : t.end] for t in PACKAGED.tokens(text) if t.word == noun), "")
+
+
+def _shortest(used: Used, reader: WordingReader) -> Wording:
+    """Of those that read the same."""
+    trimmed = _trimmed(used)
+    tried = [trimmed._replace(target=t) for t in (_noun(used) * bool(trimmed.target), trimmed.target)]
+    tried = [trimmed._replace(target="")] * (not used.said.subject) + tried
+    same = (w for w, said in zip(tried, reader.read(tried), strict=True) if said.key == used.said.key)
+    return next(same, used.wording)
+
+
+def _wordings(group: Group, reader: WordingReader) -> tuple[Wording, ...]:
+    """The commonest, and then one for each other concept and target that it is to take."""
+    counts: Counter[Wording] = Counter()
+    for used in group.uses[:_TRIED]:
+        counts[_shortest(used, reader)] += used.documents
+    found = [wording for wording, _ in counts.most_common(WORDINGS_SHOWN)]
+    covered = {said.key for said in reader.read(found)}
+    if group.takes_any_target:
+        taken = {s.concept for w, s in zip(found, reader.read(found), strict=True) if not (w.target or s.subject)}
+        for used in group.uses:
+            bare = _shortest(used, reader)._replace(target="") if used.said.concept not in taken else None
+            if bare and reader.read([bare])[0].key == (*used.said.key[:2], ""):
+                found.append(bare)
+                taken.add(used.said.concept)
+        covered |= {used.said.key for used in group.uses if used.said.concept in taken}
+    for used in group.uses:
+        if used.said.key not in covered:
+            found.append(_shortest(used, reader))
+            covered.add(used.said.key)
+    if not group.takes_any_target:
+        found = [
+            w if w.target or said.subject else w._replace(target=NO_TARGET)
+            for w, said in zip(found, reader.read(found), strict=True)
+        ]
+    return (*dict.fromkeys(found),)
+
+
+def _target(uses: Sequence[Used]) -> str:
+    """The commonest noun, or a longer name for it that most of its uses have."""
+    nouns, names = Counter[str](), Counter[tuple[str, str]]()
+    for used in [each for each in uses if each.said.subject][: 4 * _TRIED]:
+        nouns[noun := _noun(used)] += used.documents
+        names[noun, used.wording.target] += used.documents
+    for noun, count in nouns.most_common(1):
+        longer = (n for (own, n), uses in names.items() if own == noun and 2 * uses > count)
+        return next((name for name in longer if 0 < len(name.split()) <= 2), noun)
+    return ""
+
+
+def _joined(opinion: str, said: Statement, target: str, language: str) -> str:
+    if not target or target in opinion:
+        return opinion
+    words = opinion.split()
+    is_attribute = len(words) == 1 and said.head and (said.head.is_adjective or said.concept.kind in ("verdict", "scale", "quality"))
+    if language == ENGLISH and (is_attribute or words in (["no"], ["lack", "of"])):
+        return f"{opinion} {target}"
+    return f"{target}{' ' * (language not in _WITHOUT_SPACES)}{opinion}"
+
+
+def _names(group: Group, language: str) -> Iterator[str]:
+    """The best first. Plain words count for more, so that a few documents seldom change a name."""
+    merits, target = Counter[str](), _target(group.uses) if group.shows_target else ""
+    for used in group.uses[: 2 * _TRIED]:
+        said, size = used.said, used.said.core[1] - used.said.core[0]
+        merit = used.documents * _OF_EACH_WORD**size * (_OF_THE_PLAINEST if said.is_plainest else 1)
+        opinion, is_inner = _trimmed(used).opinion, said.subject and not used.wording.target
+        name = opinion if is_inner else _joined(opinion, said, target, language)
+        if said.noun and not said.subject and _shortest_needs_target(used):
+            name = _joined(opinion, said, _noun(used), language)
+        merits[name] += merit * (0.1 if size > _LONGEST or (is_inner and target not in name) else 1)
+    return (name for name, _ in merits.most_common())
+
+
+def _shortest_needs_target(used: Used) -> bool:
+    """As "high" does in "the price is high"."""
+    noun = used.said.noun
+    return bool(used.wording.target and noun and noun.role == 0)
+
+
+def definitions_of(
+    groups: Iterable[Group], reader: WordingReader, taken: Iterable[str]
+) -> Iterator[Definition]:
+    """No two have one name, and none has one that is `taken`."""
+    used = {name.casefold() for name in taken}
+    for group in groups:
+        names = [*_names(group, reader.language)]
+        numbered = (f"{names[0]} ({number})" for number in range(2, len(used) + 3))
+        name = next(n for part in (names[:3], numbered) for n in part if n.casefold() not in used)
+        used.add(name.casefold())
+        yield Definition(name, group.uses[0].said.side, _wordings(group, reader))

@@ -1,0 +1,84 @@
+"""Which wordings mean the same, and which are opposites: paraphrases.txt, parsed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+ConceptKind = Literal["scale", "quality", "event", "verdict", "unlisted"]
+
+
+class Concept(NamedTuple):
+    """What is said, apart from its side and its target."""
+
+    name: str
+    kind: ConceptKind
+
+
+VERDICT, ABSENCE = Concept("verdict", "verdict"), Concept("absence", "quality")
+
+
+class Paraphrase(NamedTuple):
+    words: frozenset[str]  # Their stems.
+    side: int  # That it asks for, or zero.
+    needs_negation: bool
+    concept: Concept
+    negated: Concept
+    is_plainest: bool
+
+
+class Paraphrases(NamedTuple):
+    by_word: dict[str, list[Paraphrase]]  # Under each of their stems.
+    listed: dict[str, frozenset[str]]  # The words of the other kinds of line.
+    alike: dict[str, str]  # From a noun's stem to its line's first.
+    stems: dict[str, str]  # Of every word in the file.
+
+
+def _lines() -> Iterator[tuple[str, str]]:
+    text = Path(__file__).with_suffix(".txt").read_text("utf-8").replace("\n  ", " ")
+    for line in text.splitlines():
+        if line and not line.startswith("#"):
+            kind, _, entries = line.partition(":")
+            yield kind, entries
+
+
+def _concepts(kind: ConceptKind, halves: list[list[str]]) -> list[tuple[Concept, Concept]]:
+    """Of each half, plain and negated."""
+    if kind == "scale":
+        one, other = (Concept(half[0], kind) for half in halves)
+        return [(one, other), (other, one)]
+    concept = VERDICT if kind == "verdict" else Concept(halves[0][0], kind)
+    return [(concept, concept)] * len(halves)
+
+
+@cache
+def paraphrases() -> Paraphrases:
+    import Stemmer
+
+    found, stemmer = Paraphrases(defaultdict(list), {}, {}, {}), Stemmer.Stemmer("en")
+
+    def stem(word: str) -> str:
+        return found.stems.setdefault(word, stemmer.stemWord(word))
+
+    for kind, entries in _lines():
+        if kind == "alike":
+            nouns = [*map(stem, entries.split())]
+            found.alike.update(dict.fromkeys(nouns, nouns[0]))
+        elif kind in ("scale", "quality", "event", "verdict"):
+            halves = [half.split() for half in entries.split("|")]
+            concepts = _concepts(kind, halves)  # type: ignore[arg-type]
+            for half, (plain, negated) in zip(halves, concepts, strict=True):
+                for entry in half:
+                    bare, side = entry.lstrip("+-"), entry.startswith("+") - entry.startswith("-")
+                    words = frozenset(map(stem, bare.removeprefix("not_").split("_")))
+                    needs_negation = bare.startswith("not_")
+                    both = plain, plain if needs_negation else negated
+                    each = Paraphrase(words, side, needs_negation, *both, entry == half[0])
+                    for word in sorted(words):
+                        found.by_word[word].append(each)
+        else:
+            found.listed[kind] = frozenset(entries.split())
+            for word in entries.split():
+                stem(word)
+    return found._replace(by_word=dict(found.by_word))

@@ -1,0 +1,110 @@
+"""The opinion tagger's file, and what it reads of a word. docs/method.md describes the network."""
+
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon import _native
+from lexicon._base.arrays import Ids, Offsets
+from lexicon._model.card import parse_versioned
+from lexicon._model.file import METADATA_KEY, ModelFile
+from lexicon._model.onnx_file import read_onnx
+from lexicon._model.tokenizer import Batch, Punctuation
+from lexicon._model.weights import Tensors, embedding_of
+
+FORMAT = 1
+FEATURE_ZERO, FEATURE_UNIT = 64, 16  # A feature has seven bits.
+PASSAGE_WORDS = 64
+
+Bytes = NDArray[np.uint8]
+
+
+class Thresholds(NamedTuple):
+    """As in csrc/tagger/decoding.h."""
+
+    opinion: float
+    target: float
+    link: float
+    second_link: float
+
+
+def tagger_path(model: Path) -> Path:
+    return model.with_name(f"{model.stem}-tagger.onnx")
+
+
+@dataclass(frozen=True)
+class TaggerFile:
+    """It goes with the packaged model whose vectors it was trained on."""
+
+    name: str
+    content: bytes
+    tensors: Tensors
+    dilations: list[int]
+    thresholds: Thresholds
+    model_sha256: str
+
+    @classmethod
+    def parse(cls, content: bytes, name: str) -> Self:
+        metadata, tensors = read_onnx(content)
+        card = parse_versioned(metadata[METADATA_KEY], FORMAT, name)
+        thresholds = Thresholds(**card["thresholds"])
+        return cls(name, content, tensors, card["dilations"], thresholds, card["model_sha256"])
+
+
+def word_features(model: ModelFile, batch: Batch, ids: Ids) -> Bytes:
+    """Of some distinct ids of a batch: the model's vector, the meaning, the classes and the
+    seed-axis prior."""
+    size, vectors = batch.vocabulary_size, model.vectors
+    is_new, rows = ids >= size, ids * (ids < size)
+    spelled = batch.words(ids.tolist(), model.vocabulary)
+    own = embedding_of(model.tensors, rows)
+    if is_new.any() and vectors.subwords:
+        own[is_new] = vectors.subwords.of(_native.WordTable(compress(spelled, is_new)))
+    meanings, seed_priors, classes = vectors.senses(spelled, rows)
+    seed_priors = model.seed_priors[rows] + seed_priors * is_new
+    lengths = np.sqrt(np.square(meanings).mean(axis=1, keepdims=True)).clip(1e-6)
+    features = np.column_stack([2 * own, meanings / lengths, 3 * classes, seed_priors, is_new])
+    steps = np.rint(np.pad(features, ((0, 0), (0, -features.shape[1] % 4))) * FEATURE_UNIT)
+    return np.asarray((steps + FEATURE_ZERO).clip(0, 127), np.uint8)
+
+
+def own_rows(own_words: Ids, ids: Ids) -> Ids:
+    """The row of each word's own vector, or zero. `own_words` are sorted ids of the vocabulary."""
+    places = np.searchsorted(own_words[:-1], ids)
+    return np.asarray((places + 1) * (own_words[places] == ids), np.int32)
+
+
+def passages_of(batch: Batch) -> Offsets:
+    """A long document is cut where a sentence starts, and an endless sentence anywhere."""
+    is_start = np.zeros(len(batch.ids) + 1, bool)
+    is_start[batch.offsets] = True
+    if batch.lengths.max(initial=0) > PASSAGE_WORDS:
+        sentences = np.flatnonzero(
+            is_start | np.append(batch.punctuation >= Punctuation.STOP, True)
+        )
+        firsts = batch.offsets[np.searchsorted(batch.offsets, sentences, "right") - 1]
+        ends = np.append(sentences[1:], 0)
+        is_start[
+            sentences[(ends - firsts) // PASSAGE_WORDS > (sentences - firsts) // PASSAGE_WORDS]
+        ] = True
+        starts = np.flatnonzero(is_start)
+        for at in np.flatnonzero(np.diff(starts) > 3 * PASSAGE_WORDS).tolist():
+            is_start[starts[at] : starts[at + 1] : 2 * PASSAGE_WORDS] = True
+    return np.flatnonzero(is_start)
+
+
+def surroundings(batch: Batch) -> Bytes:
+    """The punctuation before and after each token, as one number. A text starts and ends with a
+    full stop, whether or not it is written."""
+    before, has_words = batch.punctuation.copy(), batch.lengths > 0
+    before[batch.offsets[:-1][has_words]] = Punctuation.STOP
+    after = np.roll(before, -1)
+    after[batch.offsets[1:][has_words] - 1] = np.maximum(batch.endings[has_words], Punctuation.STOP)
+    return np.asarray(np.minimum(before, Punctuation.STOP) * len(Punctuation) + after, np.uint8)
+
+
+SURROUNDINGS = (Punctuation.STOP + 1) * len(Punctuation)

@@ -1,0 +1,71 @@
+"""Make the two opinion taggers: python tools/make_tagger.py DATA_FOLDER CACHE_FOLDER
+
+docs/model-card.md describes the data and the recipe. Make the packaged models first.
+"""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import torch
+from tagger import labelling
+from tagger.graph import serialised, tensors_of
+from tagger.lessons import Syllabus
+from tagger.student import Plan, Student, trained
+from tagger.teacher import ENCODER, Teacher, taught
+
+from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
+from lexicon._model.tagger import Thresholds, own_rows, tagger_path
+from lexicon._model.tokenizer import ids_of
+
+# Chosen by benchmarks/opinions.py --only choosing, on texts that neither network has trained on.
+THRESHOLDS = {
+    DEFAULT_MODEL: Thresholds(opinion=0.4, target=0.4, link=0.4, second_link=0.4),
+    MULTILINGUAL_MODEL: Thresholds(opinion=0.35, target=0.4, link=0.3, second_link=0.4),
+}
+PLANS = {DEFAULT_MODEL: Plan(), MULTILINGUAL_MODEL: Plan(epochs=6)}
+
+
+def teacher_of(data: Path, cache: Path) -> Teacher:
+    if not (path := cache / "teacher.pt").exists():
+        torch.save(taught(data).state_dict(), path)
+    teacher = Teacher()
+    teacher.load_state_dict(torch.load(path))
+    return labelling.for_inference(teacher)
+
+
+def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
+    model, plan = ModelFile.load(path), PLANS[path]
+    syllabus, sources = Syllabus(model, data, plan.epochs), dict(labelling.sources(data))
+    for name in labelling.ENGLISH_SOURCES:
+        syllabus.english += syllabus.of_teacher(
+            teacher, labelling.kept(cache, name, teacher, sources[name])
+        )
+    if path == MULTILINGUAL_MODEL:
+        syllabus.learn_translations()
+        for name in labelling.FOREIGN_SOURCES:
+            syllabus.foreign += syllabus.of_teacher(
+                teacher, labelling.kept(cache, name, teacher, sources[name])
+            )
+    torch.manual_seed(0)
+    own = syllabus.own_words(plan.own_words)
+    rows = own_rows(own, ids_of([*syllabus.numbers], model.vocabulary)[0])
+    student = trained(Student(syllabus.features(), rows, plan), syllabus.epoch)
+    tensors = {**tensors_of(student), "constant.own_words": own.astype(np.int32)}
+    card = {"model_sha256": model.sha256, "teacher": ENCODER, "recipe": asdict(plan)}
+    return serialised(tensors, [*plan.dilations], THRESHOLDS[path], **card)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("cache", type=Path, help="a folder that keeps the teacher and its labels")
+    given = parser.parse_args()
+    given.cache.mkdir(parents=True, exist_ok=True)
+    for model_path in PLANS:
+        content = tagger_for(
+            model_path, teacher_of(given.data, given.cache), given.data, given.cache
+        )
+        tagger_path(model_path).write_bytes(content)
+        print(f"Wrote {tagger_path(model_path)}")

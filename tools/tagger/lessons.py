@@ -1,0 +1,133 @@
+"""What the student reads in an epoch: people's marks, the teacher's, and model-written text."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from wordfreq import top_n_list
+
+from lexicon._base.arrays import Ids, offsets_of
+from lexicon._model.file import ModelFile
+from lexicon._model.tagger import surroundings, word_features
+from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
+from tagger import texts
+from tagger.labelling import Labelled
+from tagger.student import BLEND, Lesson
+from tagger.supervision import Passage, marks_of, passages
+from tagger.teacher import Teacher
+from tagger.texts import Style
+
+# DMASTE's opinions are long and often have no target, and MEMD's are short: the tagger is between.
+BLENDED_STYLES = {Style.DMASTE: 0.5, Style.MEMD: 0.3, Style.OPENER: 0.2}
+WRITTEN_TEXTS = 14_000  # In an epoch.
+_SWITCHED_INTO = "ar bg cs da de el es fa fi fr he hi hu id it ja ko nl pl pt ro ru sv tr uk vi zh"
+_WORDS_OF_A_LANGUAGE, _NEAREST = 12_000, 3
+
+
+def blended(teacher: Teacher, found: Labelled) -> Iterator[NDArray[np.float16]]:
+    for first in range(0, len(found.states), 64):
+        states = [torch.from_numpy(each).float() for each in found.states[first : first + 64]]
+        padded = torch.nn.utils.rnn.pad_sequence(states, batch_first=True)
+        inside = torch.arange(padded.shape[1]) < torch.tensor([*map(len, states)])[:, None]
+        with torch.no_grad():
+            parts = [
+                share * torch.cat(teacher.chances(padded, inside, [style] * len(states)), -1).exp()
+                for style, share in BLENDED_STYLES.items()
+            ]
+        mean = torch.stack(parts).sum(0).half().numpy()
+        yield from (row[: len(each)].copy() for row, each in zip(mean, states, strict=True))
+
+
+class Syllabus:
+    """It numbers the words as it meets them."""
+
+    def __init__(self, model: ModelFile, data: Path, epochs: int) -> None:
+        self.model, self.numbers = model, dict[str, int]()
+        marked = (text for source in texts.reviews(data)[0].values() for text in source)
+        self.marked = [*self.of_marks([each for text in marked for each in passages(text)])]
+        self.written = [
+            [
+                *self.of_marks(
+                    [p for text in texts.written(WRITTEN_TEXTS, 10 + n) for p in passages(text)]
+                )
+            ]
+            for n in range(epochs)
+        ]
+        self.english, self.foreign = list[Lesson](), list[Lesson]()
+        self._translations: dict[str, NDArray[np.int32]] = {}
+
+    def _rows(self, words: Sequence[str]) -> Ids:
+        return np.array([self.numbers.setdefault(w, len(self.numbers)) for w in words], np.int32)
+
+    def _tokens(self, cut: Sequence[Passage]) -> Iterator[tuple[int, Ids, NDArray[np.uint8]]]:
+        batch = PACKAGED.encode([each.text for each in cut])
+        words, around = self._rows(batch.new_words.words())[batch.ids], surroundings(batch)
+        for i, each in enumerate(cut):
+            own = slice(*batch.offsets[i : i + 2])
+            if own.stop - own.start == len(each.tokens):  # A cut may split a tag or a face anew.
+                yield i, words[own], around[own]
+
+    def of_marks(self, cut: Sequence[Passage]) -> Iterator[Lesson]:
+        for i, words, around in self._tokens(cut):
+            style = cut[i].source.style
+            yield Lesson(words, around, BLEND if style is None else style, marks_of(cut[i]))
+
+    def of_teacher(self, teacher: Teacher, found: Labelled) -> list[Lesson]:
+        taught = [*blended(teacher, found)]
+        return [
+            Lesson(w, around, BLEND, taught[i]) for i, w, around in self._tokens(found.passages)
+        ]
+
+    def _meanings(self, words: list[str]) -> NDArray[np.float32]:
+        ids = ids_of(words, self.model.vocabulary)[0]
+        meanings = self.model.vectors.senses(
+            words, ids * (ids < len(self.model.vocabulary))
+        ).meanings
+        return np.asarray(meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1e-6))
+
+    def learn_translations(self) -> None:
+        """Each English word's nearest in other languages, by the model's meanings."""
+        known = self._meanings([*self.numbers])
+        for code in _SWITCHED_INTO.split():
+            listed = map(PACKAGED.words, top_n_list(code, _WORDS_OF_A_LANGUAGE))
+            words = [*dict.fromkeys(each[0] for each in listed if len(each) == 1)]
+            theirs, rows = torch.from_numpy(self._meanings(words)), self._rows(words)
+            rarity = 0.02 * torch.log(torch.arange(len(words)) + 50.0)
+            parts = torch.from_numpy(known).split(4000)
+            nearest = torch.cat(
+                [(part @ theirs.T - rarity).topk(_NEAREST).indices for part in parts]
+            )
+            self._translations[code] = rows[nearest.numpy()]
+
+    def switched(self, lesson: Lesson, rng: np.random.Generator) -> Lesson:
+        """Word by word into another language, so that the student meets its words in all
+        domains."""
+        table = self._translations[rng.choice([*self._translations])]
+        ranks = rng.choice(_NEAREST, len(lesson.words), p=[0.6, 0.25, 0.15])
+        return lesson._replace(words=table[lesson.words, ranks])
+
+    def epoch(self, number: int) -> list[Lesson]:
+        lessons = self.marked + self.english + self.written[number]
+        if not self.foreign:
+            return lessons
+        rng, some = (
+            np.random.default_rng(number),
+            random.Random(number).sample(lessons, len(lessons) // 2),
+        )
+        return [self.switched(x, rng) if rng.random() < 0.7 else x for x in some] + 2 * self.foreign
+
+    def features(self) -> NDArray[np.uint8]:
+        ids, new_words = ids_of([*self.numbers], self.model.vocabulary)
+        batch = Batch.of_terms(ids, offsets_of([len(ids)]), new_words, len(self.model.vocabulary))
+        return word_features(self.model, batch, ids)
+
+    def own_words(self, count: int) -> Ids:
+        """The ids in the model's vocabulary of the commonest words of an epoch."""
+        ids = ids_of([*self.numbers], self.model.vocabulary)[0]
+        uses = np.bincount(np.concatenate([x.words for x in self.epoch(0)]), minlength=len(ids))
+        uses[(ids >= len(self.model.vocabulary)) | (uses < 4)] = 0
+        commonest = np.argsort(-uses, kind="stable")[:count]
+        return np.sort(ids[commonest[uses[commonest] > 0]])

@@ -1,0 +1,116 @@
+"""The teacher: a multilingual transformer with the tagger's heads."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+from transformers import AutoModel, AutoTokenizer
+
+from tagger import texts
+from tagger.supervision import (
+    HAS_BFLOAT16,
+    HEADS,
+    REACH,
+    Chances,
+    Passage,
+    batches,
+    chances,
+    marked_loss,
+    marks_of,
+    passages,
+)
+from tagger.texts import SIDES, Marking, Style, Text
+
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_FROZEN_LAYERS = 2  # Of twelve.
+_HIDDEN, _EPOCHS = 256, 2
+_RATE, _HEAD_RATE, _BATCH_WORDS = 1.4e-4, 1e-3, 480
+_SHARE_OF_PRAISE = 0.45  # Four in five marks are praise, so an epoch leaves some of that out.
+
+
+class Teacher(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.uses_bfloat16 = HAS_BFLOAT16
+        self.subwords = AutoTokenizer.from_pretrained(ENCODER)
+        self.encoder = AutoModel.from_pretrained(
+            ENCODER,
+            add_pooling_layer=False,
+            attention_probs_dropout_prob=0,
+            hidden_dropout_prob=0,
+        )
+        for frozen in (self.encoder.embeddings, *self.encoder.encoder.layer[:_FROZEN_LAYERS]):
+            frozen.requires_grad_(False)
+        self.hidden = nn.Sequential(nn.Dropout(0.1), nn.Linear(self.encoder.config.hidden_size, _HIDDEN))
+        self.styles = nn.Parameter(0.3 * torch.randn(len(Style), _HIDDEN))
+        self.heads = nn.Sequential(nn.GELU(), nn.Linear(_HIDDEN, HEADS))
+        self.distances = nn.Parameter(-0.15 * torch.arange(-REACH, REACH + 1).abs())
+
+    def states(self, batch: Sequence[Passage]) -> tuple[Tensor, Tensor]:
+        """Each word's, as the mean of its subwords'; and which places hold a word."""
+        cut = self.subwords(
+            [each.text for each in batch],
+            return_offsets_mapping=True,
+            padding=True,
+            truncation=True,
+            return_tensors="pt",
+        )
+        spans = np.zeros((len(batch), max(len(each.tokens) for each in batch), 1, 2), np.int64)
+        for row, each in zip(spans, batch, strict=True):
+            row[: len(each.tokens), 0] = [(t.start, t.end) for t in each.tokens]
+            row[: len(each.tokens)] -= each.start
+        words, parts = torch.from_numpy(spans), cut["offset_mapping"][:, None]
+        meet = ((words[..., 0] < parts[..., 1]) & (parts[..., 0] < words[..., 1])).float()
+        with torch.autocast("cpu", enabled=self.uses_bfloat16):
+            states = self.encoder(cut["input_ids"], cut["attention_mask"]).last_hidden_state
+        means = meet @ states.float() / meet.sum(-1, keepdim=True).clamp(min=1)
+        return self.hidden(means), words[..., 0, 1] > 0
+
+    def chances(self, states: Tensor, inside: Tensor, styles: Sequence[int]) -> Chances:
+        return chances(self.heads(states + self.styles[styles, None]), self.distances, inside)
+
+
+def _epoch(data: Path, number: int) -> Iterator[Text]:
+    rng = random.Random(number)
+    for source in texts.reviews(data)[0].values():
+        for text in source:
+            is_praise = all(each.side == SIDES["pos"] for each in text.triplets)
+            if not is_praise or rng.random() < _SHARE_OF_PRAISE:
+                yield text
+    mixed = data / "opinions/train-targets/mams-restaurant.tsv.gz"
+    yield from rng.sample(texts.marked_texts(mixed, Style.TARGETS, Marking.TARGETS), 600)
+    yield from rng.sample([*texts.faults(data)], 500)
+    yield from rng.sample([*texts.labelled(data / "short/train/sentfin.tsv.gz")], 1200)
+    yield from texts.written(3500, number)
+
+
+def taught(data: Path) -> Teacher:
+    torch.manual_seed(0)
+    teacher, rng = Teacher().train(), np.random.default_rng(0)
+    learning = [(name, p) for name, p in teacher.named_parameters() if p.requires_grad]
+    groups = [
+        {"params": [p for name, p in learning if name.startswith("encoder") == is_encoder]}
+        for is_encoder in (True, False)
+    ]
+    optimiser = torch.optim.AdamW(groups, fused=True)
+    for number in range(_EPOCHS):
+        lessons = [each for text in _epoch(data, number) for each in passages(text)]
+        steps = batches([len(each.tokens) + 2 for each in lessons], _BATCH_WORDS, rng)
+        for step, chosen in enumerate(tqdm(steps, f"Teacher, epoch {number + 1}", mininterval=30)):
+            done = (number + step / len(steps)) / _EPOCHS
+            for group, rate in zip(optimiser.param_groups, (_RATE, _HEAD_RATE), strict=True):
+                group["lr"] = rate * min(1 - done, 0.02 + 25 * done)
+            batch = [lessons[i] for i in chosen]
+            given = (each.source.style for each in batch)
+            styles = [rng.integers(Style.TARGETS) if s is None else s for s in given]
+            found = teacher.chances(*teacher.states(batch), [*map(int, styles)])
+            loss = marked_loss(found, [*map(marks_of, batch)]) / _BATCH_WORDS
+            loss.backward()  # type: ignore[no-untyped-call]
+            nn.utils.clip_grad_norm_([p for _, p in learning], 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+    return teacher.eval()

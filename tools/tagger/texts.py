@@ -1,0 +1,110 @@
+"""The tagger's training texts, with the opinions that are marked in them."""
+
+import gzip
+import json
+import random
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from english.grammar import Grammar
+
+Span = tuple[int, int]  # In characters.
+SIDES = {"neg": 0, "neu": 1, "pos": 2}
+_MARKUP = re.compile(r"(«[+-]|»|<|>|¦)")
+_HELD_OUT = 10  # One text in this many, of each source.
+HELD_OUT_DOMAIN = "dmaste-office"
+
+
+class Style(IntEnum):
+    """The sources mark differently, and the teacher learns each one's way."""
+
+    DMASTE, MEMD, OPENER, TARGETS = range(4)
+
+
+class Marking(IntEnum):
+    WHOLE = 0  # Every opinion, with its target.
+    TARGETS = 1  # The targets and their sides alone.
+    SOMEWHERE = 2  # Only that each `opinion` span holds one of that side; a neutral one, none.
+
+
+class Triplet(NamedTuple):
+    target: Span | None
+    opinion: Span | None
+    side: int
+
+
+class Text(NamedTuple):
+    text: str
+    triplets: tuple[Triplet, ...] = ()
+    style: Style | None = None  # None suits every style.
+    marking: Marking = Marking.WHOLE
+
+
+def rows(path: Path) -> list[dict[str, str]]:
+    with gzip.open(path, "rt", encoding="utf-8", newline="\n") as file:
+        header, *lines = (line.rstrip("\n").split("\t") for line in file)
+    return [dict(zip(header, line, strict=True)) for line in lines]
+
+
+def marked_texts(path: Path, style: Style, marking: Marking = Marking.WHOLE) -> list[Text]:
+    def triplets(cell: str) -> Iterator[Triplet]:
+        for mark in json.loads(cell):
+            target, opinion = (mark[key] and tuple(mark[key]) for key in ("target", "opinion"))
+            yield Triplet(target, opinion, SIDES[mark["polarity"]])
+
+    return [Text(row["text"], (*triplets(row["triplets"]),), style, marking) for row in rows(path)]
+
+
+def reviews(data: Path) -> tuple[dict[str, list[Text]], dict[str, list[Text]]]:
+    """Those to train on and those to choose on, by source."""
+    training, held_out = {}, {}
+    for path in sorted((data / "opinions/train").glob("*.tsv.gz")):
+        name = path.name.partition(".")[0]
+        if (source := name.partition("-")[0].upper()) in Style.__members__:
+            texts = marked_texts(path, Style[source])
+            step = 1 if name == HELD_OUT_DOMAIN else _HELD_OUT
+            held_out[name] = texts[::step]
+            training[name] = [text for i, text in enumerate(texts) if i % step]
+    return training, held_out
+
+
+def faults(data: Path) -> Iterator[Text]:
+    for row in rows(data / "opinions/issue-phrases.tsv.gz"):
+        spans = (Triplet(None, (a, b), SIDES["neg"]) for a, b in json.loads(row["spans"]))
+        yield Text(row["text"], (*spans,), None, Marking.SOMEWHERE)
+
+
+def labelled(path: Path) -> Iterator[Text]:
+    for row in rows(path):
+        text = row["text"].replace("[NAME]", "@name")
+        whole = Triplet(None, (0, len(text)), SIDES[row["label"]])
+        yield Text(text, (whole,), None, Marking.SOMEWHERE)
+
+
+def _unmarked(written: str) -> Text:
+    text, triplets, start, side = "", list[Triplet](), 0, 0
+    targets, opinions = list[Span](), list[tuple[Span, int]]()
+    for part in _MARKUP.split(written + "¦"):
+        if part in ("<", "«+", "«-"):
+            start, side = len(text), SIDES["pos" if part == "«+" else "neg"]
+        elif part == ">":
+            targets.append((start, len(text)))
+        elif part == "»":
+            opinions.append(((start, len(text)), side))
+        elif part == "¦":
+            triplets += [Triplet(t, *each) for each in opinions for t in targets or [None]]
+            targets, opinions = [], []
+        else:
+            text += part
+    return Text(text, (*triplets,))
+
+
+def written(count: int, seed: int) -> Iterator[Text]:
+    grammar, rng = Grammar(seed, Path(__file__).with_name("marked.txt")), random.Random(seed)
+    for _ in range(count):
+        text = _unmarked(grammar.draw("marked").text)
+        capital = text.text[:1].upper() + text.text[1:]
+        yield text._replace(text=capital) if rng.random() < 0.6 else text
