@@ -15,12 +15,12 @@ if _typing.TYPE_CHECKING:
     from lexicon._api.evaluating import evaluate
     from lexicon._api.exchanging import compare, convert
     from lexicon._api.explaining import explain
-    from lexicon._api.finding import findings, themes
-    from lexicon._api.opinions import opinions
-    from lexicon._opinions.results import Opinion, Opinions
+    from lexicon._api.findings import findings
     from lexicon._api.model import Model
+    from lexicon._api.opinions import opinions
     from lexicon._api.reporting import report
     from lexicon._api.scoring import iter_scores, score
+    from lexicon._api.themes import themes
     from lexicon._api.training import adapt, cross_validate, train
     from lexicon._base.errors import LexiconError
     from lexicon._corpus.input.corpus import Corpus
@@ -38,9 +38,12 @@ if _typing.TYPE_CHECKING:
     from lexicon._exchange.conversion import Conversion
     from lexicon._exchange.differences import Change
     from lexicon._explaining.explanation import Explanation, WordScore
-    from lexicon._findings.results import GroupTerm, Theme, Themes
+    from lexicon._findings.analysis import Finding, GroupTerm, Theme
+    from lexicon._findings.results import Findings, Themes
+    from lexicon._opinions.results import Opinion, Opinions
     from lexicon._report.result import Report
     from lexicon._scoring.results import Score, Scores
+    from lexicon._scoring.summary import GroupScore
 else:
     # Loaded at their first use, so that the command starts quickly.
     _HOMES = {
@@ -61,10 +64,13 @@ else:
         "_exchange.conversion": "Conversion",
         "_exchange.differences": "Change",
         "_explaining.explanation": "Explanation WordScore",
-        "_api.finding": "findings themes",
+        "_api.findings": "findings",
+        "_api.themes": "themes",
         "_api.opinions": "opinions",
         "_opinions.results": "Opinion Opinions",
-        "_findings.results": "GroupTerm Theme Themes",
+        "_findings.analysis": "Finding GroupTerm Theme",
+        "_findings.results": "Findings Themes",
+        "_scoring.summary": "GroupScore",
         "_report.result": "Report",
         "_scoring.results": "Score Scores",
     }
@@ -90,6 +96,9 @@ __all__ = [
     "Entry",
     "Evaluation",
     "Explanation",
+    "Finding",
+    "Findings",
+    "GroupScore",
     "GroupTerm",
     "LexiconError",
     "Model",
@@ -111,6 +120,7 @@ __all__ = [
     "cross_validate",
     "evaluate",
     "explain",
+    "findings",
     "iter_scores",
     "opinions",
     "report",

@@ -1,11 +1,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages import report_contents, themed_dictionary
+from lexicon._api.stages import report_contents, theme_analysis, themed_dictionary
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
 from lexicon._base.choices import Device, EngineName, Method, Order, PathLike, Period
@@ -16,12 +17,13 @@ from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary, is_edited_dictionary
 from lexicon._dictionary.record import record_path, recorded_settings
-from lexicon._findings.job import find
-from lexicon._findings.results import Findings
+from lexicon._findings.analysis import Analysis
+from lexicon._findings.grouping.codebook import read_codebook
+from lexicon._findings.pairs import PAIR_COLUMNS, pairs_of
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._output.edits import keep_edits
+from lexicon._output.edits import has_added_columns, keep_edits
 from lexicon._output.files import check_outputs
-from lexicon._output.tables import format_of_output, write_table
+from lexicon._output.tables import format_of_output, table_of, write_table
 from lexicon._report.report import page_of
 from lexicon._report.result import Report, check_report_name
 from lexicon._spool.cleaning import clean_spool
@@ -31,9 +33,9 @@ from lexicon._terms.job import Build
 
 
 class Built(Dictionary):
-    """With the findings of its build, which the command sums up."""
+    """With the analysis of its build, which the command sums up."""
 
-    findings: Findings | None = None
+    analysis: Analysis | None = None
 
     @classmethod
     def of(cls, dictionary: Dictionary) -> Self:
@@ -93,6 +95,8 @@ def build(
     list_encoding: str | None = None,
     show_personal_data: bool = False,
     force: bool = False,
+    pairs: PathLike | None = None,
+    codebook: PathLike | None = None,
 ) -> Dictionary:
     """Build the polarity dictionary of a corpus: a path, a `Corpus`, or an iterable of texts.
 
@@ -104,6 +108,8 @@ def build(
         Without any, those recorded for `output` are kept.
     language: a code such as "de", for all documents. By default each is read in its own.
     output, report: also write the dictionary and the report, checking both before the work.
+    pairs: also write the polarity of each opinion with each of its targets.
+    codebook: a findings file for the report to count by.
     by, period, day_first, themes, keep_duplicates, show_personal_data, force: as for `themes`. The
         groups appear in the report, and the terms that set them apart in the file `groups`.
     memory, work_dir, resume, scheduler: for large corpora; see docs/large-jobs.md.
@@ -114,6 +120,9 @@ def build(
     """
     progress, groups = current_progress(), optional_path("groups", groups)
     output, report = optional_path("output", output), optional_path("report", report)
+    pairs, book = optional_path("pairs", pairs), optional_path("codebook", codebook)
+    if book and not report:
+        raise ArgumentError("a codebook's findings stand in the report; name it with `report`")
     if groups and by is None:
         raise ArgumentError("`groups` needs a column to group by; name it with `by`")
     settings = BuildSettings(method, min_docs, phrase_words, significance, max_terms, sort, themes)
@@ -123,7 +132,12 @@ def build(
         documents_of(corpus, progress, labels, by),
     )
     reading = Reading(
-        documents, options, grouping, keep_duplicates, bool(report or grouping), show_personal_data
+        documents,
+        options,
+        grouping,
+        keep_duplicates,
+        bool(report or grouping or pairs),
+        show_personal_data,
     )
     reader = loaded(model, engine, device, language)
     curation = Curation.read(stop_words, overrides, list_encoding)
@@ -132,13 +146,16 @@ def build(
     is_carried = bool(report and report.resolve() in map(Path.resolve, curation.paths[-1:]))
     is_carried &= curation.overrides_file is not None
     inputs = [*documents.paths, *reader.paths, *curation.paths[: -1 if is_carried else None]]
-    check_outputs([output, output and record_path(output), report, groups], inputs)
+    inputs += filter(None, [book])
+    definitions = read_codebook(book) if book else None
+    check_outputs([output, output and record_path(output), report, groups, pairs], inputs)
     check_report_name(report)
-    for table in (output, groups):
+    for table in (output, groups, pairs):
         format_of_output(table)
     keep_edits(output, force, is_edited_dictionary)
     keep_edits(report, force or is_carried, cure="pass it as `overrides` to keep its corrections, ")
     keep_edits(groups, force)
+    keep_edits(pairs, force, partial(has_added_columns, last=PAIR_COLUMNS[-1]))
     if output and not force:
         curation = _with_recorded_overrides(curation, overrides is None, output, reader.tokenizer)
     job = Build(reading, settings, curation)
@@ -154,13 +171,19 @@ def build(
         if output:
             dictionary.save(output, force=True)
             progress.note(f"Wrote {output}")
-        if report or grouping:
-            dictionary.findings = findings = find(dictionary, spool, resources)
-        if groups:
-            write_table(groups, findings.group_table())
-            progress.note(f"Wrote {groups}")
+        if pairs:
+            write_table(pairs, table_of(pairs_of(dictionary, spool, resources), PAIR_COLUMNS))
+            progress.note(f"Wrote {pairs}")
         if report:
-            contents = report_contents(dictionary, findings, documents, spool, resources)
+            contents = report_contents(
+                dictionary, dictionary, definitions, documents, spool, resources
+            )
             Report(page_of(contents), contents, inputs).save(report, force=True)
+            dictionary.analysis = contents.analysis
             progress.note(f"Wrote {report}")
+        elif grouping:
+            dictionary.analysis = theme_analysis(dictionary, spool, resources)
+        if groups and dictionary.analysis:
+            write_table(groups, dictionary.analysis.group_table())
+            progress.note(f"Wrote {groups}")
     return dictionary

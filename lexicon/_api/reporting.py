@@ -10,7 +10,7 @@ from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
-from lexicon._findings.job import find
+from lexicon._findings.grouping.codebook import read_codebook
 from lexicon._output.edits import keep_edits
 from lexicon._output.files import check_outputs
 from lexicon._output.tables import format_of_output
@@ -36,6 +36,8 @@ def report(
     period: Period | None = None,
     day_first: bool | None = None,
     keep_duplicates: bool = False,
+    codebook: PathLike | None = None,
+    labels: Iterable[object] | None = None,
     coding_sheet: PathLike | None = None,
     sample: int = 150,
     seed: int = 0,
@@ -46,6 +48,7 @@ def report(
     """Show a corpus's findings by a dictionary: one offline page, or a workbook if .xlsx.
 
     by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
+    codebook, labels: as for `findings`.
     coding_sheet: also write a `sample` of terms in their passages, with the scores hidden, for
         people to rate. Filled in, it is a `gold` list for `evaluate`.
 
@@ -55,12 +58,20 @@ def report(
     """
     progress, output = current_progress(), optional_path("output", output)
     sheet, sample = optional_path("coding_sheet", coding_sheet), check_count("sample", sample)
-    grouping, documents = grouping_of(by, period, day_first), documents_of(corpus, progress, by=by)
+    grouping, documents = (
+        grouping_of(by, period, day_first),
+        documents_of(corpus, progress, labels, by),
+    )
+    book = optional_path("codebook", codebook)
+    definitions = read_codebook(book) if book else None
     reader, given = (
         loaded(model, engine, device, language),
         dictionary_of("dictionary", dictionary, progress, list_encoding),
     )
-    inputs, terms = documents.paths + given.paths + reader.paths, given.dictionary
+    inputs, terms = (
+        documents.paths + given.paths + reader.paths + [*filter(None, [book])],
+        given.dictionary,
+    )
     check_outputs([output, sheet], inputs)
     check_report_name(output)
     format_of_output(sheet)
@@ -73,15 +84,15 @@ def report(
         keep_duplicates=keep_duplicates,
         keeps_text=True,
         shows_personal_data=show_personal_data,
+        learns_from_labels=False,
     )
     drawn = drawn_terms(terms, sample, check_count("seed", seed, 0)) if sheet else []
     with open_resources(reader, threads) as resources:
-        spool, codebook = clean_spool(reading, resources), terms
+        spool, themed = clean_spool(reading, resources), terms
         with suppress(TooFewDocumentsError):
-            codebook = with_themes(terms, reading, spool, resources)
-        shown = terms._with_themes_of(codebook, adds_terms=False)
-        findings = find(codebook, spool, resources)
-        contents = report_contents(shown, findings, documents, spool, resources, drawn)
+            themed = with_themes(terms, reading, spool, resources)
+        shown = terms._with_themes_of(themed, adds_terms=False)
+        contents = report_contents(shown, themed, definitions, documents, spool, resources, drawn)
     made = Report(page_of(contents), contents, inputs)
     if output:
         made.save(output, force=True)

@@ -1,10 +1,11 @@
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._base.arguments import ArgumentError
-from lexicon._base.choices import Device, EngineName
+from lexicon._base.choices import Device, EngineName, Period
 from lexicon._base.progress import Progress, current_progress
 from lexicon._corpus.documents import CorpusLike, Documents, documents_of
+from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.input.columns import Column
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.matching import TermIndex
@@ -16,6 +17,7 @@ from lexicon._scoring.negators import learned_negators, with_negators
 from lexicon._scoring.results import Score, Scores, scores_of
 from lexicon._scoring.scorers import DictionaryScorer, ModelScorer, Scorer
 from lexicon._scoring.scoring import ScoredRows, score_rows
+from lexicon._scoring.summary import Summary
 
 
 def scorer_of(
@@ -58,10 +60,11 @@ def scored_rows(
     scheduler: str | None,
     threads: int | None,
     progress: Progress,
+    summary: Summary | None = None,
 ) -> Generator[ScoredRows, None, None]:
     with open_runner(scheduler, threads, progress) as runner:
         carried = [Column("keep", name) for name in kept]
-        yield from score_rows(documents, scorer, carried, runner, progress)
+        yield from score_rows(documents, scorer, carried, runner, progress, summary)
 
 
 def iter_scores(
@@ -104,6 +107,9 @@ def score(
     negate: bool | None = None,
     language: str | None = None,
     list_encoding: str | None = None,
+    by: Iterable[object] | None = None,
+    period: Period | None = None,
+    day_first: bool | None = None,
 ) -> Scores:
     """Score each document of a corpus with a model, or with a dictionary.
 
@@ -112,25 +118,23 @@ def score(
     negate: whether "not" turns the next term. By default, if the dictionary records negators.
     language: a code such as "de", for all documents. By default each is read in its own.
     list_encoding: that of a word list which is not UTF-8.
+    by, period, day_first: as for `themes`. The result's `summary` has each group's mean score.
 
     >>> [score.label for score in lexicon.score(["A sturdy pan", "An awful lid"])]
     ['positive', 'negative']
     """
-    scores = Scores(
-        iter_scores(
-            corpus,
-            model=model,
-            dictionary=dictionary,
-            list_terms=list_terms,
-            engine=engine,
-            device=device,
-            threads=threads,
-            scheduler=scheduler,
-            negate=negate,
-            language=language,
-            list_encoding=list_encoding,
-        )
+    progress, grouping = current_progress(), grouping_of(by, period, day_first)
+    documents, summary = (
+        documents_of(corpus, progress, by=by),
+        Summary(grouping) if grouping else None,
     )
+    scorer = scorer_of(
+        model, dictionary, engine, device, threads, list_terms, negate, language, list_encoding
+    )
+    rows = scored_rows(documents, scorer, [], scheduler, threads, progress, summary)
+    scores = Scores(scores_of(rows))
+    if summary:
+        scores.summary = summary.rows(progress)
     if hasattr(corpus, "iloc"):
         scores._index = getattr(corpus, "index", None)
     return scores

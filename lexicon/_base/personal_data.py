@@ -3,6 +3,7 @@
 import re
 
 _MASK = "•"
+_CONTEXT = 48  # Characters: more than an account number with its spaces.
 _DASH = "\\-\u2010-\u2015"
 _ADDRESS = (
     r"(?<![\w.+%'-])[\w.+%'-]{1,64}(?: ?[(\[]at[)\]] ?|[@＠])[\w-]+(?:(?:\.| ?[(\[]dot[)\]] "
@@ -41,3 +42,9 @@ def masked(text: str) -> str:
 
 def with_short_masks(text: str) -> str:
     return re.sub(f"{_MASK}{{5,}}", _MASK * 4, text) if _MASK in text else text
+
+
+def masked_part(text: str, start: int, end: int) -> str:
+    """As `masked(text)[start:end]`, without the time that a long text takes."""
+    first, last = text.rfind(" ", 0, max(start - _CONTEXT, 0)) + 1, text.find(" ", end + _CONTEXT)
+    return masked(text[first : None if last < 0 else last])[start - first : end - first]

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from lexicon._base.arrays import Numbers, Truths
 
 FALSE_DISCOVERY_RATE = 0.05
+Z_95 = 1.959964
+_SMALL_T = 12.7062, 4.3027, 3.1824, 2.7764, 2.5706
 _LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(64)])
 _erfc = np.vectorize(math.erfc, [float])
 
@@ -85,3 +87,18 @@ def discoveries(p: Numbers, tests: int = 0, rate: float = FALSE_DISCOVERY_RATE) 
     ordered = np.sort(p, axis=None)
     passes = ordered <= rate * np.arange(1, p.size + 1) / max(tests, p.size, 1)
     return np.asarray(p <= ordered[passes].max(initial=-1))
+
+
+def t_quantile(freedom: int) -> float:
+    """Student's, for a 95% interval. Past a small table, by the Cornish-Fisher expansion."""
+    if freedom <= len(_SMALL_T):
+        return _SMALL_T[freedom - 1]
+    return Z_95 + 2.372271 / freedom + 2.822499 / freedom**2 + 2.555849 / freedom**3
+
+
+def share_interval(hits: Any, sizes: Any) -> tuple[Numbers, Numbers]:
+    """Wilson's, of 95%."""
+    centre = hits + Z_95**2 / 2
+    margin = Z_95 * np.sqrt(hits * (sizes - hits) / np.maximum(sizes, 1e-9) + Z_95**2 / 4)
+    low, high = (((centre + side * margin) / (sizes + Z_95**2)).clip(0, 1) for side in (-1, 1))
+    return low, high

@@ -130,7 +130,7 @@ model_choice = group(
         "--engine",
         type=choice(_choices.EngineName),
         default="auto",
-        help="auto: native, but CUDA for a DCNN where that works.",
+        help="auto: native, but CUDA for the tagger or a DCNN where that works.",
     ),
     device,
 )
@@ -142,6 +142,14 @@ grouping = group(
     click.option("--day-first/--month-first", default=None, help="How to read 03/04/2015."),
 )
 groups = click.option("--groups", type=PATH, help="Write the terms that set each group apart.")
+keep_columns = click.option(
+    "--keep-column",
+    "keep_columns",
+    multiple=True,
+    metavar="NAME",
+    help="Carry a column along; repeatable.",
+)
+codebook = once("--codebook", type=PATH, help="Count by these findings, and mark what is new.")
 themes = click.option("--themes", type=int, help="How many themes. [default: as the corpus has]")
 keep_duplicates = click.option(
     "--keep-duplicates", is_flag=True, help="Also count repeated records and boilerplate."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby, islice, zip_longest
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
 from lexicon._base.visible import visible
@@ -13,7 +13,6 @@ from lexicon._cli.terminal import coloured, table
 if TYPE_CHECKING:
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
-    from lexicon._findings.results import Findings
     from lexicon._opinions.results import Opinion
     from lexicon._scoring.results import Score
 
@@ -39,56 +38,6 @@ def top_terms(dictionary: Dictionary) -> str:
     counts = Counter[str](entry.polarity for entry in dictionary.values())
     sides = ", ".join(f"{counts[side]:,} {names.get(side, side)}" for side in (*names, "neutral"))
     return f"\n{table(rows, '<><><>')}\n\n{len(dictionary):,} terms: {sides}."
-
-
-def theme_list(findings: Findings) -> str:
-    sides = [visible(name[:18].capitalize()) for name in findings.verbs.values()]
-    rows = [["Theme", "Documents", "Share", *sides]]
-    rows += [
-        [
-            visible(t.theme[:40]),
-            f"{t.documents:,}",
-            f"{t.share:.0%}",
-            f"{t.positive:,}",
-            f"{t.negative:,}",
-        ]
-        for t in findings.whole
-    ]
-    header, *lines = table(rows, "<>>>>").split("\n")
-    quoted = (
-        f'{line}\n    "{visible(t.example[:110])}{"…" * (len(t.example) > 110)}"'
-        for line, t in zip(lines, findings.whole, strict=True)
-    )
-    return "\n".join(["", header, *quoted])
-
-
-def group_differences(findings: Findings | None) -> str:
-    if not findings or not findings.sizes:
-        return ""
-    whole = {theme.theme: theme.negative / findings.documents for theme in findings.whole}
-    side = findings.verbs["negative"]
-    said: dict[str, list[str]] = {group: [] for group in findings.sizes}
-    for row in sorted(findings.by_group or (), key=lambda row: row.differs or ""):
-        if row.differs and row.group:
-            said[row.group].append(
-                f"{'more' if row.differs == 'higher' else 'fewer'} {side} on {row.theme}: "
-                f"{row.complaint_share:.0%} of its documents, against {whole[row.theme]:.0%} of all"
-            )
-    for group, found in groupby(findings.group_terms or (), key=lambda each: each.group):
-        terms = (f"{t.term} ({t.share:.0%}, elsewhere {t.share_elsewhere:.0%})" for t in found)
-        said[group].append(f"more often says: {', '.join(islice(terms, 4))}")
-    differing = [group for group in said if said[group]]
-    kind = f"{findings.period or 'group'}s of {findings.column!r}"
-    verb = "differ" if len(differing) > 1 else "differs"
-    lines = [f"{len(differing) or 'None'} of the {len(said):,} {kind} {verb} beyond chance."]
-    if not findings.period:
-        differing.sort(key=lambda group: -len(said[group]))
-    for group in differing[:ROWS_SHOWN]:
-        lines += [
-            f"{group[:60]} ({findings.sizes[group]:,} documents)",
-            *(f"    {s}" for s in said[group]),
-        ]
-    return "\n\n" + "\n".join(map(visible, lines))
 
 
 def first_scores(scores: Iterable[Score]) -> str:

@@ -48,11 +48,23 @@ class LabelReader:
         self._counts.add(counts)
         self._kept += [keep] if keep else []
 
+    @property
+    def _column(self) -> str:
+        named = getattr(getattr(self._documents, "labels", None), "name", None)
+        return next(iter(columns_read(self._documents, "label")), str(named or ""))
+
     def finish(self) -> tuple[Labels, NDArray[np.int8]]:
         """What the labels mean, and the class of each row that was kept."""
-        named = getattr(getattr(self._documents, "labels", None), "name", None)
-        column = next(iter(columns_read(self._documents, "label")), str(named or ""))
-        labels = self._counts.resolve(self._options, column)
-        labels.tell(self._progress, column)
+        labels = self._counts.resolve(self._options, self._column)
+        labels.tell(self._progress, self._column)
         classes = [rows.classes(labels) for rows in self._kept]
         return labels, np.concatenate([np.zeros(0, np.int8), *classes])
+
+    def ratings(self, tells: bool) -> dict[str, float]:
+        found, counts = self._counts.ratings(self._options, self._column), self._counts.counts
+        if tells and (unrated := [label for label in counts if label not in found]):
+            self._progress.note(
+                f"Ratings: {sum(map(counts.__getitem__, unrated)):,} rows have none, such as "
+                f"{unrated[0][:40]!r} in {self._counts.first_places[unrated[0]]}."
+            )
+        return found

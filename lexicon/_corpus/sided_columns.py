@@ -21,7 +21,9 @@ _NONE = (
     "nothing|none|nil|nope|nada|ninguna?|nenhuma?|nichts|keine|rien|aucune?|niente|nessun[ao]?"
     "|niets|geen|нет|ничего"
 )
-_FAULTS = "cons|complaints?|problems?|issues?|negatives?|dislikes?|downsides?|drawbacks?|pros|positives?"
+_FAULTS = (
+    "cons|complaints?|problems?|issues?|negatives?|dislikes?|downsides?|drawbacks?|pros|positives?"
+)
 _IDLE = (
     r"really|much|at all|so far|yet|whatsoever|major|special|in particular|specific|bad|negative"
     r"|good|to (?:\w+ ?){1,3}|(?:that )?(?:comes?|springs?) to mind|(?:that )?i (?:\w+\W?){1,4}"

@@ -96,6 +96,14 @@ class Dictionary(Mapping[str, Entry]):
         return list(families.values())
 
     @property
+    def _is_sentiment(self) -> bool:
+        """Or else its sides are others, such as hawkish and dovish."""
+        corpus = self.record.get("corpus", {})
+        trust = corpus.get("trust_in_model")
+        is_trusted = not isinstance(trust, int | float) or trust >= 0.5
+        return bool(corpus.get("is_sentiment", is_trusted))
+
+    @property
     def _sides(self) -> dict[str, str]:
         """What the labels call each side."""
         named = self.record.get("corpus", {}).get("sides")

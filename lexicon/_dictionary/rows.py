@@ -83,4 +83,6 @@ def entry_of(row: Row, rank: int) -> tuple[Entry, bool]:
     kind = _KINDS.get(cell("kind", "").strip().lower())
     family, theme = (unescape_formula(cell(n, "")).strip() or None for n in ("family", "theme"))
     evidence = low, high, documents, occurrences, specificity, top_positive, top_negative
-    return Entry(rank, row.term, score, polarity, *evidence, kind, family, theme, association), is_opposed
+    return Entry(
+        rank, row.term, score, polarity, *evidence, kind, family, theme, association
+    ), is_opposed

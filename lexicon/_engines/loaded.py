@@ -110,10 +110,6 @@ class LoadedModel:
         is_foreign = np.zeros(len(logits), bool)
         return Verdicts(scores, is_known, logits, opinions * is_read, sides, is_read, is_foreign)
 
-    def scores_in_parts(self, batch: Batch, is_start: NDArray[np.bool_]) -> Floats:
-        """Each token's score where each part of its document is read alone."""
-        return self.engine.infer(self.in_own_senses(batch).cut_at(is_start)).scores
-
     def __reduce__(self) -> tuple[Any, ...]:
         file = self.file.content, self.file.name, self.file.path
         return unpickled, (*file, *self.choice, self.language, type(self))

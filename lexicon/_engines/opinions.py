@@ -35,7 +35,9 @@ class Opinions(NamedTuple):
 
     @classmethod
     def without_targets(cls, starts: Any, ends: Any, scores: Any) -> Self:
-        spans = np.array([starts, ends, np.full(len(starts), -1), np.full(len(starts), -1)], np.int32)
+        spans = np.array(
+            [starts, ends, np.full(len(starts), -1), np.full(len(starts), -1)], np.int32
+        )
         return cls._make([*spans, np.asarray(scores, np.float32), np.ones(len(starts), np.float32)])
 
     def where(self, rows: Any) -> Self:

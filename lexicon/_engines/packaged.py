@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats
 from lexicon._base.choices import Device, EngineName
 from lexicon._engines.loaded import LoadedModel, Verdicts
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
@@ -57,15 +56,6 @@ class PackagedModels(LoadedModel):
         of_new = _native.foreignness(batch.new_words, tensors["foreign.hashes"].view(np.uint32))
         weights = np.concatenate([tensors["foreign.weights"], of_new])
         return _native.document_sums(batch.ids, batch.offsets, weights) > _FOREIGN_PAST
-
-    def scores_in_parts(self, batch: Batch, is_start: NDArray[np.bool_]) -> Floats:
-        """A part is in its document's language."""
-        if not (is_foreign := self.is_foreign(batch)).any():
-            return super().scores_in_parts(batch, is_start)
-        other, of_tokens = self.multilingual, np.repeat(is_foreign, batch.lengths)
-        foreign = batch.where(is_foreign).translated(self.file.vocabulary, other.file.vocabulary)
-        ours = super().scores_in_parts(batch.where(~is_foreign), is_start[~of_tokens])
-        return _merged(ours, other.scores_in_parts(foreign, is_start[of_tokens]), of_tokens)
 
     def judge(self, batch: Batch, threads: int = 1) -> Verdicts:
         is_foreign = self.is_foreign(batch)

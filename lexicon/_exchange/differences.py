@@ -55,10 +55,10 @@ class Change:
         a, b = self.a, self.b
         if not (a and b):
             return "only_a" if a else "only_b"
-        if self.usage and not self._score_differs:
-            return "usage"
         if {a.polarity, b.polarity} == {"positive", "negative"}:
             return "sign"
+        if self.usage and not self._score_differs:
+            return "usage"
         if a.ci_low is None or a.ci_high is None or b.ci_low is None or b.ci_high is None:
             return None
         are_apart = a.ci_low > b.ci_high or b.ci_low > a.ci_high

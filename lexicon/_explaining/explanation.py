@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from lexicon._opinions.results import Opinion
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lexicon._base.choices import Polarity
+from lexicon._opinions.results import Opinion
 from lexicon._output.frames import frame_of
 from lexicon._output.markup import colour_of, escaped
 from lexicon._scoring.scoring import Label

@@ -1,7 +1,5 @@
 """The scores of a text's words, by a model or by a dictionary."""
 
-from lexicon._opinions.results import Opinion, opinions_of
-from lexicon._opinions.listing import Listing
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,6 +13,8 @@ from lexicon._corpus.input.chunk import Chunk
 from lexicon._engines.survey import Survey
 from lexicon._explaining.explanation import Explanation, WordScore
 from lexicon._model.scoped import divisors
+from lexicon._opinions.listing import Listing
+from lexicon._opinions.results import Opinion, opinions_of
 from lexicon._scoring.results import scores_of
 from lexicon._scoring.scorers import DictionaryScorer, ModelScorer, Scorer
 from lexicon._scoring.scoring import ScoredRows

@@ -1,161 +1,107 @@
-"""From a spool and a dictionary to findings."""
+"""From a spool and its codebooks to an analysis."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from tempfile import TemporaryFile
 
-import numpy as np
-
-from lexicon._base.arrays import Integers
-from lexicon._corpus.groups import Groups
 from lexicon._dictionary.dictionary import Dictionary
-from lexicon._dictionary.matching import TermIndex
-from lexicon._findings.contrasts import complaint_shares, distinctive_terms
-from lexicon._findings.counting import Counted, Counting, KeyCounts, Quotable
-from lexicon._findings.matched import ClauseReader
-from lexicon._findings.quoting import quotations_of
-from lexicon._findings.results import Findings, GroupTerm, Quotation, Theme
-from lexicon._scoring.scoring import row_numbers
+from lexicon._findings.analysis import Analysis, Cell
+from lexicon._findings.counting.chunks import Counting
+from lexicon._findings.counting.hits import SIDES, Subjects
+from lexicon._findings.counting.picks import Limits, Picks
+from lexicon._findings.counting.totals import Totals
+from lexicon._findings.grouping.codebook import REJECTED, Codebook
+from lexicon._findings.impact import RATING_STEPS, Regression
+from lexicon._findings.quoting import Quotation, Quoter
+from lexicon._findings.rows import Rows
+from lexicon._findings.themes.codebook import ThemeCodebook
+from lexicon._output.tables import Write
 from lexicon._spool.spool import Resources, Spool
 
-ASSIGNMENT_COLUMNS = ["id", "theme", "polarity"]
-_TERMS_LISTED = 8
-_SIDES = ("negative", "neutral", "positive")
-_DIFFERS: dict[int, Literal["higher", "lower"]] = {1: "higher", -1: "lower"}
-
-Assign = Callable[[list[list[Any]]], None]  # Takes the columns of some assignments.
+_SAMPLED_IN_ALL, _LEAST_SAMPLE, _SAMPLE_OF_A_GROUP = 1_000_000, 50, 10
 
 
-def _assignments(counted: Counted, first: int, names: list[str]) -> list[list[Any]]:
-    ids = counted.ids or list(map(str, row_numbers(first, counted.survey).tolist()))
-    rows, themes, sides = counted.document_themes
-    columns = (ids, rows), (names, themes), (_SIDES, sides + 1)
-    return [np.array(values, object)[places].tolist() for values, places in columns]
+@dataclass(frozen=True)
+class Job:
+    dictionary: Dictionary
+    themes: ThemeCodebook
+    findings: Codebook | None = None
+    given: int = 0  # So many of the findings are the user's.
+    evidence: Write | None = None
+    assignments: Write | None = None
+    # Picks the counts that are to have a sample of their documents, with its size.
+    sampled: Callable[[Analysis], Mapping[Cell, int]] | None = None
 
+    def _cells(self, spool: Spool) -> dict[Cell, int]:
+        """Each count's number."""
+        definitions = self.findings.definitions if self.findings else []
+        subjects = [
+            Cell("finding", d.name * (d.status != REJECTED), d.polarity) for d in definitions
+        ]
+        subjects += [Cell("theme", name, side) for name in self.themes.names for side in SIDES]
+        groups = [None, *(spool.groups.names if spool.groups else ())]
+        cells = (Cell(*subject[:3], group) for group in groups for subject in subjects)
+        return {cell: number for number, cell in enumerate(cells)}
 
-def _listed_terms(dictionary: Dictionary, names: list[str]) -> list[str]:
-    families: dict[str, Counter[str]] = defaultdict(Counter)
-    for entry in dictionary.values():
-        if entry.theme:
-            worth = (entry.documents or 1) * (1 if entry.kind == "other" else 3)
-            families[entry.theme.casefold()][entry.family or entry.term] += worth
-    listed = (families[name.casefold()].most_common(_TERMS_LISTED) for name in names)
-    return [", ".join(term for term, _ in terms) for terms in listed]
-
-
-class _Totals:
-    def __init__(self, groups: int, themes: int) -> None:
-        self.documents = np.zeros(groups + 1, np.int64)
-        self.themes = np.zeros((groups + 1, themes, len(_SIDES)), np.int64)
-        self.terms = KeyCounts()
-        self._quotables: dict[int, Quotable] = {}
-
-    def add(self, counted: Counted) -> None:
-        self.documents += counted.documents
-        np.add.at(self.themes.reshape(-1), counted.theme_keys, 1)
-        self.terms.add(counted.term_keys)
-        for key, quotable in counted.quotables.items():
-            if key not in self._quotables or quotable.merit > self._quotables[key].merit:
-                self._quotables[key] = quotable
-
-    def quotables(self) -> dict[tuple[int | None, int, int], Quotable]:
-        """By group, theme and side. The group None is the whole."""
-        found: dict[tuple[int | None, int, int], Quotable] = {}
-        for key, quotable in sorted(self._quotables.items(), key=lambda item: item[1].merit):
-            group, theme, side = map(int, np.unravel_index(key, self.themes.shape))
-            found[group, theme, side] = found[None, theme, side] = quotable
-        return found
-
-
-def _side_to_quote(counts: Integers) -> int:
-    """A complaint, unless those are rare: it is what can be acted on."""
-    negative, _, positive = counts.tolist()
-    return 0 if negative and 3 * negative >= positive else 2 if positive else 1
-
-
-def _group_terms(totals: _Totals, index: TermIndex, groups: Groups) -> Iterator[GroupTerm]:
-    keys, counts = totals.terms.totals()
-    numbers, terms = np.divmod(keys, max(len(index.terms), 1))
-    used = numbers > 0
-    for group, term, documents, share, elsewhere in distinctive_terms(
-        numbers[used] - 1, terms[used], counts[used], totals.documents[1:]
-    ):
-        shares = round(share, 4), round(elsewhere, 4)
-        yield GroupTerm(
-            groups.names[group], index.terms[term], float(index.scores[term]), documents, *shares
+    def run(self, spool: Spool, resources: Resources) -> Analysis:
+        groups, quoter, cells = spool.groups, Quoter.of(spool, resources), self._cells(spool)
+        definitions = self.findings.definitions if self.findings else []
+        subjects = Subjects(len(definitions), len(self.themes.names))
+        sizes = max(_LEAST_SAMPLE, _SAMPLED_IN_ALL // max(subjects.size, 1)), _SAMPLE_OF_A_GROUP
+        limits = Limits(subjects.size, *(sizes if self.sampled else (0, 0)))
+        ratings, lists = (
+            spool.ratings if self.findings else None,
+            (bool(self.evidence), bool(self.assignments)),
         )
+        counting = Counting(quoter, self.themes, self.findings, groups, ratings, limits, *lists)
 
+        def quoted(picks: Picks, wanted: Mapping[Cell, int]) -> dict[Cell, list[Quotation]]:
+            numbers = {cells[cell]: cell for cell in wanted if cell in cells}
+            found = quoter.quotations(
+                picks.of_cells({n: wanted[cell] for n, cell in numbers.items()})
+            )
+            return {numbers[number]: quotations for number, quotations in found.items()}
 
-def find(
-    dictionary: Dictionary, spool: Spool, resources: Resources, assign: Assign | None = None
-) -> Findings:
-    reader, groups = ClauseReader.of(dictionary, spool, resources), spool.groups
-    counting, names = (
-        Counting(spool.workspace, reader, groups, assign is not None),
-        reader.codebook.names,
-    )
-    totals, first = _Totals(len(groups.names) if groups else 0, len(names)), 1
-    with resources.progress.bar("Themes", len(spool.names), "chunk") as advance:
-        for counted in resources.runner.map(counting, spool.counted_names):
-            totals.add(counted)
-            if assign:
-                assign(_assignments(counted, first, names))
-            first += counted.survey.rows + len(counted.survey.skipped)
-            advance(1)
-
-    whole, terms, quotables = (
-        totals.themes.sum(axis=0),
-        _listed_terms(dictionary, names),
-        totals.quotables(),
-    )
-    order = sorted(
-        np.flatnonzero(whole.any(axis=1)).tolist(), key=lambda t: (-whole[t, 0], -whole[t].sum())
-    )
-    wanted = (
-        quotable
-        for (group, theme, side), quotable in quotables.items()
-        if group is None or side == _side_to_quote(totals.themes[group, theme])
-    )
-    quoted = quotations_of(wanted, reader.annotations, spool.shown)
-    quotations = {key: quoted.get(quotable, Quotation()) for key, quotable in quotables.items()}
-
-    def row(theme: int, group: int | None, *more: Any) -> Theme:
-        counts = whole[theme] if group is None else totals.themes[group, theme]
-        size = totals.documents.sum() if group is None else totals.documents[group]
-        example = quotations.get((group, theme, _side_to_quote(counts)), Quotation()).text
-        share, (negative, _, positive) = float(counts.sum() / max(size, 1)), counts.tolist()
-        figures = int(counts.sum()), round(share, 4), positive, negative
-        return Theme(names[theme], *figures, terms[theme], example, *more)
-
-    of_whole = {
-        (names[t], _SIDES[s]): q for (group, t, s), q in quotations.items() if group is None
-    }
-    found = Findings(
-        int(totals.documents.sum()),
-        [row(t, None) for t in order],
-        of_whole,
-        dictionary._sides,
-        reader,
-    )
-    if not groups:
-        return found
-    *shares, differs = complaint_shares(totals.themes[1:, :, 0], totals.documents[1:])
-    figures = np.round(np.stack(shares, axis=-1), 4).tolist()
-    sizes = dict(zip(groups.names, totals.documents[1:].tolist(), strict=True))
-    by_group = [
-        row(t, g + 1, groups.names[g], *figures[g][t], _DIFFERS.get(differs[g, t]))
-        for t in order
-        for g in (
-            range(len(sizes))
-            if groups.period
-            else np.argsort(-shares[0][:, t], kind="stable").tolist()
+        with (
+            TemporaryFile(dir=spool.workspace.folder) as draft,
+            resources.progress.bar("Counting", len(spool.names), "chunk") as advance,
+        ):
+            totals = Totals(
+                max(len(groups.names) if groups else 0, 1), subjects, limits, Regression(draft)
+            )
+            for counted in resources.runner.map(counting, range(len(spool.names))):
+                totals.add(counted)
+                if self.evidence:
+                    self.evidence(counted.evidence)
+                if self.assignments:
+                    self.assignments(counted.assignments)
+                advance(1)
+            examples = {
+                cell: found[0]
+                for cell, found in quoted(totals.best, dict.fromkeys(cells, 1)).items()
+            }
+            rows = Rows(totals, groups if groups and groups.names else None, examples)
+            findings, findings_by_group = rows.findings(definitions, self.themes.names, self.given)
+        themes, themes_by_group = rows.themes(self.dictionary, self.themes.names)
+        tallies = dict(zip(SIDES[::2], totals.opinions[::2].tolist(), strict=True))
+        rated, counts = int(totals.rated[:, -1].sum()), totals.sizes.sum(axis=1).tolist()
+        analysis = Analysis(
+            documents=sum(counts),
+            findings=findings,
+            themes=themes,
+            examples=examples,
+            samples={},
+            opinions={side: sum(both) for side, both in tallies.items()},
+            unjoined={side: both[1] for side, both in tallies.items()},
+            sides=self.dictionary._sides,
+            mean_rating=int(totals.ratings[:, -1].sum()) / rated / RATING_STEPS if rated else None,
+            column=groups.column if groups else None,
+            period=groups.period if groups else None,
+            sizes={g: n for g, n in zip(groups.names if groups else (), counts, strict=False) if n},
+            findings_by_group=findings_by_group,
+            themes_by_group=themes_by_group,
+            group_terms=[*rows.group_terms(self.themes.index)],
         )
-        if totals.documents[g + 1]
-    ]
-    return found._replace(
-        column=groups.column,
-        period=groups.period,
-        sizes={name: size for name, size in sizes.items() if size},
-        by_group=by_group,
-        group_terms=list(_group_terms(totals, reader.codebook.index, groups)),
-    )
+        if self.sampled:
+            return analysis._replace(samples=quoted(totals.sampled, self.sampled(analysis)))
+        return analysis

@@ -12,17 +12,16 @@ from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Integers, Truths, firsts_of
 from lexicon._base.personal_data import with_short_masks
 from lexicon._base.visible import visible
-from lexicon._findings.matched import ClauseReader, around
 from lexicon._findings.quoting import SPACE
-from lexicon._running.workspace import Workspace
+from lexicon._findings.said import Said
+from lexicon._findings.themes.codebook import ThemeCodebook
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
-from lexicon._spool.spooled import SpooledChunk
 
 PER_SIDE = 3
 _CONTEXT, _LEAST_CONTEXT = 14, 4  # Words on each side.
 _LONGEST_PIECE = 60
-_FAINT, _CLEAR = 0.25, 1.0
+_SURE, _CLEAR = 1.5, 0.5  # The scores of an opinion, and of a sentence.
 
 Slot = tuple[str, bool]  # A term, and whether the passages read positive.
 
@@ -36,9 +35,8 @@ class Passage:
     scores: Floats
     term: range  # Among its own words.
     place: str = ""
-    pieces: list[str] = field(
-        default_factory=list
-    )  # What stands between words, and words, in turn.
+    # What stands between words, and words, in turn.
+    pieces: list[str] = field(default_factory=list)
 
     def cut(self, text: str, starts: Ids, ends: Ids) -> None:
         """The offsets are those of its document's tokens."""
@@ -74,45 +72,41 @@ def _scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
 class _Drawing:
     """A passage's draw is a hash of its words, so the lowest are a sample without repeats."""
 
-    workspace: Workspace
-    reader: ClauseReader
+    annotations: Annotations
+    codebook: ThemeCodebook
     is_wanted: Truths
     cut_offs: NDArray[np.uint64]  # Of each slot. They only spare work.
 
     def __call__(self, name: str) -> tuple[Integers, list[tuple[int, Passage]]]:
-        chunk, codebook = SpooledChunk.read(self.workspace.folder / name), self.reader.codebook
-        clauses, index = self.reader.read(name, chunk), codebook.index
-        found, totals = clauses.found, clauses.by_clause
+        said, index = Said(self.annotations, name), self.codebook.index
+        chunk, (batch, found) = said.chunk, self.codebook.matches(said.chunk)
         wanted = self.is_wanted[found.terms]
-        at, terms, rows = found.positions[wanted], found.terms[wanted], clauses.rows[wanted]
+        at, terms, rows = (
+            found.positions[wanted],
+            found.terms[wanted],
+            found.documents(batch)[wanted],
+        )
         ends, side = at + np.diff(index.offsets)[terms], np.sign(index.scores[terms])
-        (first, last), (start, stop) = (
-            around(clauses.starts_sentence, at),
-            around(clauses.starts_clause, at),
-        )
+        (first, last), scores = said.sentences(at), chunk.scores / np.float32(_native.SCORE_SCALE)
 
-        # A use is on the other side only if it reads so itself: "no leaks", but not "a great pan,
-        # though it leaks".
-        scores = (
-            clauses.scores
-            if codebook.model_voice
-            else chunk.scores / np.float32(_native.SCORE_SCALE)
-        )
-        read = np.insert(clauses.scores.cumsum(dtype=np.float64), 0, 0)
+        # A use is on the other side only if both the tagger and the model read it so: "no leaks",
+        # but neither "a great pan, though it leaks" nor "don't waste your money".
         is_negated, is_polar = found.negators[wanted] >= 0, index.is_polar[terms]
-        company = totals[last] - totals[first] - (totals[ends] - totals[at])
-        most = np.where(codebook.is_opinion[terms], -_FAINT, _FAINT)
-        is_read_against = (read[ends] - read[at]) * side < most
-        is_against = (totals[stop] - totals[start]) * side < 0
-        is_against &= is_negated | (is_read_against & (company * side < -_CLEAR))
-        is_positive = np.where(is_polar, (side > 0) ^ is_against, totals[last] > totals[first])
+        tagged = np.append(said.opinions.scores, 0)[said.opinions.covering(at, ends)] * side
+        sentence = said.model_scores(first, last)
+        is_against = (tagged < -_SURE) & (sentence * side < -_CLEAR)
+        is_against &= is_negated | (said.model_scores(at, ends) * side < _CLEAR)
+        if not self.codebook.is_sentiment:
+            is_against = is_negated
+        is_negated &= tagged <= 0
+        is_positive = np.where(is_polar, (side > 0) ^ is_against, sentence > 0)
         slots, is_clear = 2 * terms + is_positive, ~is_polar | is_against | ~is_negated
 
         starts = np.maximum(at - np.clip(at - first, _LEAST_CONTEXT, _CONTEXT), chunk.offsets[rows])
         stops = np.minimum(
             ends + np.clip(last - ends, _LEAST_CONTEXT, _CONTEXT), chunk.offsets[rows + 1]
         )
-        hashes = np.insert(_scrambled(clauses.words.astype(np.uint64)).cumsum(), 0, 0)
+        hashes = np.insert(_scrambled(batch.ids.astype(np.uint64)).cumsum(), 0, 0)
         draws = _scrambled(hashes[stops] - hashes[starts] + terms.astype(np.uint64))
         best = np.flatnonzero((draws < self.cut_offs[slots]) & is_clear)
         best = best[np.unique(draws[best], return_index=True)[1]]
@@ -154,13 +148,14 @@ def _cut_all(passages: list[Passage], spool: Spool, annotations: Annotations) ->
 
 
 def sample_passages(
-    reader: ClauseReader, wanted: Collection[str], spool: Spool, resources: Resources
+    codebook: ThemeCodebook, wanted: Collection[str], spool: Spool, resources: Resources
 ) -> Passages:
-    index, kept = reader.codebook.index, defaultdict[int, list[Passage]](list)
+    index, kept = codebook.index, defaultdict[int, list[Passage]](list)
     cut_offs = np.full(2 * len(index.terms), np.iinfo(np.uint64).max, np.uint64)
     is_wanted = np.array([term in wanted for term in index.terms], bool)
     uses = np.zeros(len(cut_offs), np.int64)
-    drawing = _Drawing(spool.workspace, reader, is_wanted, cut_offs)
+    annotations = Annotations(spool.workspace, resources.model)
+    drawing = _Drawing(annotations, codebook, is_wanted, cut_offs)
     with resources.progress.bar("Passages", len(spool.counted_names), "chunk") as advance:
         for counts, passages in resources.runner.map(drawing, spool.counted_names):
             uses += counts
@@ -170,8 +165,6 @@ def sample_passages(
                     if len(kept[slot]) == PER_SIDE:
                         cut_offs[slot] = kept[slot][-1].draw
             advance(1)
-    _cut_all(
-        [passage for passages in kept.values() for passage in passages], spool, reader.annotations
-    )
+    _cut_all([passage for passages in kept.values() for passage in passages], spool, annotations)
     slots = {slot: (index.terms[slot // 2], bool(slot % 2)) for slot in sorted(kept)}
     return Passages({slots[s]: kept[s] for s in slots}, {slots[s]: int(uses[s]) for s in slots})

@@ -1,16 +1,17 @@
-"""What people praise and complain of."""
+"""Findings and themes as lists, and as files."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING
 
 from lexicon._base.arguments import path_of
-from lexicon._base.choices import PathLike, Period
-from lexicon._findings.matched import ClauseReader
+from lexicon._base.choices import PathLike
+from lexicon._findings.analysis import THEME_COLUMNS, Analysis, Finding, Theme
+from lexicon._findings.grouping.codebook import CHECKED, check_of, is_edited_codebook
 from lexicon._output.edits import keep_edits, rows_in
 from lexicon._output.files import check_output
 from lexicon._output.frames import frame_of
@@ -19,80 +20,45 @@ from lexicon._output.tables import Table, table_of, write_table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+CODEBOOK_CURE = "pass it as `codebook` to count by it, "
 
-@dataclass(frozen=True, slots=True)
-class Theme:
-    """A theme: the `documents` that speak of it, their `share`, and how many praise or complain.
 
-    With groups there is one for each `group`. Its `complaint_share` of the group's documents is
-    shrunk towards the whole, and `differs` says if it is really higher or lower than the others'.
+def finding_columns(analysis: Analysis) -> list[str]:
+    absent = ["rating", "impact", "impact_low", "impact_high"] * (analysis.mean_rating is None)
+    absent += ["group", "differs"] * (not analysis.column) + ["trend"] * (not analysis.period)
+    return [field.name for field in fields(Finding) if field.name not in absent]
 
-    >>> theme = lexicon.themes("examples/reviews.csv")[0]
-    >>> theme.negative <= theme.documents
-    True
+
+class Findings(list[Finding]):
+    """A `Finding` for each complaint and then each praise, the commonest first; with groups, for
+    each group too. `unjoined` has, by polarity, the number of opinions that join none.
+
+    >>> lexicon.findings("examples/reviews.csv").to_frame().columns[:3].tolist()
+    ['finding', 'polarity', 'theme']
     """
 
-    theme: str
-    documents: int
-    share: float
-    positive: int
-    negative: int
-    terms: str
-    example: str
-    group: str | None = None
-    complaint_share: float | None = None
-    ci_low: float | None = None
-    ci_high: float | None = None
-    differs: Literal["higher", "lower"] | None = None
+    def __init__(self, analysis: Analysis, inputs: list[Path]) -> None:
+        super().__init__(analysis.findings_by_group if analysis.column else analysis.findings)
+        self.unjoined = analysis.unjoined
+        self._analysis, self._inputs = analysis, inputs
 
+    def _table(self) -> Table:
+        names, columns = table_of(self, finding_columns(self._analysis))
+        rows = [(*(getattr(each, name) or "" for name in CHECKED),) for each in self]
+        count = len({*rows})
+        checks = {row: check_of(row, count) for row in {*rows}}
+        return Table([*names, "check"], [*columns, [*map(checks.__getitem__, rows)]])
 
-@dataclass(frozen=True, slots=True)
-class GroupTerm:
-    """A polar term, with its inflections, that a group's documents use more than the others do.
+    def to_frame(self) -> DataFrame:
+        """A pandas frame with the columns of the CSV file."""
+        return frame_of(self, finding_columns(self._analysis))
 
-    >>> texts = ["The lid leaks", "A sturdy pan"] * 20
-    >>> found = lexicon.themes(texts, by=["A", "B"] * 20, keep_duplicates=True).group_terms
-    >>> [(each.group, each.share) for each in found if each.term == "leaks"]
-    [('A', 1.0)]
-    """
-
-    group: str
-    term: str
-    score: float
-    documents: int
-    share: float
-    share_elsewhere: float
-
-
-THEME_COLUMNS = [field.name for field in fields(Theme)]
-GROUP_COLUMNS = [field.name for field in fields(GroupTerm)]
-
-
-class Quotation(NamedTuple):
-    text: str = ""
-    place: str = ""
-
-
-class Findings(NamedTuple):
-    documents: int  # That were counted.
-    whole: list[Theme]
-    quotations: dict[tuple[str, str], Quotation]  # By theme and side.
-    sides: dict[str, str]
-    reader: ClauseReader
-    column: str | None = None
-    period: Period | None = None
-    sizes: dict[str, int] | None = None  # Of the groups.
-    by_group: list[Theme] | None = None
-    group_terms: list[GroupTerm] | None = None
-
-    @property
-    def verbs(self) -> dict[str, str]:
-        """What the documents of each side are called."""
-        is_named = self.sides["negative"] != "negative"
-        return self.sides if is_named else {"positive": "praise", "negative": "complaints"}
-
-    def group_table(self) -> Table:
-        return table_of(self.group_terms or [], GROUP_COLUMNS)
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write CSV, or the format that the name ends in. `force` replaces an edited file too."""
+        path = path_of("path", path)
+        check_output(path, self._inputs)
+        keep_edits(path, force, is_edited_codebook, CODEBOOK_CURE)
+        write_table(path, self._table())
 
 
 class Themes(list[Theme]):
@@ -104,13 +70,15 @@ class Themes(list[Theme]):
     ['theme', 'documents', 'share']
     """
 
-    def __init__(self, findings: Findings, inputs: list[Path]) -> None:
-        super().__init__(findings.whole if findings.by_group is None else findings.by_group)
-        self.group_terms = findings.group_terms or []
-        self._findings, self._inputs = findings, inputs
+    def __init__(self, analysis: Analysis, inputs: list[Path]) -> None:
+        super().__init__(analysis.themes_by_group if analysis.column else analysis.themes)
+        self.group_terms = analysis.group_terms
+        self._analysis, self._inputs = analysis, inputs
 
     def _columns(self) -> list[str]:
-        return THEME_COLUMNS[: None if self._findings.column else THEME_COLUMNS.index("group")]
+        if self._analysis.period:
+            return THEME_COLUMNS
+        return THEME_COLUMNS[: THEME_COLUMNS.index("trend" if self._analysis.column else "group")]
 
     def _table(self) -> Table:
         return table_of(self, self._columns())

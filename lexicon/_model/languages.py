@@ -24,19 +24,6 @@ ALIASES = {
     "ary": "ar",
     "arz": "ar",
 }
-# Words such as "but", which start a clause though no comma stands before them.
-_CONTRASTS = (
-    "ar لكن ولكن, bg но обаче, ca però, cs ale však, da men, de aber jedoch allerdings sondern, "
-    "el αλλά όμως, en but however although though whereas except, es pero aunque sino, "
-    "et aga kuid, fa اما ولی, fi mutta, fr mais cependant, gl pero, gu પણ પરંતુ, he אבל אך, "
-    "hi लेकिन मगर परंतु, "
-    "hr ali, hu de viszont, hy բայց, id tapi tetapi namun, it ma però, ja しかし けど けれど, "
-    "ka მაგრამ, ko 하지만 그러나 그런데, lt bet tačiau, lv bet, mk но, mr पण परंतु, ms tapi tetapi, "
-    "nl maar, no men, pl ale jednak, pt mas porém, ro dar însă, ru но однако зато хотя, sk ale, "
-    "sl ampak vendar, sq por, sr али ali, sv men, th แต่, tr ama fakat ancak, uk але проте, "
-    "ur لیکن مگر, vi nhưng, zh 但 但是 不过 可是 不過"
-)
-CONTRASTS = {item[:2]: item[3:] for item in _CONTRASTS.split(", ")}
 
 
 def language_code(given: object) -> str:

@@ -51,7 +51,9 @@ class Listing:
             [b and text[a:b] for text, a, b in zip(texts, *theirs, strict=True)],
             [text[a:b] for text, a, b in zip(texts, *own, strict=True)],
             np.where(found.scores > 0, "positive", "negative").tolist(),
-            (np.sign(found.scores) * np.abs(found.scores).astype(float).round(2).clip(0.01)).tolist(),
+            (
+                np.sign(found.scores) * np.abs(found.scores).astype(float).round(2).clip(0.01)
+            ).tolist(),
             *theirs,
             *own,
         ]

@@ -53,6 +53,16 @@ def table_of(rows: Iterable[object], names: Sequence[str]) -> Table:
     return Table(names, [list(map(attrgetter(name), held)) for name in names])
 
 
+def kept_names(taken: Sequence[str], kept: Sequence[str]) -> list[str]:
+    """A kept column whose name is taken, such as "label", becomes "input_label"."""
+    names = [*taken]
+    for name in kept:
+        while name.casefold() in map(str.casefold, names):
+            name = f"input_{name}"
+        names.append(name)
+    return names[len(taken) :]
+
+
 def number_cell(value: object) -> str:
     if isinstance(value, float):
         rounded = f"{value:.4f}"

@@ -8,8 +8,12 @@ from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, columns_read
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
+from lexicon._findings.analysis import Analysis
+from lexicon._findings.pairs import Pair
 from lexicon._findings.passages import Passage, Passages
-from lexicon._findings.results import Findings
+from lexicon._findings.said import main_language
+from lexicon._report.selection import PASSAGES_OF_A_COUNT
+from lexicon._report.writing import Writing
 from lexicon._spool.account import Account, what_was_set_aside
 from lexicon._spool.spool import Spool
 
@@ -22,16 +26,20 @@ MEANINGS = {
     "zero, the term is called neutral.",
     "specificity": "High for opinions that are common here and rare in other text: this field's "
     "own words.",
-    "share": "The part of all documents that speak of a theme in that way. A document may speak of "
-    "several themes.",
-    "group share": "The part of a group's documents with {negative} on a theme. Small groups are "
-    "drawn towards the whole. Higher and lower mark what is more than chance.",
+    "share": "The part of all documents that say it, with the range that the true share lies in, "
+    "with 95% certainty. A document may say several things.",
+    "impact": "How far the mean rating would rise without a complaint, or fall without a praise, "
+    "allowing for all other findings. It is an association, and no proof of a cause.",
+    "group share": "The part of a group's documents that say it. For themes, small groups are drawn "
+    "towards the whole. Higher, lower, rising and falling mark what is more than chance, also among "
+    "documents of like length.",
 }
 
 
 class Contents(NamedTuple):
     dictionary: Dictionary
-    findings: Findings
+    analysis: Analysis
+    pairs: list[Pair]
     entries: list[Entry]  # The most interesting first.
     explained: int  # So many of them have passages.
     passages: Passages
@@ -39,6 +47,9 @@ class Contents(NamedTuple):
     facts: dict[str, str]
     corpus_hash: str
     account: Account
+    writing: Writing
+    rating_unit: str
+    passages_of_a_count: int = PASSAGES_OF_A_COUNT
 
     @property
     def overrides(self) -> dict[str, float | None]:
@@ -49,7 +60,7 @@ class Contents(NamedTuple):
     def meaning(self, figure: str) -> str:
         level = self.dictionary.record.get("settings", {}).get("significance")
         level = 1 - (level if isinstance(level, float) else 0.05)
-        return MEANINGS[figure].format(**self.findings.verbs, level=f"{100 * level:g}%")
+        return MEANINGS[figure].format(**self.analysis.verbs, level=f"{100 * level:g}%")
 
     def passages_of(self, entry: Entry) -> list[Passage]:
         """Those on its own side first."""
@@ -74,6 +85,18 @@ def _named(files: Sequence[str]) -> str:
     return ", ".join(names) + f" and {len(files) - 3:,} more files" * (len(files) > 3)
 
 
+def _origin(corpus: dict[str, Any], spool: Spool) -> str:
+    if not corpus:
+        return "Its origin is not recorded"
+    files = _named([*map(str, corpus.get("files") or ["texts in memory"])])
+    is_same = corpus.get("sha256") == spool.sha256
+    source = "this corpus" if is_same else f"another corpus, {files}"
+    if not corpus.get("labels"):
+        return f"Built from {source}, with no labels"
+    column = f" in {corpus['label_column']!r}" if corpus.get("label_column") else ""
+    return f"Built from {source}, with its labels{column}: {corpus['labels']}"
+
+
 def _facts(record: dict[str, Any], documents: Documents, name: str, spool: Spool) -> dict[str, str]:
     survey, file, corpus = spool.survey, spool.survey.models[0].file, record.get("corpus", {})
     built_with = record.get("model") or {"name": file.file_name, "sha256": file.sha256}
@@ -83,7 +106,7 @@ def _facts(record: dict[str, Any], documents: Documents, name: str, spool: Spool
         if value
     )
     read = [f"text from {names}" for names in columns_read(documents, "text")]
-    read += [f"labels from {corpus['label_column']!r}"] if corpus.get("label_column") else []
+    read += [f"ratings from {name!r}" for name in columns_read(documents, "label")]
     read += [f"groups from {spool.groups.column!r}"] if spool.groups else []
     return {
         "Corpus": f"{name}: {survey.tokens:,} words",
@@ -91,7 +114,7 @@ def _facts(record: dict[str, Any], documents: Documents, name: str, spool: Spool
         "Columns": "; ".join(read) or "None: the documents are plain text",
         "Languages": survey.languages.summary() or "Not looked for",
         "Set aside": what_was_set_aside(spool.set_aside) or "No repeated record or boilerplate",
-        "Labels": str(corpus.get("labels") or ("None were used" if record else "Not recorded")),
+        "Dictionary": _origin(corpus, spool),
         "Model": f"{built_with.get('name')} (SHA-256 {str(built_with.get('sha256'))[:12]})",
         "Highlights": f"By {file.file_name}, which knows {survey.coverage:.0%} of the words",
         "Settings": "; ".join(settings) or "Not recorded",
@@ -108,7 +131,8 @@ def listed_entries(dictionary: Dictionary) -> tuple[list[Entry], int]:
 
 def contents_of(
     dictionary: Dictionary,
-    findings: Findings,
+    analysis: Analysis,
+    pairs: list[Pair],
     passages: Passages,
     documents: Documents,
     spool: Spool,
@@ -125,7 +149,8 @@ def contents_of(
     facts = _facts(dictionary.record, documents, name, spool)
     return Contents(
         dictionary,
-        findings,
+        analysis,
+        pairs,
         entries,
         explained,
         passages,
@@ -133,4 +158,6 @@ def contents_of(
         facts,
         spool.sha256,
         spool.account(),
+        Writing.of([main_language(spool), *spool.survey.languages.shares]),
+        "stars" if 1 < max((spool.ratings or {}).values(), default=0) <= 5 else "points",
     )

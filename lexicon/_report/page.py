@@ -11,23 +11,25 @@ from lexicon._dictionary.entry import Entry
 from lexicon._findings.passages import PER_SIDE
 from lexicon._output.markup import escaped, page, stylesheet
 from lexicon._report.contents import MEANINGS, Contents
-from lexicon._report.findings_view import groups_section, themes_section
+from lexicon._report.findings_view import findings_section, themes_section
+from lexicon._report.groups_view import groups_section
+from lexicon._report.writing import Writing
 
 _BARS = 12
-_SCRIPTS = ("common", "corrections", "search", "evidence", "plot", "table", "start")
+_SCRIPTS = "common search tables corrections codebook terms counts panel plot table start"
 
 
 def _asset(name: str) -> str:
     return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")
 
 
-def _bar(entry: Entry, widest: float) -> str:
+def _bar(entry: Entry, widest: float, writing: Writing) -> str:
     interval, term = "", escaped(entry.term)
     if entry.ci_low is not None and entry.ci_high is not None and entry.ci_low < entry.ci_high:
         near, far = sorted((abs(entry.ci_low), abs(entry.ci_high)))
         interval = f'<i style="left:{near / widest:.1%};width:{(far - near) / widest:.1%}"></i>'
     return (
-        f'<li><button data-term="{term}"><bdi>{term}</bdi><span class="bar {entry.polarity}">'
+        f'<li><button data-term="{term}">{writing.name(entry.term)}<span class="bar {entry.polarity}">'
         f'<b style="width:{abs(entry.score) / widest:.1%}"></b>{interval}</span>'
         f"<span>{entry.score:+.1f}</span></button></li>"
     )
@@ -38,7 +40,7 @@ def _bars(contents: Contents) -> dict[str, str]:
     shown = [entry for entries in lists.values() for entry in entries]
     widest = max((abs(x or 0) for e in shown for x in (e.score, e.ci_low, e.ci_high)), default=0)
     return {
-        f"most_{name}": "".join(_bar(e, widest or 1) for e in entries)
+        f"most_{name}": "".join(_bar(e, widest or 1, contents.writing) for e in entries)
         or "<li>None stands out.</li>"
         for name, entries in lists.items()
     }
@@ -58,18 +60,22 @@ def _left_out(contents: Contents) -> str:
 
 
 def report_page(contents: Contents, data: str) -> str:
-    script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
     allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    findings, facts = contents.findings, contents.facts | {"Left out": _left_out(contents)}
+    analysis, facts = contents.analysis, contents.facts | {"Left out": _left_out(contents)}
     account = contents.account
     body = Template(_asset("report.html")).substitute(
         _bars(contents)
         | {figure: escaped(contents.meaning(figure)) for figure in MEANINGS}
-        | {side: escaped(name) for side, name in findings.sides.items()},
+        | {side: escaped(name) for side, name in analysis.sides.items()},
         title=escaped(contents.title),
         size=f"{len(contents.dictionary):,}",
-        documents=f"{findings.documents:,}",
+        documents=f"{analysis.documents:,}",
         set_aside=f" (rows: {account})" * (account.read > account.counted),
+        rating=f", with a mean rating of {analysis.mean_rating:.2f}"
+        if analysis.mean_rating
+        else "",
+        findings=findings_section(contents),
         themes=themes_section(contents),
         groups=groups_section(contents),
         facts="".join(f"<dt>{name}</dt><dd>{escaped(said)}</dd>" for name, said in facts.items()),

@@ -3,17 +3,116 @@
 import base64
 import gzip
 import json
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from lexicon._base.percentages import percent
+from lexicon._base.visible import visible
 from lexicon._dictionary.entry import Entry
+from lexicon._findings.analysis import Cell, Finding, Theme
 from lexicon._findings.passages import Passage
+from lexicon._findings.quoting import Quotation
 from lexicon._report.contents import MEANINGS, Contents
+from lexicon._report.findings_view import interval
 from lexicon._report.page import report_page
+from lexicon._report.period_chart import caption
+from lexicon._report.selection import compared
 
 MOST_BYTES = 4_800_000
-_STRONGEST_SHADE = 9
+_STRONGEST_SHADE, _TARGETS_OF_A_TERM = 9, 20
+
+
+def _quoted(quotation: Quotation) -> list[Any]:
+    pieces = [(visible(piece), role) for piece, role in quotation.pieces]
+    return [visible(quotation.id), visible(quotation.place), *chain.from_iterable(pieces)]
+
+
+def _counts(contents: Contents) -> dict[str, Any]:
+    """Every figure comes ready to show, so that the page cannot round otherwise than the files."""
+    analysis, most = contents.analysis, contents.passages_of_a_count
+    findings, themes, groups = compared(analysis)
+    shown = {*groups}
+
+    def passages(cell: Cell) -> list[Any]:
+        return [
+            *map(_quoted, analysis.samples.get(cell, [])[: -(-most // 5) if cell.group else most])
+        ]
+
+    def figures(f: Finding) -> list[str]:
+        said = [
+            f"{f.documents:,} documents say it: {percent(f.share)} of all ({interval(f.ci_low, f.ci_high)})."
+        ]
+        if f.rating is not None:
+            said.append(
+                f"Their mean rating is {f.rating:.2f}, and that of all {analysis.mean_rating:.2f}."
+            )
+        if f.impact is not None:
+            said.append(f"Impact {f.impact:+.3f} ({f.impact_low:+.3f} to {f.impact_high:+.3f}).")
+        return said
+
+    def of_theme(theme: Theme, side: str) -> list[Any]:
+        count = getattr(theme, side)
+        return [
+            count,
+            percent(round(count / analysis.documents, 4)),
+            passages(Cell("theme", theme.theme, side)),
+        ]
+
+    return {
+        "findings": [
+            [
+                f.finding,
+                f.polarity,
+                f.theme,
+                f.wordings,
+                f.more_wordings,
+                f.status,
+                f.documents,
+                figures(f),
+                passages(Cell("finding", f.finding, f.polarity)),
+            ]
+            for f in analysis.findings
+        ],
+        "themes": [
+            [
+                t.theme,
+                t.documents,
+                percent(t.share),
+                {side: of_theme(t, side) for side in analysis.sides},
+            ]
+            for t in analysis.themes
+        ],
+        "series": [
+            [
+                *s.cell[:3],
+                caption(s) if analysis.period else "",
+                [
+                    [
+                        p.group,
+                        p.size,
+                        p.documents,
+                        percent(p.share),
+                        interval(p.low, p.high),
+                        p.differs,
+                        passages(s.cell._replace(group=p.group)),
+                    ]
+                    for p in s.points
+                    if p.group in shown
+                ],
+            ]
+            for s in findings + themes
+        ],
+    }
+
+
+def _targets(contents: Contents) -> list[Any]:
+    by_term: dict[str, list[Any]] = {}
+    for pair in contents.pairs:
+        if len(own := by_term.setdefault(pair.term, [])) < _TARGETS_OF_A_TERM:
+            own.append([pair.target, pair.polarity, pair.score, pair.documents])
+    return [*by_term.items()]
 
 
 def _packed(contents: Contents) -> str:
@@ -36,18 +135,14 @@ def _packed(contents: Contents) -> str:
         slots = (term, True), (term, False)
         return [term, *([uses.get(s, 0), list(map(shown, sampled.get(s, [])))] for s in slots)]
 
-    findings = contents.findings
-    data = {
+    analysis = contents.analysis
+    data = _counts(contents) | {
         "terms": list(map(row, sorted(contents.entries, key=lambda entry: entry.rank))),
         "passages": [of_sides(entry.term) for entry in contents.entries[: contents.explained]],
-        "themes": [
-            [t.theme, t.documents, t.positive, t.negative]
-            + [findings.quotations.get((t.theme, side)) for side in ("positive", "negative")]
-            for t in findings.whole
-        ],
-        "documents": findings.documents,
-        "sides": findings.sides,
-        "verbs": findings.verbs,
+        "targets": _targets(contents),
+        "sides": analysis.sides,
+        "verbs": analysis.verbs,
+        "writing": contents.writing._asdict(),
         "meanings": {figure: contents.meaning(figure) for figure in MEANINGS},
         "overrides": list(overrides.items()),
         "corpus": contents.corpus_hash,
@@ -63,5 +158,7 @@ def page_of(contents: Contents) -> str:
             return page
         listed = listed * 9 // 10 if contents.explained < 3000 else listed
         contents = contents._replace(
-            entries=contents.entries[:listed], explained=contents.explained * 3 // 4
+            entries=contents.entries[:listed],
+            explained=contents.explained * 2 // 3,
+            passages_of_a_count=contents.passages_of_a_count * 2 // 3,
         )

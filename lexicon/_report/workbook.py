@@ -3,8 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
-from lexicon._findings.results import Findings, Quotation
+from lexicon._findings.analysis import Analysis, Cell, Finding
+from lexicon._findings.pairs import PAIR_COLUMNS
+from lexicon._findings.quoting import OPINION, TARGET, Quotation
+from lexicon._findings.results import finding_columns
 from lexicon._output.sheets import MOST_ROWS, Look, Sheet, new_workbook
+from lexicon._output.tables import table_of
 from lexicon._report.contents import MEANINGS, Contents
 
 _COLOURS = {"positive": "#0072B2", "negative": "#D55E00"}
@@ -16,7 +20,12 @@ _LOOKS = {
     **dict.fromkeys(["documents", "occurrences", "group's documents"], _COUNT),
     **dict.fromkeys(["share", "share elsewhere", "from", "to"], _SHARE),
     **dict.fromkeys(["score", "ci_low", "ci_high"], _SCORE),
-    **dict.fromkeys(["its terms", "quotation", "value"], _PROSE),
+    **dict.fromkeys(["its terms", "quotation", "value", "wordings", "example"], _PROSE),
+    **dict.fromkeys(
+        ["impact", "impact_low", "impact_high"], (12, {"num_format": "+0.000;-0.000;0"})
+    ),
+    **dict.fromkeys(["finding", "opinion", "target", "place"], (24, {})),
+    "rating": (10, {"num_format": "0.00"}),
     "specificity": (12, {"num_format": "0.00"}),
     "correction": (12, {"bg_color": "#FFF8DC"}),
     "passage": (110, {}),
@@ -28,17 +37,52 @@ _HOW_TO_CORRECT = (
     "In the correction column of Terms, type your own score, or positive, negative, neutral or "
     "remove. Save, and run lexicon build again with --overrides and this file."
 )
+_HOW_TO_GET_ALL = (
+    "Evidence has a row for each document of each finding; where its column held says sample, a "
+    "random sample of them. lexicon findings with --evidence writes all."
+)
 
 
-def _themes(book: Any, findings: Findings) -> None:
+def _findings(book: Any, title: str, rows: list[Finding], analysis: Analysis) -> None:
+    names = [name for name in finding_columns(analysis) if name != "more_wordings"]
+    looks = _LOOKS | dict.fromkeys(["ci_low", "ci_high"], _SHARE)
+    with Sheet(book, title, names, looks) as sheet:
+        sheet.add(zip(*table_of(rows, names).columns, strict=True))
+
+
+def _evidence(book: Any, analysis: Analysis) -> None:
+    names = ["finding", "polarity", "id", "opinion", "target", "passage", "place", "held"]
+    with Sheet(book, "Evidence", names, _LOOKS) as sheet:
+        for each in analysis.findings:
+            sample = analysis.samples.get(Cell("finding", each.finding, each.polarity), [])
+            held = "sample" if len(sample) < each.documents else "all"
+            sheet.add(
+                [
+                    each.finding,
+                    each.polarity,
+                    q.id,
+                    q.marked(OPINION),
+                    q.marked(TARGET),
+                    q.text,
+                    q.place,
+                    held,
+                ]
+                for q in sample
+            )
+
+
+def _themes(book: Any, analysis: Analysis) -> None:
     sides = "negative", "positive"
-    counts = [f"documents: {findings.verbs[side]}" for side in sides]
-    quotes = [f"quotation: {findings.verbs[side]}" for side in sides]
+    counts = [f"documents: {analysis.verbs[side]}" for side in sides]
+    quotes = [f"quotation: {analysis.verbs[side]}" for side in sides]
     names = ["theme", "documents", "share", *counts, *quotes, "its terms"]
     looks = _LOOKS | dict.fromkeys(counts, _COUNT) | dict.fromkeys(quotes, _PROSE)
     with Sheet(book, "Themes", names, looks) as sheet:
-        for t in findings.whole:
-            quoted = (findings.quotations.get((t.theme, side), Quotation()).text for side in sides)
+        for t in analysis.themes:
+            quoted = (
+                analysis.examples.get(Cell("theme", t.theme, side), Quotation()).text
+                for side in sides
+            )
             sheet.add([[t.theme, t.documents, t.share, t.negative, t.positive, *quoted, t.terms]])
     if last := min(sheet.rows, _THEMES_CHARTED):
         chart = book.add_chart({"type": "bar"})
@@ -77,9 +121,9 @@ def _term_rows(contents: Contents) -> Iterator[Sequence[Any]]:
         ]
 
 
-def _groups(book: Any, findings: Findings, sizes: dict[str, int]) -> None:
-    title, rows = "Periods" if findings.period else "Groups", findings.by_group or []
-    count = f"documents: {findings.verbs['negative']}"
+def _groups(book: Any, analysis: Analysis, sizes: dict[str, int]) -> None:
+    title, rows = "Periods" if analysis.period else "Groups", analysis.themes_by_group
+    count = f"documents: {analysis.verbs['negative']}"
     names = [
         "theme",
         "group",
@@ -89,6 +133,7 @@ def _groups(book: Any, findings: Findings, sizes: dict[str, int]) -> None:
         "from",
         "to",
         "differs",
+        *["trend"] * bool(analysis.period),
         "quotation",
     ]
     with Sheet(book, title, names, _LOOKS | {count: _COUNT}) as sheet:
@@ -102,11 +147,12 @@ def _groups(book: Any, findings: Findings, sizes: dict[str, int]) -> None:
                 r.ci_low,
                 r.ci_high,
                 r.differs,
+                *[r.trend] * bool(analysis.period),
                 r.example,
             ]
             for r in rows
         )
-    if findings.period and rows:
+    if analysis.period and rows:
         chart = book.add_chart({"type": "line"})
         for first in range(1, len(rows) + 1, len(sizes))[:_LINES_CHARTED]:
             periods, shares = ([title, first, c, first + len(sizes) - 1, c] for c in (1, 4))
@@ -115,19 +161,29 @@ def _groups(book: Any, findings: Findings, sizes: dict[str, int]) -> None:
         sheet.worksheet.insert_chart(1, len(names) + 1, chart)
     names = ["group", "distinctive term", "score", "documents", "share", "share elsewhere"]
     with Sheet(book, "Distinctive terms", names, _LOOKS) as sheet:
-        sheet.add(zip(*findings.group_table().columns, strict=True))
+        sheet.add(zip(*analysis.group_table().columns, strict=True))
 
 
 def write_workbook(contents: Contents, file: BinaryIO) -> None:
-    findings = contents.findings
+    analysis = contents.analysis
     with new_workbook(file) as book:
-        _themes(book, findings)
+        if analysis.findings:
+            _findings(book, "Findings", analysis.findings, analysis._replace(column=None))
+            _evidence(book, analysis)
+        _themes(book, analysis)
         names = ["term", "score", "polarity", "correction", "ci_low", "ci_high", "documents"]
         names += ["occurrences", "specificity", "kind", "family", "theme", "passage"]
         with Sheet(book, "Terms", names, _LOOKS) as sheet:
             sheet.add(_term_rows(contents))
-        if findings.sizes:
-            _groups(book, findings, findings.sizes)
+        if contents.pairs:
+            with Sheet(book, "Targets", ["opinion", *PAIR_COLUMNS[1:]], _LOOKS) as sheet:
+                sheet.add(zip(*table_of(contents.pairs, PAIR_COLUMNS).columns, strict=True))
+        if analysis.findings_by_group:
+            title = f"Findings by {'period' if analysis.period else 'group'}"
+            _findings(book, title, analysis.findings_by_group, analysis)
+        if analysis.sizes:
+            _groups(book, analysis, analysis.sizes)
         meanings = {figure.capitalize(): contents.meaning(figure) for figure in MEANINGS}
         with Sheet(book, "About", ["about", "value"], _LOOKS) as sheet:
-            sheet.add((contents.facts | meanings | {"Corrections": _HOW_TO_CORRECT}).items())
+            notes = {"Evidence": _HOW_TO_GET_ALL, "Corrections": _HOW_TO_CORRECT}
+            sheet.add((contents.facts | meanings | notes).items())

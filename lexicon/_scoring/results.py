@@ -15,8 +15,9 @@ from lexicon._base.choices import Polarity
 from lexicon._base.errors import refusing_surrogates
 from lexicon._output.files import text_cell, text_cells
 from lexicon._output.frames import frame_of
-from lexicon._output.tables import writer_of
+from lexicon._output.tables import kept_names, writer_of
 from lexicon._scoring.scoring import Label, ScoredRows
+from lexicon._scoring.summary import GroupScore
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -46,7 +47,7 @@ class Score:
 
 
 class Scores(list[Score]):
-    """A `Score` for each document, in order.
+    """A `Score` for each document, in order. With groups, `summary` has a `GroupScore` for each.
 
     >>> reviews = pd.DataFrame({"text": ["Great pan", "Awful lid"]}, index=[7, 3])
     >>> reviews["label"] = lexicon.score(reviews["text"]).to_frame()["label"]
@@ -54,6 +55,7 @@ class Scores(list[Score]):
     'negative'
     """
 
+    summary: Sequence[GroupScore] = ()
     _index: Any = None  # Of the pandas column that was scored.
 
     def to_frame(self) -> DataFrame:
@@ -94,13 +96,8 @@ def _lines(rows: ScoredRows) -> bytes:
 
 
 def more_columns(lists_terms: bool, kept: Sequence[str]) -> list[str]:
-    """A kept column whose name is taken, such as "label", becomes "input_label"."""
-    names = [*COLUMNS, "terms"] if lists_terms else [*COLUMNS]
-    for name in kept:
-        while name.casefold() in map(str.casefold, [*names, "polarity"]):
-            name = f"input_{name}"
-        names.append(name)
-    return [*names[len(COLUMNS) :], "polarity"]
+    terms = ["terms"] * lists_terms
+    return [*terms, *kept_names([*COLUMNS, *terms, "polarity"], kept), "polarity"]
 
 
 def _typed_columns(rows: ScoredRows) -> list[Any]:

@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from lexicon._base.arrays import Integers
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, id_name
+from lexicon._corpus.groups import Grouping, Sightings
 from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.input.columns import Column
+from lexicon._corpus.labelling import RowLabels
 from lexicon._engines.survey import ChunkSurvey, Survey
 from lexicon._running.runner import Runner
 from lexicon._scoring.scorers import Scored, Scorer
+from lexicon._scoring.summary import Summary
 
 Label = Literal["positive", "negative"]
 
@@ -44,9 +47,14 @@ class ScoredRows(NamedTuple):
 @dataclass(frozen=True)
 class _WithCells:
     scorer: Scorer
+    grouping: Grouping | None
 
-    def __call__(self, chunk: Chunk) -> tuple[Scored, list[Sequence[str]]]:
-        return self.scorer(chunk), chunk.cells
+    def __call__(
+        self, chunk: Chunk
+    ) -> tuple[Scored, list[Sequence[str]], tuple[RowLabels, Sightings] | None]:
+        if not self.grouping:
+            return self.scorer(chunk), chunk.cells, None
+        return self.scorer(chunk), chunk.cells[1:], self.grouping.keys(chunk, chunk.cells[0])
 
 
 def row_numbers(first: int, survey: ChunkSurvey) -> Integers:
@@ -64,11 +72,17 @@ def score_rows(
     carried: Sequence[Column],
     runner: Runner,
     progress: Progress,
+    summary: Summary | None = None,
 ) -> Iterator[ScoredRows]:
     id_column = id_name(documents)
     wanted = [*carried, Column("id", id_column)] if id_column else carried
-    survey = Survey(documents, progress)
-    for scored, cells in runner.read(_WithCells(scorer), documents, wanted, progress):
+    survey, grouping = Survey(documents, progress), summary.grouping if summary else None
+    wanted = [Column("group", grouping.column), *wanted] if grouping else wanted
+    for scored, cells, keys in runner.read(
+        _WithCells(scorer, grouping), documents, wanted, progress
+    ):
+        if summary and keys:
+            summary.add(scored, *keys)
         numbers = row_numbers(survey.rows.read + survey.rows.skipped + 1, scored.survey)
         ids = cells.pop() if id_column else None
         survey.add(scored.survey)

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Ids, Truths, rows_of
+from lexicon._base.arrays import Ids, rows_of
+from lexicon._corpus.sided_columns import SidedText
 from lexicon._engines.loaded import LoadedModel
-from lexicon._model.languages import CONTRASTS, ENGLISH
-from lexicon._model.tokenizer import Punctuation
+from lexicon._engines.opinions import Opinions, opinions_in
+from lexicon._opinions.sides import with_column_sides
 from lexicon._running.workspace import Workspace, digest
 from lexicon._spool.array_files import read_arrays, write_arrays
-from lexicon._spool.spool import Spool
 from lexicon._spool.spooled import SpooledChunk
 
 
@@ -25,29 +25,10 @@ class CharacterOffsets(NamedTuple):
     ends: Ids
 
 
-class Clauses(NamedTuple):
-    """Of each token."""
-
-    starts_sentence: Truths
-    starts_clause: Truths
-    # The model's, for each clause alone: in a whole sentence, "but" mutes the praise before it.
-    scores: Floats
-
-
 @dataclass(frozen=True)
 class Annotations:
     workspace: Workspace
     model: LoadedModel
-    contrasts: list[str]  # Words such as "but", which start a clause.
-
-    @classmethod
-    def of(cls, spool: Spool, model: LoadedModel) -> Self:
-        languages = sorted({ENGLISH, *spool.survey.languages.shares})
-        written = " ".join(CONTRASTS.get(code, "") for code in languages).split()
-        spelled = map(model.tokenizer.words, written)
-        return cls(
-            spool.workspace, model, sorted({words[0] for words in spelled if len(words) == 1})
-        )
 
     def chunk(self, name: str) -> SpooledChunk:
         return SpooledChunk.read(self.workspace.folder / name)
@@ -55,7 +36,7 @@ class Annotations:
     def _kept(
         self, name: str, make: Callable[[SpooledChunk], Sequence[NDArray[Any]]], *dtypes: DTypeLike
     ) -> list[Any]:
-        path = self.workspace.folder / digest(name, make.__name__, self.contrasts)
+        path = self.workspace.folder / digest(name, make.__name__)
         if not path.exists():
             with self.workspace.writing(path.name) as draft:
                 write_arrays(draft, make(self.chunk(name)))
@@ -64,8 +45,16 @@ class Annotations:
     def offsets(self, name: str) -> CharacterOffsets:
         return CharacterOffsets(*self._kept(name, self._offsets, np.int32, np.int32))
 
-    def clauses(self, name: str) -> Clauses:
-        return Clauses(*self._kept(name, self._clauses, bool, bool, np.float32))
+    def opinions(self, name: str) -> Opinions:
+        def opinions(chunk: SpooledChunk) -> Opinions:
+            batch = chunk.batch(len(self.model.file.vocabulary))
+            found = opinions_in(batch, chunk.scores / np.float32(_native.SCORE_SCALE), self.model)
+            if len(batch.ids) and (sided := [*map(SidedText._make, chunk.written().sided)]):
+                found = with_column_sides(found, batch, sided, self.offsets(name).starts)
+            is_read = chunk.opinions > 0
+            return found.where(is_read[found.rows(chunk.offsets)])
+
+        return Opinions(*self._kept(name, opinions, *[np.int32] * 4, *[np.float32] * 2))
 
     def _offsets(self, chunk: SpooledChunk) -> CharacterOffsets:
         starts, ends, offsets = self.model.tokenizer.spans(
@@ -76,17 +65,3 @@ class Annotations:
         rows = rows_of(chunk.offsets)
         within = chunk.origins if len(chunk.origins) else np.arange(len(rows)) - chunk.offsets[rows]
         return CharacterOffsets(starts[offsets[rows] + within], ends[offsets[rows] + within])
-
-    def _clauses(self, chunk: SpooledChunk) -> Clauses:
-        vocabulary = self.model.file.vocabulary
-        batch, contrasts = chunk.batch(len(vocabulary)), _native.WordTable(self.contrasts)
-        starts_sentence = chunk.punctuation >= Punctuation.STOP
-        starts_sentence[chunk.offsets[:-1][chunk.lengths > 0]] = True
-        starts_clause = starts_sentence | (chunk.punctuation == Punctuation.PAUSE)
-        known, new = (words.numbers_of(contrasts) for words in (vocabulary, batch.new_words))
-        for word in [*known[known >= 0].tolist(), *(len(vocabulary) + new[new >= 0]).tolist()]:
-            starts_clause |= batch.ids == word
-        scores = np.zeros(len(batch.ids), np.float32)
-        if self.model.file.is_scoped:  # Other networks smear a word's score across clauses.
-            scores = self.model.scores_in_parts(batch, starts_clause)
-        return Clauses(starts_sentence, starts_clause, scores)

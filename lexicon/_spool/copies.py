@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Integers, Truths, firsts_of, places_in
+from lexicon._base.arrays import Integers, Truths, firsts_of, offsets_of, places_in, rows_of
 from lexicon._spool.spooled import SpooledChunk
 
 Signatures = NDArray[np.uint16]
@@ -94,10 +94,18 @@ class CopyFinder:
     def _later(
         self, rows: Integers, firsts: Integers, is_known: Truths
     ) -> Iterator[tuple[Integers, Truths, Truths]]:
-        """Those after the first of their run: which lanes agree with its, and which are
-        retweets."""
-        table = np.memmap(self._path, np.uint16, "r").reshape(-1, _LANES)
-        originals = np.repeat(rows[firsts], np.diff(firsts, append=len(rows)))
+        """All but the original of each run: which lanes agree with its, and which are retweets.
+        Content picks the original, so that the order of the rows cannot."""
+        table, sizes = (
+            np.memmap(self._path, np.uint16, "r").reshape(-1, _LANES),
+            np.diff(firsts, append=len(rows)),
+        )
+        rows, sizes = rows[np.repeat(sizes > 1, sizes)], sizes[sizes > 1]
+        firsts, keys = offsets_of(sizes), np.zeros(len(rows), np.int64)
+        for lane in (_KIND, *range(_RECORD, _LANES)):
+            keys = keys << 16 | table[rows, lane]
+        rows = rows[np.lexsort([keys, rows_of(firsts)])]
+        originals = np.repeat(rows[firsts[:-1]], sizes)
         tried = np.flatnonzero((rows != originals) & ~is_known[rows])
         for part in np.split(tried, range(_BLOCK, len(tried), _BLOCK)):
             own = table[rows[part]]

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Self
-from lexicon._base.arrays import Ids
-from lexicon._corpus.values.labels import Labels
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Integers, offsets_of, places_in
+from lexicon._base.arrays import Floats, Ids, Integers, offsets_of, places_in
+from lexicon._corpus.values.labels import Labels
 from lexicon._model.tokenizer import Batch, Punctuation, ids_of
 from lexicon._spool.spool import Spool
 from lexicon._spool.spooled import SpooledChunk
@@ -52,7 +50,12 @@ class Excerpts(NamedTuple):
 
     @classmethod
     def of(
-        cls, chunk: SpooledChunk, places: Integers, lengths: Integers, size: int, labels: Labels | None
+        cls,
+        chunk: SpooledChunk,
+        places: Integers,
+        lengths: Integers,
+        size: int,
+        labels: Labels | None,
     ) -> Self:
         """`size` is the vocabulary's."""
         ids, punctuation = chunk.ids[places], chunk.punctuation[places]
@@ -66,7 +69,9 @@ class Excerpts(NamedTuple):
         table = chunk.new_words()
         new_words = [*map(table.word, (ids[ids >= size] - size).tolist())]
         of_rows = chunk.logits[rows], chunk.classes(labels)[rows]
-        return cls(ids, punctuation, chunk.scores[places], lengths, endings, keys, *of_rows, new_words)
+        return cls(
+            ids, punctuation, chunk.scores[places], lengths, endings, keys, *of_rows, new_words
+        )
 
 
 def joined(parts: Sequence[Excerpts], vocabulary: _native.WordTable) -> Sample:

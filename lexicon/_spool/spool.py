@@ -3,8 +3,10 @@
 import hashlib
 import json
 import marshal
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ from lexicon._corpus.groups import Grouping, Groups, Sightings
 from lexicon._corpus.input.chunk import Chunk, hashes_of
 from lexicon._corpus.input.columns import RECORD, Column
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
+from lexicon._corpus.sided_columns import sided_columns, sided_texts
 from lexicon._corpus.values.labels import LabelCounts, LabelOptions, Labels
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.survey import ChunkSurvey, Survey
@@ -41,6 +44,8 @@ class Reading:
     keep_duplicates: bool = False
     keeps_text: bool = False
     shows_personal_data: bool = False
+    learns_from_labels: bool = True  # Or else they serve only as ratings.
+    kept_columns: Sequence[str] = ()
 
 
 class Resources(NamedTuple):
@@ -66,6 +71,7 @@ class Spool(NamedTuple):
     sha256: str  # Of the hashes of all texts, in order.
     set_aside: dict[str, Any]
     shows_personal_data: bool
+    ratings: dict[str, float] | None  # Of each label.
 
     def shown(self, text: str) -> str:
         """As a quotation may give it."""
@@ -80,6 +86,11 @@ class Spool(NamedTuple):
         rows, before = self.survey.rows, self.survey.worded
         lost = rows.skipped, rows.read - before, before - worded, worded - counted
         return Account(rows.read + rows.skipped, *lost, counted)
+
+    def first_numbers(self) -> list[int]:
+        """That of each chunk's first row, as `score` counts them."""
+        surveys = (chunk.survey() for chunk in self.chunks())
+        return [*accumulate((met.rows + len(met.skipped) for met in surveys), initial=1)][:-1]
 
     def chunks(self) -> Iterator[SpooledChunk]:
         return (SpooledChunk.read(self.workspace.folder / name) for name in self.names)
@@ -101,7 +112,7 @@ class _Spooling:
     threads: int
     workspace: Workspace
     identity: str  # Of all but the text that decides the scores.
-    roles: list[str]  # Of the chunks' cells.
+    columns: list[Column]  # Of the chunks' cells.
     grouping: Grouping | None
     keeps_replies: bool
     keeps_text: bool
@@ -109,8 +120,11 @@ class _Spooling:
     def __call__(self, chunk: Chunk) -> _Receipt:
         with refusing_surrogates():
             hashes, name = _native.text_hashes(chunk.texts), random_name()
-        cells = dict(zip(self.roles, chunk.cells, strict=True))
-        records = chunk.record_hashes() + hashes_of(chunk.cells, len(hashes))
+        cells = defaultdict[str, list[Sequence[str]]](list)
+        for column, own in zip(self.columns, chunk.cells, strict=True):
+            cells[column.role].append(own)
+        identifying = cells["label"] + cells["group"] + cells["id"]
+        records = chunk.record_hashes() + hashes_of(identifying, len(hashes))
         if self.workspace.is_kept:
             # Version 2 of marshal writes equal strings alike, whatever else refers to them.
             places = [chunk.files, [*chunk.lines]] if self.keeps_text else []
@@ -122,7 +136,7 @@ class _Spooling:
             )
         keys, sightings = _NO_CELLS, Sightings()
         if self.grouping:
-            keys, sightings = self.grouping.keys(chunk, cells["group"])
+            keys, sightings = self.grouping.keys(chunk, cells["group"][0])
         if was_there := (self.workspace.folder / name).exists():
             spooled = SpooledChunk.read(self.workspace.folder / name)
         else:
@@ -132,21 +146,24 @@ class _Spooling:
                 spooled.write(draft)
         replies, met = json.loads(spooled.survey_json.tobytes())
         survey = ChunkSurvey(*met)._replace(skipped=chunk.skipped)
-        labels = count_labels(chunk, spooled.lengths) if "label" in cells else LabelCounts()
+        labels = count_labels(chunk, spooled.lengths) if cells["label"] else LabelCounts()
         return _Receipt(name, was_there, survey, labels, sightings, hashes.tobytes(), replies)
 
     def _spooled(
-        self, chunk: Chunk, cells: dict[str, Sequence[str]], keys: RowLabels
+        self, chunk: Chunk, cells: dict[str, list[Sequence[str]]], keys: RowLabels
     ) -> SpooledChunk:
         replies = 0
         if not self.keeps_replies:
             own, replies = without_quoted_replies(chunk.texts)
             chunk = replace(chunk, texts=own)
         batch, verdicts = self.model.read(chunk, self.threads)
-        labels = RowLabels.of(cells["label"]) if "label" in cells else _NO_CELLS
+        labels = RowLabels.of(cells["label"][0]) if cells["label"] else _NO_CELLS
         written, texts = None, chunk.texts if self.keeps_text else []
         if self.keeps_text:
-            written = Written.of(chunk, cells)
+            columns = [column for column in self.columns if column.role == "text"]
+            sided = [*map(list, sided_texts(chunk.texts, columns, cells["text"]))]
+            ids, kept = next(map(list, cells["id"]), None), [*map(list, cells["keep"])]
+            written = Written([*chunk.files], [*chunk.lines], ids, kept, sided)
         text_bytes, text_offsets = _native.packed_texts(texts)
         return SpooledChunk(
             **judged(verdicts),
@@ -177,9 +194,11 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
     wanted = reader.columns * has_labels(documents)
     wanted += [Column("group", grouping.column)] if grouping else []
     wanted += [Column("id", id_name(documents))] if id_name(documents) else []
+    wanted += sided_columns(documents) * reading.keeps_text
+    wanted += [Column("keep", name) for name in reading.kept_columns]
     wanted += [RECORD] * (not reading.keep_duplicates and not id_name(documents))
     how = (
-        [c.role for c in wanted if c != RECORD],
+        [column for column in wanted if column != RECORD],
         grouping,
         reading.keep_duplicates,
         reading.keeps_text,
@@ -209,9 +228,13 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
         raise LexiconError(
             f"there are no words in {documents.name}; check the input and `text_column`"
         )
-    labels = reader.finish()[0] if has_labels(documents) else None
+    labels, ratings = None, None
+    if has_labels(documents) and reading.learns_from_labels:
+        labels = reader.finish()[0]
+    if has_labels(documents) and reading.keeps_text:
+        ratings = reader.ratings(tells=not labels)
     groups = grouping.resolve(sightings, progress) if grouping else None
     set_aside: dict[str, Any] = {"quoted_replies": replies} if replies else {}
     sha256 = hashed.hexdigest()
-    found = survey, labels, groups, sha256, set_aside, reading.shows_personal_data
+    found = survey, labels, groups, sha256, set_aside, reading.shows_personal_data, ratings
     return Spool(workspace, names, names, rows, *found)

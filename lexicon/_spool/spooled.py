@@ -9,12 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Ids, Integers, Offsets, Truths, offsets_of, places_in
+from lexicon._base.arrays import (
+    Floats,
+    Ids,
+    Integers,
+    Numbers,
+    Offsets,
+    Truths,
+    offsets_of,
+    places_in,
+)
 from lexicon._corpus.groups import Groups
-from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.labelling import RowLabels
 from lexicon._corpus.values.labels import LEFT_OUT, Labels
 from lexicon._engines.loaded import Verdicts
+from lexicon._engines.survey import ChunkSurvey
 from lexicon._model.tokenizer import Batch
 from lexicon._spool.array_files import read_arrays, write_arrays
 
@@ -43,10 +52,8 @@ class Written(NamedTuple):
     files: list[str]
     lines: list[int]
     ids: list[str] | None
-
-    @classmethod
-    def of(cls, chunk: Chunk, cells: Mapping[str, Sequence[str]]) -> Self:
-        return cls([*chunk.files], [*chunk.lines], [*cells["id"]] if "id" in cells else None)
+    kept: list[list[str]]  # The columns that the user wants carried along.
+    sided: list[list[int]]  # Each is a `SidedText`.
 
     def place(self, row: int) -> str:
         return f"{PurePath(self.files[row]).name}, line {self.lines[row]}"
@@ -105,6 +112,14 @@ class SpooledChunk(NamedTuple):
         if labels:
             return np.where(self.lengths > 0, self.labels().classes(labels), np.int8(LEFT_OUT))
         return np.full(len(self.logits), LEFT_OUT, np.int8)
+
+    def ratings(self, ratings: Mapping[str, float]) -> Numbers:
+        """NaN where there is none."""
+        distinct, places = self.labels()
+        return np.array([ratings.get(label, np.nan) for label in distinct], np.float64)[places]
+
+    def survey(self) -> ChunkSurvey:
+        return ChunkSurvey(*json.loads(self.survey_json.tobytes())[1])
 
     def groups(self, groups: Groups | None) -> Ids:
         """Each row's group, or -1 where it is not counted. Without groups, all are in one."""

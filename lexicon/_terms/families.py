@@ -14,7 +14,7 @@ _ALIKE, _OF_ONE_CLASS, _OF_ONE_SIDE = 0.45, 0.6, -0.5
 _STEMMED = "ar ca cs da de el en es et fa fi fr hi hu hy id it lt nl no pl pt ro ru sr sv tr"
 
 
-def _stems(words: Sequence[str], language: str) -> Sequence[str]:
+def stems_of(words: Sequence[str], language: str) -> Sequence[str]:
     import Stemmer
 
     if language not in _STEMMED.split():
@@ -39,7 +39,7 @@ def word_families(words: Sequence[str], language: str, facts: WordFacts, alone: 
         )
 
     for word, (stem, is_function_word) in enumerate(
-        zip(_stems(words, language), facts.is_function_word.tolist(), strict=True)
+        zip(stems_of(words, language), facts.is_function_word.tolist(), strict=True)
     ):
         if not is_function_word:
             known = heads.setdefault(stem, [])

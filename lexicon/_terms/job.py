@@ -1,19 +1,12 @@
 """From a spool to its terms: count, estimate, describe."""
 
-from lexicon._base.arrays import Numbers
-from lexicon._terms.opinions.people import People
-from lexicon._terms.opinions.excerpts import tagged_excerpts
-from lexicon._terms.opinions.senses import senses_of, tagging_needs
-from lexicon._terms.opinions.uses import Uses
-from lexicon._terms.opinions.stock import stock_opinions
-from lexicon._terms.estimating.calibrating import reads_sentiment
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexicon._base.arrays import Ids, Integers, Truths
+from lexicon._base.arrays import Ids, Integers, Numbers
 from lexicon._base.build_settings import BuildSettings
 from lexicon._base.errors import LexiconError
 from lexicon._base.release import release
@@ -32,12 +25,17 @@ from lexicon._terms.counting.passes import Passes, term_list
 from lexicon._terms.counting.recounting import unscored_uses, words_of_many_copies
 from lexicon._terms.counting.terms import Phrases, Terms, with_pinned_words
 from lexicon._terms.curation import Curation
-from lexicon._terms.estimating.calibrating import calibrated, trust_in_model
+from lexicon._terms.estimating.calibrating import calibrated, reads_sentiment, trust_in_model
 from lexicon._terms.estimating.general import GeneralKnowledge
 from lexicon._terms.estimating.joint import refitted
 from lexicon._terms.families import term_families, word_families
 from lexicon._terms.kinds import term_kinds
 from lexicon._terms.measuring import Measured, Measuring
+from lexicon._terms.opinions.excerpts import tagged_excerpts
+from lexicon._terms.opinions.people import People
+from lexicon._terms.opinions.senses import senses_of, tagging_needs
+from lexicon._terms.opinions.stock import stock_opinions
+from lexicon._terms.opinions.uses import Uses
 from lexicon._terms.shapes import Negating, phrase_edges
 from lexicon._terms.spellings import misread_terms, shown_terms, usual_spellings
 from lexicon._terms.word_facts import WordFacts
@@ -130,27 +128,38 @@ class Build:
             # Or "she said" and "he said" could score differently.
             is_barred = np.append(people.is_other & has_senses, False)
             is_open = ~is_barred[candidates].any(axis=1)
-            phrases = measurer.informative_phrases(candidates[is_open], sums[is_open], facts, negating)
+            phrases = measurer.informative_phrases(
+                candidates[is_open], sums[is_open], facts, negating
+            )
             if has_senses:
                 stock = stock_opinions(tagged, facts, negating, settings, general, is_barred)
         terms = Terms.of(words, phrases.places + stock, curation.pins)
         measured = self._measured(passes, measurer, terms, phrases, families, spool)
 
-        used, documents = Uses.of(terms, tagged, facts, general.of_words, negating), measured.sums.documents
+        used, documents = (
+            Uses.of(terms, tagged, facts, general.of_words, negating),
+            measured.sums.documents,
+        )
         senses = senses_of(terms, used, measured, facts, people, spool.labels is not None)
-        kinds = term_kinds(terms, facts, senses.is_opinion, senses.is_name, used.share(used.targets))
+        kinds = term_kinds(
+            terms, facts, senses.is_opinion, senses.is_name, used.share(used.targets)
+        )
         may_be_polar = is_scored = np.ones(len(kinds), bool)
         if has_senses:
             measured = replace(measured, estimate=senses.estimate)
             may_be_polar, is_scored = senses.says_so, ~senses.is_person
-        bounded = ranking.Bounded.of(measured, terms, curation.pins, settings, may_be_polar, is_scored)
+        bounded = ranking.Bounded.of(
+            measured, terms, curation.pins, settings, may_be_polar, is_scored
+        )
         families, removed = term_families(terms, families, documents), curation.removed(words)
         may_name = [word not in removed and len(word.encode()) > 1 for word in words]
         specificity = ranking.specificity(measured, bounded, terms, facts, kinds, trust)
         uses = unscored_uses(terms, spool, resources) + np.stack(
             [documents, measured.sums.occurrences]
         )
-        described = ranking.Described(uses[0], uses[1], specificity, measurer.associations(measured.sums), kinds, families)
+        described = ranking.Described(
+            uses[0], uses[1], specificity, measurer.associations(measured.sums), kinds, families
+        )
 
         shown = {}
         if model.tokenizer.unified:
@@ -167,7 +176,9 @@ class Build:
         reader = model if spool.survey.foreign else spool.survey.models[0]
         record["neutrality"] = asdict(calibrated(index, sample, reader, trust))
         aimed = used.share(used.targets)
-        return Vocabulary(terms, facts, described, documents, aimed, may_name, sampled, ranked, record)
+        return Vocabulary(
+            terms, facts, described, documents, aimed, may_name, sampled, ranked, record
+        )
 
     def _measured(
         self,
@@ -248,5 +259,3 @@ def _language(spool: Spool, facts: WordFacts) -> str:
 def _negating(words: list[str], negators: Negators) -> Negating:
     sides = (set(negators[side]) for side in Negating._fields)
     return Negating(*(np.fromiter(map(side.__contains__, words), bool) for side in sides))
-
-

@@ -46,7 +46,9 @@ class Measuring:
     def of_words(self) -> Estimate:
         """A first estimate, of the common ones."""
         alone = self.general.of_words[: len(self.word_sums)] * self.general.scale
-        return estimates.combined(self.word_sums, self.length_sums, Prior(alone, self.general.scale))
+        return estimates.combined(
+            self.word_sums, self.length_sums, Prior(alone, self.general.scale)
+        )
 
     def associations(self, sums: TermSums) -> Numbers:
         return np.round(estimates.association(sums, self.length_sums).score, 4) + 0.0

@@ -1,6 +1,5 @@
 """What is known of a corpus's words beside their scores: their classes, meanings and rarity."""
 
-from lexicon._model.file import ModelFile
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from lexicon._base.arrays import Floats, Integers, Numbers, Truths
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import packaged
+from lexicon._model.file import ModelFile
 from lexicon._model.languages import ENGLISH
 from lexicon._model.tokenizer import Batch, ids_of
 from lexicon._model.vectors import WordClass

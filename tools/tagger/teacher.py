@@ -45,7 +45,9 @@ class Teacher(nn.Module):
         )
         for frozen in (self.encoder.embeddings, *self.encoder.encoder.layer[:_FROZEN_LAYERS]):
             frozen.requires_grad_(False)
-        self.hidden = nn.Sequential(nn.Dropout(0.1), nn.Linear(self.encoder.config.hidden_size, _HIDDEN))
+        self.hidden = nn.Sequential(
+            nn.Dropout(0.1), nn.Linear(self.encoder.config.hidden_size, _HIDDEN)
+        )
         self.styles = nn.Parameter(0.3 * torch.randn(len(Style), _HIDDEN))
         self.heads = nn.Sequential(nn.GELU(), nn.Linear(_HIDDEN, HEADS))
         self.distances = nn.Parameter(-0.15 * torch.arange(-REACH, REACH + 1).abs())

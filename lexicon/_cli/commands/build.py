@@ -7,8 +7,9 @@ from lexicon._base import choices as _choices
 from lexicon._base.build_settings import BuildSettings
 from lexicon._base.progress import current_progress
 from lexicon._cli import options
+from lexicon._cli.analysis_summary import group_differences
 from lexicon._cli.options import PATH, choice
-from lexicon._cli.summary import group_differences, top_terms
+from lexicon._cli.summary import top_terms
 from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 
 
@@ -32,6 +33,8 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @_setting("sort", choice(_choices.Order), "What ranks the terms.")
 @options.once("--stop-words", type=PATH, help="A file of words to leave out.")
 @options.once("--overrides", type=PATH, help="A CSV file of terms to pin or remove.")
+@options.once("--pairs", type=PATH, help="Write each opinion's polarity with each of its targets.")
+@options.codebook
 @options.themes
 @options.grouping
 @options.groups
@@ -40,7 +43,7 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @options.force
 @options.model_choice
 @options.labels
-@options.corpus("label_column")
+@options.corpus("id_column", "label_column")
 @options.workspace
 @click.option("--resume", is_flag=True, help="Keep progress, and go on from any that was kept.")
 @options.scheduler
@@ -53,7 +56,7 @@ def build(output: str | None, **arguments: Any) -> None:
 
     dictionary = lexicon.build(output=output, **arguments)
     assert isinstance(dictionary, Built)
-    summary = top_terms(dictionary) + group_differences(dictionary.findings)
+    summary = top_terms(dictionary) + group_differences(dictionary.analysis)
     if goes_to_terminal(output):
         say(summary + "\nPass -o dictionary.csv to keep all terms.")
         return

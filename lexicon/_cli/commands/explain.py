@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from lexicon._cli.summary import opinion_cells
 import json
 import sys
 from dataclasses import asdict
@@ -12,6 +11,7 @@ import lexicon
 from lexicon._base.arguments import optional_path, path_of
 from lexicon._base.visible import visible
 from lexicon._cli import options
+from lexicon._cli.summary import opinion_cells
 from lexicon._cli.terminal import coloured, has_colour, say, table
 from lexicon._output.files import atomic_write, check_outputs
 

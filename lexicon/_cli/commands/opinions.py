@@ -52,6 +52,9 @@ def opinions(
             say(first_opinions(chain.from_iterable(map(opinions_of, parts))))
             return
         first = [*islice(parts, 1)]  # No header is written until the input proves readable.
-        with destination(path) as file, writer_of(kind, file, COLUMNS, TYPES, None, integers) as add:
+        with (
+            destination(path) as file,
+            writer_of(kind, file, COLUMNS, TYPES, None, integers) as add,
+        ):
             for columns in chain(first, parts):
                 add(columns)

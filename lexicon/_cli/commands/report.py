@@ -14,12 +14,13 @@ from lexicon._cli import options
 )
 @click.option("--sample", default=150, show_default=True, help="Terms on the coding sheet.")
 @click.option("--seed", default=0, help="Of that sample.")
+@options.codebook
 @options.grouping
 @options.keep_duplicates
 @options.show_personal_data
 @options.force
 @options.model_choice
-@options.corpus()
+@options.corpus("id_column", "label_column")
 @options.threads
 @options.list_encoding
 @options.quiet

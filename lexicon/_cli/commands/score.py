@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lexicon._base.arguments import optional_path
+from lexicon._base.arguments import ArgumentError, optional_path
+from lexicon._base.choices import Period
 from lexicon._base.progress import current_progress
 from lexicon._cli import options
 from lexicon._cli.summary import first_scores
@@ -21,14 +22,15 @@ if TYPE_CHECKING:
     epilog=options.example(
         "score reviews.csv -o scores.csv",
         "score reviews.csv --dictionary dictionary.csv --list-terms",
+        "score reviews.csv --by date --period month --summary index.csv -o scores.csv",
     )
 )
 @options.output("The scores, as CSV. [default: standard output]")
 @options.dictionary("Score with this list of terms, and no model.")
 @click.option("--list-terms", is_flag=True, help="Add a column of the polar terms matched.")
-@click.option(
-    "--keep-column", "kept", multiple=True, metavar="NAME", help="Carry a column along; repeatable."
-)
+@options.keep_columns
+@options.grouping
+@options.once("--summary", type=options.PATH, help="Write each group's or period's mean score.")
 @options.force
 @options.negate
 @options.model_choice
@@ -39,7 +41,11 @@ if TYPE_CHECKING:
 def score(
     corpus: Corpus,
     output: str | None,
-    kept: tuple[str, ...],
+    keep_columns: tuple[str, ...],
+    by: str | None,
+    period: Period | None,
+    day_first: bool | None,
+    summary: str | None,
     scheduler: str | None,
     force: bool,
     **how: Any,
@@ -47,20 +53,31 @@ def score(
     """Give each document a label and a score."""
     from lexicon._api.scoring import scored_rows, scorer_of
     from lexicon._corpus.documents import documents_of, integer_columns
+    from lexicon._corpus.groups import grouping_of
     from lexicon._output.edits import has_added_columns, keep_edits
-    from lexicon._output.tables import format_of_output
+    from lexicon._output.tables import format_of_output, table_of, write_table
     from lexicon._scoring.results import more_columns, scores_of, write_scores
+    from lexicon._scoring.summary import SUMMARY_COLUMNS, Summary
 
-    # As iter_scores does, but in whole chunks: an object for each row would take most of the time.
-    progress, path = current_progress(), optional_path("output", output)
+    # As lexicon.score does, but in whole chunks: an object for each row would take most of the time.
+    progress, path, kept = current_progress(), optional_path("output", output), keep_columns
+    index, grouping = optional_path("summary", summary), grouping_of(by, period, day_first)
+    if bool(index) != bool(grouping):
+        raise ArgumentError("`by` and `summary` go together: the column of groups, and their file")
     documents, scorer = documents_of(corpus, progress), scorer_of(**how)
-    check_outputs([path], [*documents.paths, *scorer.inputs])
+    check_outputs([path, index], [*documents.paths, *scorer.inputs])
+    format_of_output(index)
     kind, more = format_of_output(path), more_columns(how["list_terms"], kept)
     sources = {"id": corpus.id_column, **dict(zip(more[-2::-1], kept[::-1], strict=False))}
     keep_edits(path, force, partial(has_added_columns, last="polarity"))
-    with closing(scored_rows(documents, scorer, kept, scheduler, how["threads"], progress)) as rows:
+    keep_edits(index, force, partial(has_added_columns, last=SUMMARY_COLUMNS[-1]))
+    sums = Summary(grouping) if grouping else None
+    scored = scored_rows(documents, scorer, kept, scheduler, how["threads"], progress, sums)
+    with closing(scored) as rows, destination(path) as file:
         if goes_to_terminal(path):
             say(first_scores(scores_of(rows)))
         else:
-            with destination(path) as file:
-                write_scores(rows, more, file, kind, integer_columns(documents, sources))
+            write_scores(rows, more, file, kind, integer_columns(documents, sources))
+        if sums and index:
+            write_table(index, table_of(sums.rows(progress), SUMMARY_COLUMNS))
+            progress.note(f"Wrote {index}")

@@ -6,7 +6,7 @@ import lexicon
 from lexicon._base.build_settings import BuildSettings
 from lexicon._base.progress import current_progress
 from lexicon._cli import options
-from lexicon._cli.summary import group_differences, theme_list
+from lexicon._cli.analysis_summary import group_differences, theme_list
 from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 
 
@@ -33,7 +33,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 def themes(output: str | None, **arguments: Any) -> None:
     """Count the praise and the complaints on each theme of a corpus."""
     found = lexicon.themes(output=output, **arguments)
-    summary = theme_list(found._findings) + group_differences(found._findings)
+    summary = theme_list(found._analysis) + group_differences(found._analysis)
     if goes_to_terminal(output):
         say(summary + "\nPass -o themes.csv to keep the figures.")
         return

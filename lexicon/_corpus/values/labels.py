@@ -21,7 +21,8 @@ _NAMES = {
     **dict.fromkeys(["neg", "negative", "false"], NEGATIVE),
     **dict.fromkeys(["neu", "neutral", "mixed"], NEUTRAL),
 }
-_MOST_DISTINCT_LABELS = 100_000
+_AS_NUMBER = {POSITIVE: 1.0, NEUTRAL: 0.5, NEGATIVE: 0.0}
+_MOST_DISTINCT_LABELS, _MOST_POINTS_OF_A_SCALE, _LARGEST_RATING = 100_000, 101, 1e6
 _UNKNOWN, _OFF_SCALE = "with an unknown label", "off the scale, or unrated"
 _TO_COUNT_THEM = "`negative_max` and `positive_min` count every rating"
 _CURE = (
@@ -125,6 +126,30 @@ class LabelCounts:
         self.without_words += other.without_words
         if len(self.counts) > _MOST_DISTINCT_LABELS:
             raise LexiconError("nearly every row has its own label; choose another `label_column`")
+
+    def ratings(self, options: LabelOptions, column: str = "") -> dict[str, float]:
+        """Each label as a number: ratings on the commonest scale, or else 1 for positive and 0 for
+        negative. What is no rating, such as 99 among stars, is missing."""
+        values = {label: _value(label, options.positive is not None) for label in self.counts}
+        rated = {label: value for label, value in values.items() if isinstance(value, Rating)}
+        try:
+            classes = self.resolve(options, column).meanings
+        except LexiconError:
+            if not rated:
+                raise
+            classes = dict.fromkeys(rated, NEUTRAL)  # A mean needs no two classes.
+        if not rated or options.positive is not None:
+            return {label: _AS_NUMBER[side] for label, side in classes.items() if side != LEFT_OUT}
+        tops = Counter[float]()
+        for label, rating in rated.items():
+            tops[rating.top or 0] += self.counts[label]
+        top = max(sorted(tops), key=tops.__getitem__)
+        is_measure = len(rated) > _MOST_POINTS_OF_A_SCALE
+        return {
+            label: rating.value * (top / rating.top if top and rating.top else 1)
+            for label, rating in rated.items()
+            if (is_measure or classes[label] != LEFT_OUT) and abs(rating.value) < _LARGEST_RATING
+        }
 
     def resolve(self, options: LabelOptions, column: str = "") -> Labels:
         is_named = options.positive is not None

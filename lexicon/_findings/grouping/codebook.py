@@ -10,8 +10,8 @@ from typing import NamedTuple
 from lexicon._base.errors import LexiconError
 from lexicon._findings.grouping.paraphrases import VERDICT
 from lexicon._findings.grouping.wordings import Statement, Wording, WordingReader
-from lexicon._output.edits import rows_in
-from lexicon._output.files import cell_text
+from lexicon._output.edits import rows_in, whole_rows_in
+from lexicon._output.files import unescape_formula
 
 FORMAT = 1
 NO_TARGET = "it"  # "it: small" takes no other target, whereas "small" takes any.
@@ -51,15 +51,15 @@ def check_of(cells: Sequence[str], findings: int) -> str:
 CHECKED = ["finding", "polarity", "theme", "wordings", "more_wordings", "status"]
 
 
-def _rows(path: Path, strictly: bool) -> tuple[list[str], list[dict[str, str]]]:
-    names, *rows = [*rows_in(path, "finding", strictly)] or [()]
+def _table(given: Iterable[Sequence[str]]) -> tuple[list[str], list[dict[str, str]]]:
+    names, *rows = [*given] or [()]
     header = [name.strip().casefold() for name in names]
-    cells = (dict(zip(header, map(cell_text, row), strict=False)) for row in rows)
+    cells = (dict(zip(header, map(unescape_formula, row), strict=False)) for row in rows)
     return header, [row for row in cells if any(cell.strip() for cell in row.values())]
 
 
 def is_edited_codebook(path: Path) -> bool:
-    header, rows = _rows(path, strictly=False)
+    header, rows = _table(rows_in(path, "finding"))
     if "check" not in header:
         return "wordings" in header
     count = len({row["check"] for row in rows})
@@ -70,7 +70,7 @@ def is_edited_codebook(path: Path) -> bool:
 
 def read_codebook(path: Path) -> list[Definition]:
     """Rows with one name and side are one finding."""
-    header, rows = _rows(path, strictly=True)
+    header, rows = _table(whole_rows_in(path, "finding"))
     if missing := [name for name in ("finding", "polarity", "wordings") if name not in header]:
         raise LexiconError(
             f"{path} has no column {missing[0]!r}; a codebook is a file that `lexicon findings` wrote"
@@ -82,9 +82,13 @@ def read_codebook(path: Path) -> list[Definition]:
         if (version := re.match(r"v(\d+)-", row.get("check", ""))) and int(version[1]) > FORMAT:
             raise LexiconError(f"{path} is from a later release of lexicon; upgrade to read it")
         if side not in SIDES:
-            raise LexiconError(f"{place} has the polarity {side[:30]!r}; write negative or positive")
+            raise LexiconError(
+                f"{place} has the polarity {side[:30]!r}; write negative or positive"
+            )
         if status not in {"", NEW, *_REJECTS}:
-            raise LexiconError(f"{place} has the status {status[:30]!r}; write rejected, or nothing")
+            raise LexiconError(
+                f"{place} has the status {status[:30]!r}; write rejected, or nothing"
+            )
         is_rejected = status in _REJECTS or not name
         listed = _parsed(SIDES[side], f"{row['wordings']};{row.get('more_wordings', '')}")
         theme, wordings = row.get("theme", "").strip(), listed or _parsed(SIDES[side], name)

@@ -1,6 +1,6 @@
 """Grouping like opinions about like targets. docs/method.md has the reasons."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -62,7 +62,9 @@ def _leaders(heads: list[Word], words: Words, least: float) -> list[int]:
     return found
 
 
-def _merged(parts: list[list[Used]], heads: list[Word], words: Words, least: float) -> list[list[Used]]:
+def _merged(
+    parts: list[list[Used]], heads: list[Word], words: Words, least: float
+) -> list[list[Used]]:
     groups = defaultdict[int, list[Used]](list)
     for part, leader in zip(parts, _leaders(heads, words, least) if parts else (), strict=True):
         groups[leader] += part

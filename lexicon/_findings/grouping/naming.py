@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from lexicon._findings.grouping.codebook import NO_TARGET, Definition
 from lexicon._findings.grouping.discovery import Group, Used
 from lexicon._findings.grouping.wordings import Statement, Wording, WordingReader
+from lexicon._findings.grouping.words import Role
 from lexicon._model.languages import ENGLISH
 from lexicon._model.tokenizer import PACKAGED
 
@@ -33,9 +34,13 @@ def _noun(used: Used) -> str:
 def _shortest(used: Used, reader: WordingReader) -> Wording:
     """Of those that read the same."""
     trimmed = _trimmed(used)
-    tried = [trimmed._replace(target=t) for t in (_noun(used) * bool(trimmed.target), trimmed.target)]
+    tried = [
+        trimmed._replace(target=t) for t in (_noun(used) * bool(trimmed.target), trimmed.target)
+    ]
     tried = [trimmed._replace(target="")] * (not used.said.subject) + tried
-    same = (w for w, said in zip(tried, reader.read(tried), strict=True) if said.key == used.said.key)
+    same = (
+        w for w, said in zip(tried, reader.read(tried), strict=True) if said.key == used.said.key
+    )
     return next(same, used.wording)
 
 
@@ -47,9 +52,17 @@ def _wordings(group: Group, reader: WordingReader) -> tuple[Wording, ...]:
     found = [wording for wording, _ in counts.most_common(WORDINGS_SHOWN)]
     covered = {said.key for said in reader.read(found)}
     if group.takes_any_target:
-        taken = {s.concept for w, s in zip(found, reader.read(found), strict=True) if not (w.target or s.subject)}
+        taken = {
+            s.concept
+            for w, s in zip(found, reader.read(found), strict=True)
+            if not (w.target or s.subject)
+        }
         for used in group.uses:
-            bare = _shortest(used, reader)._replace(target="") if used.said.concept not in taken else None
+            bare = (
+                _shortest(used, reader)._replace(target="")
+                if used.said.concept not in taken
+                else None
+            )
             if bare and reader.read([bare])[0].key == (*used.said.key[:2], ""):
                 found.append(bare)
                 taken.add(used.said.concept)
@@ -82,7 +95,11 @@ def _joined(opinion: str, said: Statement, target: str, language: str) -> str:
     if not target or target in opinion:
         return opinion
     words = opinion.split()
-    is_attribute = len(words) == 1 and said.head and (said.head.is_adjective or said.concept.kind in ("verdict", "scale", "quality"))
+    is_attribute = (
+        len(words) == 1
+        and said.head
+        and (said.head.is_adjective or said.concept.kind in ("verdict", "scale", "quality"))
+    )
     if language == ENGLISH and (is_attribute or words in (["no"], ["lack", "of"])):
         return f"{opinion} {target}"
     return f"{target}{' ' * (language not in _WITHOUT_SPACES)}{opinion}"
@@ -105,7 +122,7 @@ def _names(group: Group, language: str) -> Iterator[str]:
 def _shortest_needs_target(used: Used) -> bool:
     """As "high" does in "the price is high"."""
     noun = used.said.noun
-    return bool(used.wording.target and noun and noun.role == 0)
+    return bool(used.wording.target and noun and noun.role == Role.CONTENT)
 
 
 def definitions_of(

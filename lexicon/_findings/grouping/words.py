@@ -3,6 +3,7 @@ reads next month's text as it read this month's."""
 
 from enum import IntEnum
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from lexicon._base.arrays import Floats
 from lexicon._engines.packaged import packaged
 from lexicon._findings.grouping.paraphrases import paraphrases
-from lexicon._model.languages import ENGLISH
+from lexicon._model.languages import ENGLISH, LANGUAGES
 from lexicon._model.tokenizer import ids_of
 from lexicon._model.vectors import WordClass
 from lexicon._scoring.negators import turning_words
@@ -19,6 +20,7 @@ from lexicon._terms.word_facts import unit_meanings
 
 _SYNONYM, _TRANSLATION = 0.66, 0.6  # The least likeness to a listed word.
 _VERY_COMMON, _FEWEST_USES = 1.2e-3, 5
+_ANY_OTHER = "de"  # It only picks the multilingual model.
 _STEPS = 127  # Likenesses of whole numbers are the same on every machine.
 
 
@@ -48,7 +50,7 @@ class Word(NamedTuple):
 class Words(dict[str, Word]):
     def __init__(self, language: str) -> None:
         self.language, self._is_english = language, language == ENGLISH
-        self._model = packaged(language, "native", "cpu")
+        self._model = packaged(language if language in LANGUAGES else _ANY_OTHER, "native", "cpu")
         lines = paraphrases().listed
         self._roles = {word: role for kind, role in _ROLES.items() for word in lines[kind]}
 
@@ -86,7 +88,7 @@ class Words(dict[str, Word]):
         classes = file.vectors.senses(meant, rows).classes
         total = file.card.training.get("words_of_a_language") or sum(file.card.frequencies)
         rates = [(file.card.frequencies[row] * (row > 0) + _FEWEST_USES) / total for row in rows]
-        negators = () if self._is_english else turning_words(self._model, words)
+        negators = () if self._is_english else {*compress(words, turning_words(self._model, meant))}
         columns = words, stems_of(words, self.language), self._nearest(words), classes.tolist()
         for word, stem, nearest, chances, rate in zip(*columns, rates, strict=True):
             adjective, noun, verb, name = chances[: WordClass.PREPOSITION]

@@ -1,15 +1,11 @@
 // Each holds a term's own score, or null where it is rejected.
 const built = new Map();
 const overrides = new Map();
-// What was changed in this browser: the term, what the build had, and what the user wants.
-let edits = new Map();
-let mayLoseEdits = false;
 const NONE = "none";
 const LARGEST_SCORE = 100;
-const NAMED_SCORES = { positive: 1, negative: -1, neutral: 0, remove: null };
+const NAMED_SCORES = { positive: 1, negative: -1, neutral: 0, pos: 1, neg: -1, neu: 0, remove: null };
 
 const builtValue = (term) => (built.has(term) ? built.get(term) : NONE);
-const storageKey = () => `lexicon corrections ${report.corpus}`;
 
 // Undefined, where the text is no score.
 function scoreOf(text) {
@@ -23,56 +19,72 @@ function describeOverride(term) {
   return overrides.get(term) === null ? "rejected by you" : `set by you to ${signed(overrides.get(term))}`;
 }
 
-function applyEdits() {
+// A report has no date, so a build's value counts from when this browser first met it.
+function firstMet() {
+  const met = stored("builds");
+  const news = [...built].map((pair) => keyOf(...pair)).filter((key) => !met.has(key));
+  for (const key of news) met.set(key, Date.now());
+  if (news.length) store("builds", met);
+  return met;
+}
+
+// An edit is what the build had, what the user wants, the values that it replaced, and its time.
+function restoreEdits() {
+  const met = firstMet();
   overrides.clear();
   for (const [term, score] of built) overrides.set(term, score);
-  for (const [term, [before, after]] of edits) {
-    // Where a later build has another value, that is the newer one.
-    if (before !== builtValue(term)) continue;
+  for (const [term, [before, after, replaced = [], time = 0]] of stored("corrections")) {
+    const isNewer = built.has(term) && ![before, ...replaced].includes(built.get(term)) && met.get(keyOf(term, built.get(term))) > time;
+    if (isNewer) continue;
     if (after === NONE) overrides.delete(term);
     else overrides.set(term, after);
   }
   for (const term of [...built.keys(), ...overrides.keys()]) addBareTerm(term);
   byId("corrections").hidden = !overrides.size && !built.size;
-  byId("corrected").textContent = `${overrides.size} corrected${mayLoseEdits ? "; this browser cannot keep them" : ""}`;
-}
-
-function restoreEdits() {
-  try {
-    if (!mayLoseEdits) edits = new Map(JSON.parse(localStorage.getItem(storageKey())) ?? edits);
-  } catch {
-    // A notebook's frame has no storage, which the first correction reports.
-  }
-  applyEdits();
+  byId("corrected").textContent = `${overrides.size} corrected${storageWarning()}`;
+  showTable();
+  preparePlot();
+  drawPlot();
 }
 
 function override(changes) {
-  restoreEdits();
-  for (const [term, score] of changes) edits.set(term, [builtValue(term), score]);
-  try {
-    localStorage.setItem(storageKey(), JSON.stringify([...edits]));
-  } catch {
-    mayLoseEdits = true;
+  const edits = stored("corrections");
+  for (const [term, score] of changes) {
+    const [before = NONE, after = NONE, replaced = []] = edits.get(term) ?? [];
+    edits.set(term, [builtValue(term), score, [...new Set([before, after, ...replaced])], Date.now()]);
   }
-  applyEdits();
-  showTable();
+  if (!store("corrections", edits)) mayLoseEdits = true;
+  restoreEdits();
 }
 
-// As in the dictionary's own file, an apostrophe keeps a spreadsheet from running a term.
-const looksLikeFormula = (text) => /^'*\s*[=+\-@\t\r]/.test(text) && Number.isNaN(Number(text));
-const csvCell = (text) => `"${looksLikeFormula(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
+// The term that the build would take a spelling for: "Leaks" is "leaks".
+function termsBySpelling() {
+  const spelling = (text) => wordsOf(text, "NFKC").join(" ");
+  const known = new Map([...terms.keys()].map((term) => [spelling(term), term]));
+  return (text) => (terms.has(text) ? text : known.get(spelling(text)) ?? (spelling(text) || text));
+}
 
 function correctionsIn(text) {
-  const changes = [];
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    if (/^[\s,;]*$|^(?:# |sep=)/.test(line)) continue;
-    const [, quoted, bare, cell] = line.match(/^(?:"((?:[^"]|"")*)"|([^,;\t]*))[,;\t]"?([^"]*)"?$/) ?? [];
-    const term = (quoted?.replaceAll('""', '"') ?? bare ?? "").trim();
-    const score = scoreOf(cell ?? "");
-    if (term && score !== undefined) changes.push([term.replace(/^'(?='*\s*[=+\-@])/, ""), score]);
-    else if (changes.length || term.toLowerCase() !== "term") throw new Error(`line ${index + 1} is no term and score`);
+  const isRow = (cells) => scoreOf(cells[1] ?? "") !== undefined;
+  const place = (cells, ...names) => names.map((name) => cells.findIndex((cell) => name.test(cell))).find((i) => i >= 0);
+  const columnsOf = (cells) => (isRow(cells) ? [0, 1] : [
+    place(cells, /^term$/i, /^(words?|terms|token|phrase)$/i),
+    place(cells, /^correction$/i, /^(your ?)?score$/i, /^(value|valence|weight)$/i, /^(polarity|sentiment)$/i),
+  ]);
+  const readings = ["\t", ";", ","].map((delimiter) => rowsOf(text, delimiter));
+  const rows = readings.find(([first]) => !first || !columnsOf(first[1]).includes(undefined));
+  if (!rows) throw new Error("its first line is no term and score, nor names their columns");
+  const [, first = []] = rows[0] ?? [];
+  const [[termAt, scoreAt], meant, changes] = [columnsOf(first), termsBySpelling(), new Map()];
+  for (const [line, cells] of rows.slice(isRow(first) ? 0 : 1)) {
+    if (/^correction$/i.test(first[scoreAt]) && !cells[scoreAt]) continue;
+    const score = scoreOf(cells[scoreAt] ?? "");
+    if (!cells[termAt] || score === undefined) throw new Error(`line ${line} is no term and score`);
+    const term = meant(cells[termAt].replace(/^'(?='*\s*[=+\-@])/, ""));
+    if (changes.has(term) && changes.get(term) !== score) throw new Error(`line ${line} overrides a term a second time`);
+    changes.set(term, score);
   }
-  return changes;
+  return [...changes];
 }
 
 byId("load").onchange = async ({ target }) => {
@@ -88,13 +100,5 @@ byId("load").onchange = async ({ target }) => {
 };
 
 byId("download").onclick = () => {
-  const rows = [...overrides].map(([term, score]) => `${csvCell(term)},${score ?? "remove"}\n`);
-  const file = new Blob(["\ufeffterm,score\n", ...rows], { type: "text/csv" });
-  element("a", { href: URL.createObjectURL(file), download: "overrides.csv" }).click();
+  download("overrides.csv", ["term,score", ...[...overrides].map(([term, score]) => `${csvCell(term)},${score ?? "remove"}`)]);
 };
-
-addEventListener("beforeunload", (event) => mayLoseEdits && event.preventDefault());
-addEventListener("storage", () => {
-  restoreEdits();
-  showTable();
-});

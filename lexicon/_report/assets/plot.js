@@ -5,13 +5,15 @@ const plotted = { entries: [], points: [] };
 let dragged = null;
 
 function preparePlot() {
-  const entries = [...terms.values()].filter((entry) => entry.documents && leadsFamily(entry));
+  const entries = [...strongestForms([...terms.values()].filter((entry) => entry.documents))];
   const weight = (entry) => Math.abs(entry.score) * Math.log(entry.documents + 1);
   const neutral = entries.filter((entry) => entry.polarity === "neutral").sort((a, b) => b.documents - a.documents);
   const polar = entries.filter((entry) => entry.polarity !== "neutral").sort((a, b) => weight(b) - weight(a));
+  const byScore = [...polar].sort((a, b) => a.score - b.score);
+  const extremes = [...byScore.slice(0, 1), ...byScore.slice(-1)];
   const largest = (of) => entries.reduce((most, entry) => Math.max(most, of(entry)), -Infinity);
   Object.assign(plotted, {
-    entries: [...polar, ...neutral.slice(0, PLOT.neutralPoints)],
+    entries: [...new Set([...extremes, ...polar]), ...neutral.slice(0, PLOT.neutralPoints)],
     fewest: -largest((entry) => -entry.documents) / 1.15,
     most: largest((entry) => entry.documents) * 1.5,
     widest: 1.05 * largest((entry) => Math.abs(entry.score)) || 1,
@@ -88,6 +90,11 @@ function drawPlot() {
   placeNames(pen, width);
 }
 
+function drawForPaper(isForPaper) {
+  byId("plot").classList.toggle("for-paper", isForPaper);
+  drawPlot();
+}
+
 // Moves are in parts of what is shown.
 function moveLens(right, down, factor = 1) {
   const zoom = Math.min(Math.max(lens.zoom * factor, 1), PLOT.deepest);
@@ -130,7 +137,7 @@ Object.assign(byId("plot").firstElementChild, {
     this.style.cursor = entry ? "pointer" : lens.zoom > 1 ? "grab" : "";
   },
   onclick(event) {
-    if (!dragged?.hasMoved) openView("term", nearest(event)?.term);
+    if (!dragged?.hasMoved) openView({ term: nearest(event)?.term });
   },
   // A pinch on a touchpad arrives as this. The wheel alone scrolls the page.
   onwheel(event) {

@@ -3,8 +3,8 @@ const OPTIONAL_SIGNS = /[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u00ad\u00
 
 // As the build reads it, where case, hyphens, a hashtag's sign and the forms of a letter make no
 // difference. Accents are let go too, as people seldom type them.
-function wordsOf(text) {
-  const letters = text.normalize("NFKD").toLowerCase().replace(OPTIONAL_SIGNS, "");
+function wordsOf(text, form = "NFKD") {
+  const letters = text.normalize(form).toLowerCase().replace(OPTIONAL_SIGNS, "");
   const unified = letters.replace(/[ßςıیک’‘ʼ״]/g, (letter) => ONE_LETTER[letter]);
   if (!/\p{L}{2}|[^\0-\x7f]/u.test(unified)) return [unified.trim()];
   return unified.split(/[\s\-‐–_#.,;:!?"“”«»()/。、]+/).map((word) => word.replace(/^'+|'+$/g, "")).filter(Boolean);

@@ -1,7 +1,7 @@
 const PAGE_ROWS = 25;
 const view = { page: 0, column: null, direction: 1 };
 const KINDS = {
-  families: (entry) => leadsFamily(entry) || isCorrected(entry) || byId("search").value,
+  families: () => true,
   all: () => true,
   opinions: (entry) => entry.kind === "opinion",
   topics: (entry) => entry.kind === "topic",
@@ -15,8 +15,10 @@ const isCorrected = (entry) => overrides.has(entry.term) || built.has(entry.term
 function matchingEntries() {
   const [polarity, isOfKind] = [byId("polarity").value, KINDS[byId("kind").value]];
   const fitting = [...terms.values()].filter((entry) => (!polarity || entry.polarity === polarity) && isOfKind(entry));
-  const found = searched(fitting, byId("search").value);
   const { column, direction } = view;
+  const standing = byId("kind").value === "families" && !byId("search").value && strongestForms(fitting);
+  const listed = standing ? fitting.filter((entry) => standing.has(entry) || isCorrected(entry)) : fitting;
+  const found = searched(listed, byId("search").value);
   return column ? found.sort((a, b) => direction * ((a[column] > b[column]) - (a[column] < b[column]))) : found;
 }
 
@@ -28,8 +30,8 @@ function tableRow(entry) {
     cell(signed(entry.score), entry.polarity),
     cell(interval(entry), "wide"),
     cell(sideName(entry), "wide"),
-    cell(counted(entry.documents)),
-    cell(entry.specificity?.toFixed(2) ?? "", "wide"),
+    cell(counted(entry.documents), "documents"),
+    cell(entry.specificity?.toFixed(2) ?? "", "wide specificity"),
   );
 }
 
@@ -54,13 +56,18 @@ function turnTo(page) {
 for (const id of ["search", "polarity", "kind"]) byId(id).oninput = () => turnTo(0);
 byId("previous").onclick = () => turnTo(view.page - 1);
 byId("next").onclick = () => turnTo(view.page + 1);
+
+function sortBy(column, direction) {
+  Object.assign(view, { column, direction });
+  byId("order").value = column && `${column} ${direction}`;
+  byId("terms").classList.toggle("by-specificity", column === "specificity");
+  document.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+  document.querySelector(`[data-sort="${column}"]`)?.parentNode.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  turnTo(0);
+}
+
+byId("order").oninput = ({ target }) => sortBy(target.value.split(" ")[0], Number(target.value.split(" ")[1]));
 for (const button of document.querySelectorAll("[data-sort]")) {
-  button.onclick = () => {
-    const column = button.dataset.sort;
-    view.direction = view.column === column ? -view.direction : column === "term" ? 1 : -1;
-    view.column = column;
-    document.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-    button.parentNode.setAttribute("aria-sort", view.direction > 0 ? "ascending" : "descending");
-    turnTo(0);
-  };
+  const column = button.dataset.sort;
+  button.onclick = () => sortBy(column, view.column === column ? -view.direction : column === "term" ? 1 : -1);
 }

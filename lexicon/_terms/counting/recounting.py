@@ -1,18 +1,16 @@
 """Counting the uses that scores leave out: a copy is still somebody's document."""
 
-from lexicon._terms.counting.runs import uses_of
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Ids, Integers, Offsets, rows_of
+from lexicon._base.arrays import Ids, Integers, rows_of
 from lexicon._running.workspace import Workspace
 from lexicon._spool.spool import Resources, Spool
 from lexicon._spool.spooled import SpooledChunk
+from lexicon._terms.counting.runs import uses_of
 from lexicon._terms.counting.terms import Terms
 
 Pair = tuple[str, str]  # A chunk as it is counted, and as it is scored.

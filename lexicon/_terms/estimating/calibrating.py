@@ -1,12 +1,12 @@
 """What a sample tells of the model and the dictionary: how far to trust it, and what is neutral."""
 
-from lexicon._engines.tagging import as_packaged
 import numpy as np
 
 from lexicon._base.significance import auc
 from lexicon._corpus.values.labels import LEFT_OUT, NEGATIVE, NEUTRAL, POSITIVE
 from lexicon._dictionary.matching import TermIndex
 from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.tagging import as_packaged
 from lexicon._model.neutrality import Neutrality
 from lexicon._spool.sample import Sample, as_sentences
 

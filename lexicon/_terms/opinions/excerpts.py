@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Integers, Numbers, offsets_of, places_in
+from lexicon._base.arrays import Floats, Integers, Numbers, places_in
 from lexicon._engines.opinions import Opinions, opinions_in
 from lexicon._model.tokenizer import Batch, Punctuation
 from lexicon._running.runner import Threads, thread_count
@@ -102,5 +102,9 @@ def tagged_excerpts(
     of_vocabulary = chances[table.numbers_of(vocabulary)]
     choosing = _Choosing(spool.workspace, table.to_lines(), chances, of_vocabulary)
     shares = [[*spool.names[first::threads]] for first in range(threads)]
-    excerpts = joined([x for part in resources.runner.map(choosing, shares) for x in part], vocabulary)
-    return TaggedExcerpts(among(excerpts.batch, words, vocabulary), _tagged(excerpts, spool, resources))
+    excerpts = joined(
+        [x for part in resources.runner.map(choosing, shares) for x in part], vocabulary
+    )
+    return TaggedExcerpts(
+        among(excerpts.batch, words, vocabulary), _tagged(excerpts, spool, resources)
+    )

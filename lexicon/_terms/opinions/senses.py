@@ -1,17 +1,16 @@
 """What a term itself says, as against what it goes with. docs/method.md has the formulas."""
 
-from lexicon._terms.measuring import Measured
-from lexicon._terms.opinions.people import People
-from lexicon._base.arrays import Integers
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._base.arrays import Numbers, Truths
+from lexicon._base.arrays import Integers, Numbers, Truths
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.terms import Terms
 from lexicon._terms.estimating.estimates import Estimate
+from lexicon._terms.measuring import Measured
+from lexicon._terms.opinions.people import People
 from lexicon._terms.opinions.uses import Uses
 from lexicon._terms.word_facts import WordFacts
 
@@ -44,7 +43,9 @@ class Senses(NamedTuple):
     is_person: Truths  # A pronoun, a name or a group.
 
 
-def tagging_needs(words: Estimate, alone: Numbers, documents: Integers, facts: WordFacts) -> Numbers:
+def tagging_needs(
+    words: Estimate, alone: Numbers, documents: Integers, facts: WordFacts
+) -> Numbers:
     """The rarer a word, the more of its uses must be read; but only if it may be polar."""
     may_be = (np.abs(words.score) > 1.5 * words.error) | (np.abs(alone) > 0.5)
     may_be |= facts.classes[: len(alone), WordClass.ADJECTIVE] > 0.5
@@ -66,20 +67,32 @@ def senses_of(
     estimate, alone, size = measured.estimate, measured.general_scores, len(terms.words)
     pull = SENSES.of_uses * (SENSES.beside_labels if has_labels else 1)
     expected = SENSES.expected * alone.clip(-2, 2)
-    scores = SENSES.kept * estimate.score + pull * uses.share(uses.sides, expected, SENSES.imagined_uses + 1)
+    scores = SENSES.kept * estimate.score + pull * uses.share(
+        uses.sides, expected, SENSES.imagined_uses + 1
+    )
     sides = np.sign(scores)
     views = _model_views(facts, alone, sides)
     on_its_side = (uses.opinions + sides * uses.sides) / 2
     share = uses.share(on_its_side, SENSES.expected * views, SENSES.imagined_uses)
-    says_so = share + SENSES.of_model * views + SENSES.of_lean * np.abs(scores).clip(0, 2) >= SENSES.least_share
+    says_so = (
+        share + SENSES.of_model * views + SENSES.of_lean * np.abs(scores).clip(0, 2)
+        >= SENSES.least_share
+    )
     says_so &= uses.share(uses.targets) < SENSES.mostly_target + share
     says_so[:size] &= ~facts.is_function_word | (share[:size] > SENSES.plainly)
     is_name = people.may_be_name & (uses.share(uses.opinions)[:size] < SENSES.plainly)
     is_person = np.pad(people.is_speaker | people.is_other | is_name, (0, len(scores) - size))
-    is_person[size:] = np.logical_and.reduceat(
-        (is_name | facts.is_function_word)[terms.places], terms.offsets[:-1]
-    )[size:] & np.logical_or.reduceat(is_name[terms.places], terms.offsets[:-1])[size:]
-    is_opinion = says_so | (uses.share(uses.opinions, 0, SENSES.imagined_uses) >= SENSES.either_side)
+    is_person[size:] = (
+        np.logical_and.reduceat(
+            (is_name | facts.is_function_word)[terms.places], terms.offsets[:-1]
+        )[size:]
+        & np.logical_or.reduceat(is_name[terms.places], terms.offsets[:-1])[size:]
+    )
+    is_opinion = says_so | (
+        uses.share(uses.opinions, 0, SENSES.imagined_uses) >= SENSES.either_side
+    )
     says_so, is_opinion = says_so & ~is_person, is_opinion & ~is_person
     scores *= np.where(says_so, 1, SENSES.topic_weight)
-    return Senses(Estimate(scores, SENSES.kept * estimate.error), says_so, is_opinion, is_name, is_person)
+    return Senses(
+        Estimate(scores, SENSES.kept * estimate.error), says_so, is_opinion, is_name, is_person
+    )

@@ -1,11 +1,10 @@
 """How each term is used in the tagged sentences: as an opinion, as a target, or as neither."""
 
-from collections import Counter
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Integers, Numbers, Truths, offsets_of, places_in, rows_of
+from lexicon._base.arrays import Floats, Numbers, Truths, offsets_of, places_in, rows_of
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.runs import uses_of
 from lexicon._terms.counting.terms import Terms
@@ -34,7 +33,10 @@ def saliences(facts: WordFacts, alone: Numbers) -> tuple[Numbers, Numbers]:
     """How likely each word is to be what states a complaint, and a praise. The last are for all
     other words."""
     classes = facts.classes
-    plain = _OF_ANY_WORD + classes[:, [WordClass.ADJECTIVE, WordClass.VERB]] @ [_OF_AN_ADJECTIVE, _OF_A_VERB]
+    plain = _OF_ANY_WORD + classes[:, [WordClass.ADJECTIVE, WordClass.VERB]] @ [
+        _OF_AN_ADJECTIVE,
+        _OF_A_VERB,
+    ]
     scale = np.where(facts.is_function_word, 0.1, 1)
     both = (np.append(scale * (plain + (side * alone).clip(0, 2)), 1.0) for side in (-1, 1))
     return next(both), next(both)
@@ -46,10 +48,15 @@ class _Tokens(NamedTuple):
     is_target: Truths
 
 
-def _tokens(tagged: TaggedExcerpts, facts: WordFacts, alone: Numbers, is_negated: Truths) -> _Tokens:
+def _tokens(
+    tagged: TaggedExcerpts, facts: WordFacts, alone: Numbers, is_negated: Truths
+) -> _Tokens:
     ids, every = tagged.batch.ids, tagged.opinions
     found, aimed = every.where(every.is_first), every.where(every.target_starts >= 0)
-    lengths, tokens = found.ends - found.starts, _Tokens(*np.zeros((2, len(ids)), np.float32), ids < -1)
+    lengths, tokens = (
+        found.ends - found.starts,
+        _Tokens(*np.zeros((2, len(ids)), np.float32), ids < -1),
+    )
     places, owners = places_in(found.starts, lengths), rows_of(offsets_of(lengths))
     tokens.is_target[places_in(aimed.target_starts, aimed.target_ends - aimed.target_starts)] = True
     if len(places):
@@ -72,18 +79,31 @@ class Uses(NamedTuple):
 
     @classmethod
     def of(
-        cls, terms: Terms, tagged: TaggedExcerpts, facts: WordFacts, alone: Numbers, negating: Negating
+        cls,
+        terms: Terms,
+        tagged: TaggedExcerpts,
+        facts: WordFacts,
+        alone: Numbers,
+        negating: Negating,
     ) -> Self:
         """`alone` has the model's scores for the words."""
         batch, is_negated = tagged.batch, negated_tokens(tagged, negating)
         tokens, sums = _tokens(tagged, facts, alone, is_negated), np.zeros((5, len(terms.names)))
-        for length, used, lasts in uses_of(terms.places, terms.offsets, batch.ids, batch.punctuation == 0):
+        for length, used, lasts in uses_of(
+            terms.places, terms.offsets, batch.ids, batch.punctuation == 0
+        ):
             is_plain = ~is_negated[lasts - length + 1]
             used, places = used[is_plain], lasts[is_plain] - np.arange(length)[:, None]
             heads = tokens.heads[places]
             sides = tokens.sides[places[heads.argmax(axis=0), np.arange(len(used))]]
             head = heads.max(axis=0)
-            columns = np.ones(len(used)), sides != 0, head, head * sides, tokens.is_target[places[0]]
+            columns = (
+                np.ones(len(used)),
+                sides != 0,
+                head,
+                head * sides,
+                tokens.is_target[places[0]],
+            )
             for total, column in zip(sums, columns, strict=True):
                 total += np.bincount(used, np.rint(_STEPS * column), len(total)) / _STEPS
         return cls(*sums)

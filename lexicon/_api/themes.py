@@ -4,7 +4,7 @@ from functools import partial
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages import with_themes
+from lexicon._api.stages import theme_analysis, with_themes
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
 from lexicon._base.choices import Device, EngineName, PathLike, Period
@@ -13,7 +13,7 @@ from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of, id_name, integer_columns
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
-from lexicon._findings.job import ASSIGNMENT_COLUMNS, find
+from lexicon._findings.counting.chunks import ASSIGNMENT_COLUMNS
 from lexicon._findings.results import Themes, are_edited_themes
 from lexicon._output.edits import has_added_columns, keep_edits
 from lexicon._output.files import check_outputs
@@ -105,18 +105,18 @@ def themes(
             if assignments
             else nullcontext() as assign
         ):
-            findings = find(codebook, spool, resources, assign)
-            if not findings.whole and is_codebook:
+            analysis = theme_analysis(codebook, spool, resources, assign)
+            if not analysis.themes and is_codebook:
                 raise LexiconError(
                     f"no term that has a theme stands in {documents.name}; check both"
                 )
-    if not findings.whole:
+    if not analysis.themes:
         progress.warn("no theme stands out; give more documents, or lower `min_docs`")
-    found = Themes(findings, inputs)
+    found = Themes(analysis, inputs)
     if output:
         found.save(output, force=True)
     if groups:
-        write_table(groups, findings.group_table())
+        write_table(groups, analysis.group_table())
     for path in filter(None, outputs):
         progress.note(f"Wrote {path}")
     return found

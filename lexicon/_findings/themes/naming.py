@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._base.arrays import Ids, Integers
-from lexicon._findings.clustering import FoundThemes, find_themes
+from lexicon._findings.themes.clustering import FoundThemes, find_themes
 from lexicon._spool.sample import as_sentences
 from lexicon._terms.job import Vocabulary
 from lexicon._terms.kinds import Kind
@@ -36,10 +36,10 @@ def _named_by(members: Integers, worth: NDArray[Any]) -> list[int]:
 
 
 def themes_of(vocabulary: Vocabulary, count: int | None) -> Themed:
-    terms, facts, described, documents, _, is_shown, sample, *_ = vocabulary
+    terms, facts, described, documents, aimed, is_shown, sample, *_ = vocabulary
     kinds, families = described.kinds, described.families
     size, sentences = len(terms.words), as_sentences(sample)
-    found = find_themes(sentences.ids, sentences.offsets, facts, kinds[:size], count)
+    found = find_themes(sentences.ids, sentences.offsets, facts, kinds[:size], aimed[:size], count)
     of_words = _of_families(found, families[:size])
     # A phrase goes with the word of it that best stands for a theme.
     standing = (found.typicality + (kinds[:size] == Kind.TOPIC)) * (of_words >= 0)
@@ -48,6 +48,7 @@ def themes_of(vocabulary: Vocabulary, count: int | None) -> Themed:
 
     worth = np.bincount(families[:size], documents[:size] * found.typicality, size)
     worth *= np.where(kinds[:size] == Kind.TOPIC, 1, 0.05) * (facts.rarity.clip(0, 3) + 0.5)
+    worth *= 0.3 + aimed[:size]
     may_name = (worth > 0) & np.array(is_shown[:size], bool)
     named_by = [
         _named_by(np.flatnonzero((of_words == theme) & may_name), worth)

@@ -19,6 +19,7 @@ _LENGTH = 127
 _MOST_WORDS, _MOST_SENTENCES = 4000, 10_000
 _COMPANY, _OPINION_WEIGHT, _OTHER_WEIGHT = 1.0, 0.18, 0.3
 _UBIQUITOUS = 0.6
+_OF_TARGETS, _USUAL_TARGET = 0.3, 0.3
 _TRIES, _STEPS, _SEEDS_AMONG = 2, 10, 2500
 _CLUSTERS, _SENTENCES_OF_A_CLUSTER = 28, 20
 _MOST_FOUND, _TOO_ALIKE, _SMALL = 15, 0.45, 0.014
@@ -83,23 +84,31 @@ def _joined(centres: Floats, shares: Numbers, count: int | None) -> Ids:
     return themes
 
 
-def _weights(facts: WordFacts, kinds: NDArray[np.int8], size: int) -> Numbers:
-    """Words tell a theme as far as they name nouns, and are at home in this corpus."""
+def _weights(
+    facts: WordFacts, kinds: NDArray[np.int8], target_shares: Numbers, size: int
+) -> Numbers:
+    """Words tell a theme as far as they name targets, and are at home in this corpus."""
     by_kind = np.array([_OPINION_WEIGHT, 1, _OTHER_WEIGHT, _OTHER_WEIGHT])[kinds[:size]]
     by_kind = np.maximum(
         by_kind, 0.7 * facts.classes[:size, WordClass.NOUN] * (kinds[:size] != Kind.OPINION)
     )
+    by_kind *= 1 - _OF_TARGETS + _OF_TARGETS * (target_shares[:size] / _USUAL_TARGET).clip(0, 1)
     weights = by_kind * facts.rarity[:size].clip(0, 4) * ~facts.is_function_word[:size]
     return np.asarray(np.round(weights * facts.meanings[:size].any(axis=1) * 16) / 16)
 
 
 def find_themes(
-    words: Ids, sentences: Offsets, facts: WordFacts, kinds: NDArray[np.int8], count: int | None
+    words: Ids,
+    sentences: Offsets,
+    facts: WordFacts,
+    kinds: NDArray[np.int8],
+    target_shares: Numbers,
+    count: int | None,
 ) -> FoundThemes:
     """`words` are a sample's tokens, as places among the corpus's words or -1."""
     size = min(len(facts.meanings), _MOST_WORDS)
     found = FoundThemes(np.full(len(kinds), -1, np.int32), np.zeros(len(kinds)))
-    weights, rows = _weights(facts, kinds, size), rows_of(sentences)
+    weights, rows = _weights(facts, kinds, target_shares, size), rows_of(sentences)
     used = (words >= 0) & (words < size) & (rows % -(-len(sentences) // _MOST_SENTENCES) == 0)
     used[used] = weights[words[used]] > 0
     rows, words = np.divmod(np.unique(rows[used] * size + words[used]), size)

@@ -1,14 +1,7 @@
 const RELATED_SHOWN = 40;
 const KIND_NAMES = { opinion: "an opinion", topic: "a topic", name: "a name" };
-let opened = null;
 
-const sentence = (...parts) => element("p", {}, ...parts);
 const explained = (figure, meaning) => sentence(element("b", {}, figure), " ", element("small", {}, meaning));
-
-function quotation(parts, place) {
-  const text = element("p", {}, ...parts);
-  return element("blockquote", { dir: "auto" }, text, element("small", {}, element("bdi", {}, place)));
-}
 
 function passageNode([place, text, shades, first, last]) {
   const pieces = text.split("\t").map((piece, i) => {
@@ -80,76 +73,36 @@ function figureNodes(entry) {
   return [...nodes, sentence(used, kind, ...(themes.has(entry.theme) ? ["Its theme: ", opener("theme", entry.theme)] : []))];
 }
 
+function targetNodes(entry) {
+  const found = targets.get(entry.term) ?? [];
+  const rows = found.map(([target, polarity, score, documents]) => element(
+    "tr", {},
+    element("th", { scope: "row" }, terms.has(target) ? opener("term", target) : ownWords(target)),
+    element("td", { className: polarity }, { positive: "praise", negative: "complaint" }[polarity] ?? "unsure"),
+    element("td", {}, signed(score)),
+    element("td", {}, counted(documents)),
+  ));
+  return found.length ? [element("h3", {}, "What it is said of"), tableOf("targets", ["Target", "Reads as", "Score", "Documents"], rows)] : [];
+}
+
 function showVerdict(problem) {
-  byId("verdict").textContent = problem ?? describeOverride(opened.term);
+  byId("verdict").textContent = problem ?? describeOverride(opened.entry.term);
   byId("own-score").ariaInvalid = Boolean(problem);
-  byId("undo").disabled = !overrides.has(opened.term);
+  byId("undo").disabled = !overrides.has(opened.entry.term);
 }
 
-function showDialog(title, parts) {
-  byId("term").textContent = title;
-  byId("link").textContent = "";
-  byId("correct").hidden = !opened;
-  for (const [id, nodes] of Object.entries(parts)) byId(id).replaceChildren(...nodes);
-  if (!byId("evidence").open) byId("evidence").showModal();
-  byId("evidence").scrollTop = 0;
-  byId("close").focus();
-}
-
-function showTerm(entry) {
-  opened = entry;
+function termView(entry) {
+  opened = { entry };
   byId("own-score").value = overrides.get(entry.term) ?? entry.score ?? "";
   showVerdict();
-  showDialog(entry.term, { figures: figureNodes(entry), passages: passageNodes(entry), related: relatedNodes(entry) });
-}
-
-function showTheme(theme) {
-  opened = null;
-  const members = [...terms.values()].filter((entry) => entry.theme === theme.name && leadsFamily(entry));
-  const isOpinion = (entry) => entry.kind !== "topic" && entry.polarity !== "neutral";
-  const quoted = (side) => [
-    element("h3", {}, `With ${report.verbs[side]}: ${counted(theme.counts[side])} documents, ${percent(theme.counts[side])} of all`),
-    ...(theme.quotations[side] ? [quotation([theme.quotations[side][0]], theme.quotations[side][1])] : []),
-  ];
-  showDialog(theme.name, {
-    figures: [sentence(`${counted(theme.documents)} documents speak of this theme, which is ${percent(theme.documents)} of all.`)],
-    passages: ["negative", "positive"].flatMap(quoted),
-    related: [
-      ...termList("Its opinions", members.filter(isOpinion)),
-      ...termList("Its topics", members.filter((entry) => !isOpinion(entry))),
-    ],
-  });
-}
-
-// The address names what is open, so that it can be sent on.
-let linked = "";
-
-function openView(kind, name) {
-  const found = (kind === "term" ? terms : themes).get(name);
-  if (!found) return;
-  (kind === "term" ? showTerm : showTheme)(found);
-  linked = `#${new URLSearchParams({ [kind]: name })}`;
-  setAddress(linked);
-}
-
-function setAddress(hash) {
-  if (location.protocol !== "about:") history.replaceState(null, "", location.href.split("#")[0] + hash);
-}
-
-function openLinked() {
-  for (const [kind, name] of new URLSearchParams(location.hash.slice(1))) openView(kind, name);
+  return { title: entry.term, figures: figureNodes(entry), passages: [...targetNodes(entry), ...passageNodes(entry)], related: relatedNodes(entry) };
 }
 
 function correct(score) {
-  override([[opened.term, score]]);
+  override([[opened.entry.term, score]]);
   showVerdict();
 }
 
-document.addEventListener("click", ({ target }) => {
-  const { term, theme } = target.closest("[data-term], [data-theme]")?.dataset ?? {};
-  if (term ?? theme) openView(term ? "term" : "theme", term ?? theme);
-});
-addEventListener("hashchange", openLinked);
 byId("correct").onsubmit = (event) => {
   event.preventDefault();
   const score = scoreOf(byId("own-score").value);
@@ -158,16 +111,3 @@ byId("correct").onsubmit = (event) => {
 };
 byId("reject").onclick = () => correct(null);
 byId("undo").onclick = () => correct(NONE);
-byId("print").onclick = () => print();
-byId("copy").onclick = async () => {
-  const advice = `Whoever has this file can add ${linked} to its address.`;
-  byId("link").textContent = advice;
-  await navigator.clipboard?.writeText(location.href).then(() => (byId("link").textContent = `Copied. ${advice}`), () => {});
-};
-byId("evidence").onclose = () => {
-  if (byId("evidence").open) return;
-  setAddress("");
-  // A correction redraws the table, and with it the button that had the focus.
-  if (document.activeElement.closest("main")) return;
-  [...document.querySelectorAll("tbody [data-term]")].find((button) => button.dataset.term === opened?.term)?.focus();
-};

@@ -1,0 +1,138 @@
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+
+from lexicon._api.model import ModelLike, loaded
+from lexicon._api.resources import open_resources
+from lexicon._api.stages import finding_job, with_themes
+from lexicon._base.arguments import ArgumentError, optional_path
+from lexicon._base.build_settings import DEFAULT_MEMORY
+from lexicon._base.choices import Device, EngineName, PathLike, Period
+from lexicon._base.progress import current_progress
+from lexicon._corpus.documents import CorpusLike, Files, documents_of, id_name, integer_columns
+from lexicon._corpus.groups import grouping_of
+from lexicon._corpus.values.labels import LabelOptions
+from lexicon._dictionary.dictionary import Dictionary
+from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._findings.counting.chunks import EVIDENCE_COLUMNS
+from lexicon._findings.grouping.codebook import NEW, is_edited_codebook, read_codebook
+from lexicon._findings.results import CODEBOOK_CURE, Findings
+from lexicon._output.edits import has_added_columns, keep_edits
+from lexicon._output.files import check_outputs
+from lexicon._output.tables import format_of_output, kept_names, table_writer
+from lexicon._spool.cleaning import clean_spool
+from lexicon._spool.spool import Reading
+from lexicon._terms.job import TooFewDocumentsError
+
+
+def findings(
+    corpus: CorpusLike,
+    *,
+    codebook: PathLike | None = None,
+    dictionary: DictionaryLike | None = None,
+    labels: Iterable[object] | None = None,
+    positive: str | None = None,
+    by: Iterable[object] | None = None,
+    period: Period | None = None,
+    day_first: bool | None = None,
+    output: PathLike | None = None,
+    evidence: PathLike | None = None,
+    keep_columns: Sequence[str] = (),
+    keep_duplicates: bool = False,
+    model: ModelLike = None,
+    language: str | None = None,
+    engine: EngineName = "auto",
+    device: Device = "auto",
+    threads: int | None = None,
+    memory: int | str = DEFAULT_MEMORY,
+    work_dir: PathLike | None = None,
+    scheduler: str | None = None,
+    list_encoding: str | None = None,
+    show_personal_data: bool = False,
+    force: bool = False,
+) -> Findings:
+    """Group a corpus's opinions into concrete complaints and praises, and count their documents.
+
+    codebook: an earlier findings file, edited or not, to count by. What it lacks is marked new.
+    dictionary: take the themes from its `theme` column.
+    labels: a rating for each text, which gives each finding its `rating` and `impact`. For files,
+        give `Corpus` a `label_column`. `positive` names the better one of two labels.
+    output, evidence: also write the findings, and every opinion with its id, offsets and sentence.
+    keep_columns: columns of the corpus's files to carry into the evidence.
+    by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
+
+    >>> found = lexicon.findings(["The staff were rude.", "Such rude staff!", "A fine view."])
+    >>> found[0].finding, found[0].documents
+    ('rude staff', 2)
+    """
+    progress, book = current_progress(), optional_path("codebook", codebook)
+    output, evidence = outputs = [
+        optional_path(*item) for item in (("output", output), ("evidence", evidence))
+    ]
+    grouping, documents = (
+        grouping_of(by, period, day_first),
+        documents_of(corpus, progress, labels, by),
+    )
+    kept = [keep_columns] if isinstance(keep_columns, str) else [*keep_columns]
+    if kept and not (evidence and isinstance(documents, Files)):
+        raise ArgumentError(
+            "kept columns go from a file into the evidence; name it with `evidence`"
+        )
+    reading = Reading(
+        documents,
+        LabelOptions(positive),
+        grouping,
+        keep_duplicates,
+        keeps_text=True,
+        shows_personal_data=show_personal_data,
+        learns_from_labels=False,
+        kept_columns=kept,
+    )
+    reader, definitions = (
+        loaded(model, engine, device, language),
+        read_codebook(book) if book else None,
+    )
+    given = (
+        None
+        if dictionary is None
+        else dictionary_of("dictionary", dictionary, progress, list_encoding)
+    )
+    inputs = [
+        *documents.paths,
+        *reader.paths,
+        *(given.paths if given else []),
+        *filter(None, [book]),
+    ]
+    check_outputs(outputs, inputs)
+    for path in outputs:
+        format_of_output(path)
+    carried = kept_names(EVIDENCE_COLUMNS, kept)
+    keep_edits(output, force, is_edited_codebook, CODEBOOK_CURE)
+    keep_edits(
+        evidence, force, lambda path: has_added_columns(path, EVIDENCE_COLUMNS[-1], *carried)
+    )
+    with ExitStack() as stack:
+        resources = stack.enter_context(
+            open_resources(reader, threads, memory, work_dir, None, False, scheduler)
+        )
+        spool, themed = clean_spool(reading, resources), Dictionary([])
+        with suppress(TooFewDocumentsError):
+            themed = with_themes(given.dictionary if given else None, reading, spool, resources)
+        job = finding_job(themed, definitions, spool, resources)
+        if evidence:
+            sources = {"id": id_name(documents), **dict(zip(carried, kept, strict=True))}
+            writer = table_writer(
+                evidence, EVIDENCE_COLUMNS + carried, integer_columns(documents, sources)
+            )
+            job = replace(job, evidence=stack.enter_context(writer))
+        found = Findings(analysis := job.run(spool, resources), inputs)
+        if output:
+            found.save(output, force=True)
+    if not any(each.documents for each in analysis.findings):
+        progress.warn("no complaint or praise recurs; give more documents")
+    elif book:
+        new = sum(each.status == NEW for each in analysis.findings)
+        progress.note(f"Findings that {book} lacks, and that are marked {NEW}: {new:,}.")
+    for path in filter(None, outputs):
+        progress.note(f"Wrote {path}")
+    return found

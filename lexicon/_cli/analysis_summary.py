@@ -1,0 +1,108 @@
+"""Findings, themes and groups in a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import groupby, islice
+from typing import TYPE_CHECKING
+
+from lexicon._base.percentages import percent, told_apart
+from lexicon._base.visible import visible
+from lexicon._cli.summary import ROWS_SHOWN
+from lexicon._cli.terminal import table
+
+if TYPE_CHECKING:
+    from lexicon._findings.analysis import Analysis
+    from lexicon._findings.series import Series
+
+_FINDINGS_SHOWN, _LONGEST_EXAMPLE, _LINES_OF_A_GROUP = 10, 110, 6
+
+
+def _with_examples(rows: list[list[str]], examples: Iterable[str]) -> str:
+    header, *lines = table(rows, "<" + ">" * (len(rows[0]) - 1)).split("\n")
+    quoted = (
+        f'{line}\n    "{visible(example[:_LONGEST_EXAMPLE])}{"…" * (len(example) > _LONGEST_EXAMPLE)}"'
+        for line, example in zip(lines, examples, strict=True)
+    )
+    return "\n".join(["", header, *quoted])
+
+
+def finding_list(analysis: Analysis) -> str:
+    parts, is_rated = [], analysis.mean_rating is not None
+    for side, title in (("negative", "Complaint"), ("positive", "Praise")):
+        every = analysis.leading(side)
+        rows = [[title, "Documents", "Share", *["Rating", "Impact"] * is_rated]]
+        for each in every[:_FINDINGS_SHOWN]:
+            name = visible(each.finding[:40]) + f" ({each.status})" * bool(each.status)
+            rated = [
+                "" if each.rating is None else f"{each.rating:.2f}",
+                "" if each.impact is None else f"{each.impact:+.3f}",
+            ]
+            rows.append([name, f"{each.documents:,}", percent(each.share), *rated * is_rated])
+        parts += [_with_examples(rows, (each.example for each in every[:_FINDINGS_SHOWN]))] * bool(
+            every
+        )
+        parts.append(
+            f"{len(every):,} {side} findings. Of {analysis.opinions[side]:,} {side} opinions, "
+            f"{analysis.unjoined[side]:,} join none."
+        )
+    return "\n".join(parts)
+
+
+def theme_list(analysis: Analysis) -> str:
+    sides = [visible(name[:18].capitalize()) for name in analysis.verbs.values()]
+    rows = [["Theme", "Documents", "Share", *sides]]
+    rows += (
+        [
+            visible(t.theme[:40]),
+            f"{t.documents:,}",
+            percent(t.share),
+            f"{t.positive:,}",
+            f"{t.negative:,}",
+        ]
+        for t in analysis.themes
+    )
+    return _with_examples(rows, (theme.example for theme in analysis.themes))
+
+
+def _subject(series: Series, analysis: Analysis) -> str:
+    kind, name, *_ = series.cell
+    return f'"{name}"' if kind == "finding" else f"{analysis.verbs['negative']} on {name}"
+
+
+def group_differences(analysis: Analysis | None) -> str:
+    from lexicon._findings.series import finding_series, theme_series
+
+    if not analysis or not analysis.sizes:
+        return ""
+    every = [*finding_series(analysis), *theme_series(analysis)]
+    lines = [f"{_subject(s, analysis)}: {s.course()}" for s in every if s.trend][:ROWS_SHOWN]
+    lines += ["Nothing rises or falls steadily."] * bool(analysis.period and not lines)
+    said: dict[str, list[str]] = {group: [] for group in analysis.sizes}
+    for way, word in (("higher", "more"), ("lower", "fewer")):
+        for series in every:
+            for point in (p for p in series.points if p.differs == way and not series.trend):
+                own, whole = told_apart(point.share, series.share)
+                subject = "say " * (series.cell.kind == "finding") + _subject(series, analysis)
+                said[point.group].append(
+                    f"{word} {subject}: {own} of its documents, against {whole} of all"
+                )
+    for group, found in groupby(analysis.group_terms, key=lambda each: each.group):
+        terms = (
+            "{} ({}, elsewhere {})".format(t.term, *told_apart(t.share, t.share_elsewhere))
+            for t in found
+        )
+        said[group][_LINES_OF_A_GROUP:] = [f"more often says: {', '.join(islice(terms, 4))}"]
+    differing = [group for group in said if said[group]]
+    kind = f"{analysis.period or 'group'}s of {analysis.column!r}"
+    verb = "differ" if len(differing) > 1 else "differs"
+    start = "Apart from that, " * any(series.trend for series in every)
+    lines.append(
+        f"{start}{len(differing) or ('none' if start else 'None')} of the {len(said):,} {kind} {verb} beyond chance."
+    )
+    if not analysis.period:
+        differing.sort(key=lambda group: -len(said[group]))
+    for group in differing[:ROWS_SHOWN]:
+        lines.append(f"{group[:100]} ({analysis.sizes[group]:,} documents)")
+        lines += (f"    {line}" for line in said[group][: _LINES_OF_A_GROUP + 1])
+    return "\n\n" + "\n".join(map(visible, lines))
