@@ -1,6 +1,7 @@
 """Whether findings can be trusted: chance differences, planted ones, copies, and other axes."""
 
 import random
+from collections import Counter
 from pathlib import Path
 
 from harness.common import WORK, print_table, read_rows, run_parts, splits, write_tsv
@@ -10,6 +11,7 @@ import lexicon
 
 _TRIES = 20
 _PLANTED = ("The toilets stank.", "Sadly the toilets stank badly.", "Their toilets stank all day.")
+_CLIMBING = "The ceiling leaked."
 _SIGNATURE = "\nThanks so much and have a wonderful day! Best wishes, the Happy Home team"
 
 
@@ -51,6 +53,39 @@ def planted(data: Path) -> None:
     print_table("A complaint planted in 30%", ["in", "documents", "found"], table)
 
 
+def trends(data: Path) -> None:
+    texts, model = _texts(data / "dated/lounges.tsv.gz"), lexicon.Model()
+    dictionary, counts = lexicon.build(texts), Counter[str]()
+
+    def moving(corpus: list[str], months: list[int]) -> set[str]:
+        dates = [f"2024-{month + 1:02}-15" for month in months]
+        found = lexicon.findings(
+            corpus, by=dates, period="month", dictionary=dictionary, model=model
+        )
+        return {f"{each.finding} {each.trend}" for each in found if each.trend}
+
+    for rng in map(random.Random, range(_TRIES)):
+        months = rng.choices(range(12), k=len(texts))
+        dated = [*zip(texts, months, strict=True)]
+        counts["random dates"] += bool(moving(texts, months))
+        growing = [" ".join(text.split()[: 10 + 5 * month]) for text, month in dated]
+        counts["longer and longer"] += bool(moving(growing, months))
+        climbing = [f"{t} {_CLIMBING}" if rng.random() < 0.01 * (m + 1) else t for t, m in dated]
+        counts["planted, 1% to 12%"] += any(
+            "leak" in f and "rising" in f for f in moving(climbing, months)
+        )
+    print_table(f"Of {_TRIES} tries, those that find a trend", [*counts], [[*counts.values()]])
+
+
+def stability(data: Path) -> None:
+    texts = _texts(data / "domains/kitchen/train.tsv.gz")
+    first, kept = {each.finding for each in lexicon.findings(texts)[:10]}, []
+    for rng in map(random.Random, range(5)):
+        found = lexicon.findings(rng.sample(texts, len(texts) * 19 // 20))
+        kept.append(len(first & {each.finding for each in found[:10]}))
+    print_table("Kitchen, less 5%", ["of the first ten complaints, those that stay"], [[kept]])
+
+
 def copies(data: Path) -> None:
     def changes(domain: str) -> list[str]:
         texts = _texts(data / f"domains/{domain}/train.tsv.gz")
@@ -89,4 +124,4 @@ def axis(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, chance, planted, copies, axis)
+    run_parts(__doc__, chance, planted, trends, stability, copies, axis)

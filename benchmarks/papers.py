@@ -80,12 +80,12 @@ def best(data: Path) -> None:
         return [corpus, f"`{flags}`" if flags else "", _accuracy(data, corpus.split("/")[0], model)]
 
     runs = [
-        ("imdb-default", "imdb/train", ""),
+        ("imdb-default", "imdb/train", "--variant non-static"),
         ("imdb-best", "imdb/train", f"{_IMDB_BEST} --vectors {review_vectors(data)}"),
         (
             "nsmc-words",
             "nsmc/train",
-            "--batch-size 128 --word-dropout 0.1 --vector-rate 1 --epochs 3",
+            "--variant non-static --batch-size 128 --word-dropout 0.1 --vector-rate 1 --epochs 3",
         ),
         (
             "nsmc-morphemes",

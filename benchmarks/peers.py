@@ -1,4 +1,4 @@
-"""The other tools, each timed at its best: text in memory, and loading not counted."""
+"""The other tools, each timed at its best: its text made ready, and loading not counted."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,13 +7,14 @@ from statistics import mean
 from typing import NamedTuple
 
 import fasttext
+import pandas
 from harness.common import WORK, read_rows
 from harness.corpora import Corpus
 from harness.timing import Timing, time_call
 from sklearn.feature_extraction.text import CountVectorizer
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from lexicon._model.tokenizer import Tokenizer
+from lexicon._model.tokenizer import PACKAGED, Tokenizer
 
 _VADER_SAMPLE = 2000
 
@@ -26,7 +27,7 @@ class Contender(NamedTuple):
 
 
 def _tokenised(text: str) -> str:
-    return " ".join(Tokenizer().words(text))
+    return " ".join(PACKAGED.words(text))
 
 
 def with_fasttext(folder: Path, corpus: Corpus) -> Contender:
@@ -39,11 +40,14 @@ def with_fasttext(folder: Path, corpus: Corpus) -> Contender:
     model = fasttext.train_supervised(
         str(path), dim=10, wordNgrams=2, lr=0.5, epoch=10, thread=1, verbose=0
     )
-    test, lines = read_rows(folder / "test.tsv.gz"), list(map(_tokenised, corpus.lines()))
+    test, timed = read_rows(folder / "test.tsv.gz"), WORK / "fasttext-timed.txt"
     said = zip(model.predict([_tokenised(row["text"]) for row in test])[0], test, strict=True)
     accuracy = mean(labels[0].endswith(row["label"]) for labels, row in said)
-    timing = partial(time_call, lambda: model.predict(lines), 1)
-    return Contender("fastText predict", corpus.words, timing, accuracy)
+    # `test` is its own loop in C++. It passes over a line with no label.
+    with timed.open("w", encoding="utf-8") as file:
+        file.writelines(f"__label__pos {_tokenised(x)}\n" for x in corpus.lines())
+    timing = partial(time_call, lambda: model.test(str(timed)), 1)
+    return Contender("fastText, its own loop", corpus.words, timing, accuracy)
 
 
 def with_vader(folder: Path) -> Contender:
@@ -63,3 +67,12 @@ def with_count_vectorizer(corpus: Corpus) -> Contender:
     lines = corpus.lines()
     timing = partial(time_call, lambda: CountVectorizer(min_df=5).fit_transform(lines), 1)
     return Contender("CountVectorizer", corpus.words, timing)
+
+
+def with_count_vectorizer_from(table: Path, words: int) -> Contender:
+    """With pandas reading the table."""
+    read = pandas.read_parquet if table.suffix == ".parquet" else pandas.read_csv
+    timing = partial(
+        time_call, lambda: CountVectorizer(min_df=5).fit_transform(read(table)["text"]), 1
+    )
+    return Contender(f"CountVectorizer ({table.suffix[1:]})", words, timing)

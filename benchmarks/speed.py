@@ -1,4 +1,4 @@
-"""The speed of score and build, beside fastText, CountVectorizer and VADER."""
+"""The speed of the commands, beside fastText, CountVectorizer and VADER."""
 
 import subprocess
 import sys
@@ -9,7 +9,13 @@ from pathlib import Path
 from harness.common import LEXICON, WORK, figures, print_table, read_rows, run_parts
 from harness.corpora import Corpus
 from harness.timing import REPEATS, Timing, hardware, job_command, time_call, time_job, time_process
-from peers import Contender, with_count_vectorizer, with_fasttext, with_vader
+from peers import (
+    Contender,
+    with_count_vectorizer,
+    with_count_vectorizer_from,
+    with_fasttext,
+    with_vader,
+)
 
 from lexicon import Model, _native, score
 from lexicon._model.tokenizer import PACKAGED
@@ -40,29 +46,67 @@ def _ours(job: str, corpus: Corpus, flags: str = "", isa: str = "") -> Contender
     return Contender(name, corpus.words, partial(time_job, job, path, flags, 1, isa))
 
 
-def _compare(folder: Path, corpus: Corpus) -> None:
+def _from_parquet(job: str, corpus: Corpus) -> Contender:
+    timing = partial(time_job, job, corpus.parquet(), "--text-column text", 1)
+    return Contender(f"{job} (Parquet)", corpus.words, timing)
+
+
+def _scoring(folder: Path, corpus: Corpus) -> list[Contender]:
     accuracy = figures("evaluate", folder / "test.tsv.gz", "--quoting", "none")["accuracy"]
-    contenders = [
-        with_vader(folder),
+    return [
         with_fasttext(folder, corpus),
         _ours("score", corpus)._replace(accuracy=accuracy),
-        _ours("score", corpus, "--threads 2"),
         _ours("score", corpus, "--text-column text"),
-        with_count_vectorizer(corpus),
-        _ours("build", corpus),
-        _ours("build", corpus, "--threads 2"),
-        _ours("build", corpus, "--text-column text"),
-        _ours("build", corpus, "--text-column text --label-column label"),
+        _from_parquet("score", corpus),
     ]
-    _race(corpus.text.stem, contenders)
 
 
 def reviews(data: Path) -> None:
-    _compare(data / "imdb", Corpus.made(data, "reviews", 50))
+    corpus = Corpus.made(data, "reviews", 50)
+    _race("reviews", [with_vader(data / "imdb"), *_scoring(data / "imdb", corpus)])
+
+
+def building(data: Path) -> None:
+    corpus = Corpus.made(data, "reviews", 50)
+    contenders = [
+        with_count_vectorizer(corpus),
+        _ours("build", corpus),
+        _ours("build", corpus, "--threads 2"),
+        _ours("build", corpus, "--text-column text --label-column label"),
+    ]
+    _race("reviews", contenders)
 
 
 def tweets(data: Path) -> None:
-    _compare(data / "domains/airline", Corpus.made(data, "tweets", 25))
+    _race("tweets", _scoring(data / "domains/airline", Corpus.made(data, "tweets", 25)))
+
+
+def scripts(data: Path) -> None:
+    for kind, code, millions in (("russian", "ru", 20), ("chinese", "zh", 5)):
+        _race(kind, _scoring(data / "languages" / code, Corpus.made(data, kind, millions)))
+
+
+def findings(data: Path) -> None:
+    corpus = Corpus.made(data, "kitchen", 5)
+    contenders = [
+        with_count_vectorizer(corpus),
+        *(with_count_vectorizer_from(t, corpus.words) for t in (corpus.table, corpus.parquet())),
+        _ours("build", corpus, "--text-column text"),
+        _from_parquet("build", corpus),
+        *(_ours(job, corpus) for job in ("opinions", "findings")),
+    ]
+    _race("kitchen", contenders)
+
+
+def usual_job(data: Path) -> None:
+    path = data / "domains/kitchen/train.tsv.gz"
+    words = len(PACKAGED.encode([row["text"] for row in read_rows(path)]).ids)
+
+    def contender(job: str) -> Contender:
+        command = [word for word in job_command(job, path) if word != "--keep-duplicates"]
+        return Contender(job, words, partial(time_process, command, 1, OPENBLAS_NUM_THREADS="1"))
+
+    _race("kitchen/train", [*map(contender, ("score", "build", "opinions", "findings"))])
 
 
 def ways(data: Path) -> None:
@@ -130,4 +174,17 @@ def one_sentence(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, reviews, tweets, ways, real_text, resuming, start, one_sentence)
+    run_parts(
+        __doc__,
+        reviews,
+        building,
+        tweets,
+        scripts,
+        findings,
+        usual_job,
+        ways,
+        real_text,
+        resuming,
+        start,
+        one_sentence,
+    )

@@ -19,7 +19,7 @@ def dictionaries(data):
 
 def test_dictionaries_without_labels_are_good(data, dictionaries, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    from judging import judge
+    from harness.judging import judge
 
     found = []
     for name, dictionary in dictionaries.items():

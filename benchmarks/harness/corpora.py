@@ -10,6 +10,8 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
+import pandas
+
 from harness.common import WORK, read_rows
 from lexicon._model.tokenizer import PACKAGED
 
@@ -23,8 +25,12 @@ SOURCES = {
     "kitchen": ["domains/kitchen/train", "domains/kitchen/test"],
     "portuguese": ["languages/pt/train", "languages/pt/test"],
     "russian": ["languages/ru/train", "languages/ru/test"],
+    "chinese": ["languages/zh/train", "languages/zh/test"],
 }
-_SENTENCE_END, _WORD = re.compile(r"(?<=[.!?])\s+"), re.compile(r"(?<![@/\w])[^\W\d_]{4,}")
+_SENTENCE_END, _WORD = (
+    re.compile(r"(?<=[.!?])\s+|(?<=[。！？])"),
+    re.compile(r"(?<![@/\w])[^\W\d_]{4,}"),
+)
 _GROUPS = 50
 
 
@@ -91,6 +97,11 @@ class Corpus(NamedTuple):
                 parts = iter(lambda: lines.readlines(1 << 24), [])
                 counted.write_text(str(sum(len(PACKAGED.encode(part).ids) for part in parts)))
         return cls(text, table, int(counted.read_text()))
+
+    def parquet(self) -> Path:
+        if not (path := self.table.with_suffix(".parquet")).exists():
+            pandas.read_csv(self.table).to_parquet(path, row_group_size=100_000)
+        return path
 
     def lines(self) -> list[str]:
         return self.text.read_text("utf-8").split("\n")[:-1]

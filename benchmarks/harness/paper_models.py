@@ -53,7 +53,7 @@ def kitchen_model(data: Path, kind: str) -> Path:
 
 
 def imdb_model(data: Path) -> Path:
-    return trained("imdb-default", data / "imdb/train.tsv.gz")
+    return trained("imdb-default", data / "imdb/train.tsv.gz", "--variant non-static")
 
 
 def encoder_vectors(name: str, corpus: list[Path], encoder: str) -> Path:

@@ -49,7 +49,7 @@ def time_process(command: Sequence[object], repeats: int = REPEATS, **variables:
 def job_command(job: str, corpus: Path, flags: str = "") -> list[str]:
     """On one thread, unless the flags say otherwise. The corpora are made of reused sentences."""
     usual = ["-o", WORK / f"{job}.csv", "--quiet", "--threads", 1, "--device", "cpu"]
-    usual += ["--keep-duplicates"] * (job != "score")
+    usual += ["--keep-duplicates"] * (job not in ("score", "opinions"))
     return [*LEXICON, job, *map(str, (corpus, *usual)), *flags.split()]
 
 

@@ -21,7 +21,8 @@ _FINDINGS_SHOWN, _LONGEST_EXAMPLE, _LINES_OF_A_GROUP = 10, 110, 6
 def _with_examples(rows: list[list[str]], examples: Iterable[str]) -> str:
     header, *lines = table(rows, "<" + ">" * (len(rows[0]) - 1)).split("\n")
     quoted = (
-        f'{line}\n    "{visible(example[:_LONGEST_EXAMPLE])}{"…" * (len(example) > _LONGEST_EXAMPLE)}"'
+        f"{line}\n    "
+        f'"{visible(example[:_LONGEST_EXAMPLE])}{"…" * (len(example) > _LONGEST_EXAMPLE)}"'
         for line, example in zip(lines, examples, strict=True)
     )
     return "\n".join(["", header, *quoted])
@@ -98,7 +99,8 @@ def group_differences(analysis: Analysis | None) -> str:
     verb = "differ" if len(differing) > 1 else "differs"
     start = "Apart from that, " * any(series.trend for series in every)
     lines.append(
-        f"{start}{len(differing) or ('none' if start else 'None')} of the {len(said):,} {kind} {verb} beyond chance."
+        f"{start}{len(differing) or ('none' if start else 'None')} of the {len(said):,} "
+        f"{kind} {verb} beyond chance."
     )
     if not analysis.period:
         differing.sort(key=lambda group: -len(said[group]))

@@ -73,4 +73,7 @@ def first_opinions(opinions: Iterable[Opinion]) -> str:
     rows += ([visible(each.id[:40]), *opinion_cells(each)] for each in first)
     counts = Counter(each.polarity for part in (first, opinions) for each in part)
     rest = " Pass -o opinions.csv to keep all rows." * (counts.total() > ROWS_SHOWN)
-    return f"{table(rows, '<<<<')}\n\n{counts['positive']:,} positive, {counts['negative']:,} negative.{rest}"
+    return (
+        f"{table(rows, '<<<<')}\n\n{counts['positive']:,} positive, {counts['negative']:,} "
+        f"negative.{rest}"
+    )

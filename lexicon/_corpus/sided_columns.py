@@ -14,7 +14,8 @@ _NEGATIVE = re.compile(
     r"|inconvénients|svantaggi|недостатки|минусы)\b|缺点"
 )
 _POSITIVE = re.compile(
-    r"\b(?:pros|liked|likes|(?:you )like|like (?:the )?(?:best|most)|positives?|advantages?|upsides?"
+    r"\b(?:pros|liked|likes|(?:you )like|like (?:the )?(?:best|most)|positives?|advantages?|"
+    r"upsides?"
     r"|strengths?|vorteile|ventajas|prós|voordelen|avantages|vantaggi|достоинства|плюсы)\b|优点"
 )
 _NONE = (

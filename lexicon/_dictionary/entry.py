@@ -9,8 +9,9 @@ class Entry:
 
     `score` is above zero for a positive term, and `ci_low` and `ci_high` bound it. `polarity` is
     neutral where they enclose zero, as for any topic; `association` is the log-odds with which the
-    term goes with praise, whatever it says itself. `specificity` is high for a domain's own opinions. `kind` is
-    opinion, topic, name or other, and `family` is the commonest of the term's inflections.
+    term goes with praise, whatever it says itself. `specificity` is high for a domain's own
+    opinions. `kind` is opinion, topic, name or other, and `family` is the commonest of the term's
+    inflections.
 
     >>> entry = lexicon.build("examples/reviews.csv")["leaks"]
     >>> entry.ci_low < entry.score < entry.ci_high < 0

@@ -41,10 +41,10 @@ class Opinions(NamedTuple):
         return cls._make([*spans, np.asarray(scores, np.float32), np.ones(len(starts), np.float32)])
 
     def where(self, rows: Any) -> Self:
-        return self._make(column[rows] for column in self)
+        return type(self)._make(column[rows] for column in self)
 
     def joined(self, other: Self) -> Self:
-        both = self._make(map(np.concatenate, zip(self, other, strict=True)))
+        both = type(self)._make(map(np.concatenate, zip(self, other, strict=True)))
         return both.where(np.argsort(both.starts, kind="stable"))
 
     @property
@@ -55,7 +55,7 @@ class Opinions(NamedTuple):
     def rows(self, offsets: Integers) -> Integers:
         return np.searchsorted(offsets, self.starts, "right") - 1
 
-    def covering(self, starts: Integers, ends: Integers) -> Integers:
+    def covering(self, starts: Integers | Ids, ends: Integers | Ids) -> Integers:
         """For each span, a row whose opinion overlaps it, or -1."""
         rows = np.searchsorted(self.starts, ends) - 1
         return np.where(np.append(self.ends, 0)[rows] > starts, rows, -1)

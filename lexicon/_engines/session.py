@@ -30,6 +30,8 @@ class Session:
         self.description = f"onnx on {device}"
         self.batch_tokens = _BATCH_TOKENS[device]
         self._model_name, self._device = model.name, device
+        # Only convolutions go through cuDNN, which plans anew for each shape.
+        self._needs_few_shapes = device == "cuda" and not model.is_scoped
         is_half = model.tensors["embedding"].dtype == np.float16
         self._session = start_session(model.content, model.name, device, is_half)
         if device == "cuda":
@@ -63,16 +65,16 @@ class Session:
         more: Floats | None = None,
     ) -> Iterator[tuple[NDArray[np.intp], list[NDArray[np.float32]]]]:
         """Runs stretches of `ids`, and yields the indices of each batch with its outputs."""
-        is_cuda = self._device == "cuda"
-        widths = np.array(list(map(_cuda_width if is_cuda else bucket_width, lengths.tolist())))
+        is_fixed = self._needs_few_shapes
+        widths = np.array(list(map(_cuda_width if is_fixed else bucket_width, lengths.tolist())))
         for width in np.unique(widths).tolist():
             waiting = np.flatnonzero(widths == width)
             while len(waiting):
                 room = max(self.batch_tokens // width, 1)
                 batch = waiting[:room]
-                # On CUDA a width has one shape. A DCNN's inner shapes follow its longest row, so
+                # A fixed width has one shape. A DCNN's inner shapes follow its longest row, so
                 # there is always a spare one of full length.
-                count = room + 1 if is_cuda else len(batch)
+                count = room + 1 if is_fixed else len(batch)
                 rows, row_lengths = (
                     np.zeros((count, width), np.int64),
                     np.full(count, width, np.int64),

@@ -46,7 +46,7 @@ class Tagged(NamedTuple):
         return whole.where(np.argsort(whole.starts, kind="stable"))
 
     def where(self, rows: Any) -> Self:
-        return self._make(column[rows] for column in self)
+        return type(self)._make(column[rows] for column in self)
 
     def placed(self, places: Any) -> Self:
         """In a batch where each of these tokens has another place."""

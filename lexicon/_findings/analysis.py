@@ -15,10 +15,10 @@ Trend = Literal["rising", "falling"]
 class Finding:
     """One complaint or praise: the `documents` that state it, and their `share` with its interval.
 
-    With ratings, `rating` is the mean of those documents, and `impact` how far the mean of all would
-    rise without it. With groups there is one for each `group`, and `differs` says if its share is
-    really higher or lower than the others'. With periods, `trend` says if it is rising or falling.
-    `status` is "new" for one that the codebook lacked, or "rejected".
+    With ratings, `rating` is the mean of those documents, and `impact` how far the mean of all
+    would rise without it. With groups there is one for each `group`, and `differs` says if its
+    share is really higher or lower than the others'. With periods, `trend` says if it is rising or
+    falling. `status` is "new" for one that the codebook lacked, or "rejected".
 
     >>> finding = lexicon.findings("examples/reviews.csv")[0]
     >>> finding.polarity, finding.ci_low < finding.share < finding.ci_high

@@ -55,14 +55,12 @@ class _Pairing:
             said.rows.tolist(), places.tolist(), steps.tolist(), strict=True
         ):
             each = statements[place]
-            if (head := each.head) and (noun := each.noun) and not each.is_negated:
-                if (
-                    head.stem != noun.stem
-                    and head.role == Role.CONTENT
-                    and noun.role in _OF_TARGETS
-                ):
-                    scores[row, (head.text, noun.stem)] = step
-                    spellings[noun.stem, noun.text] += 1
+            head, noun = each.head, each.noun
+            if not (head and noun) or each.is_negated or head.stem == noun.stem:
+                continue
+            if head.role == Role.CONTENT and noun.role in _OF_TARGETS:
+                scores[row, (head.text, noun.stem)] = step
+                spellings[noun.stem, noun.text] += 1
         return Counter((key, step) for (_, key), step in scores.items()), spellings
 
 

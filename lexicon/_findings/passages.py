@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Integers, Truths, firsts_of
 from lexicon._base.personal_data import with_short_masks
 from lexicon._base.visible import visible
@@ -87,7 +86,7 @@ class _Drawing:
             found.documents(batch)[wanted],
         )
         ends, side = at + np.diff(index.offsets)[terms], np.sign(index.scores[terms])
-        (first, last), scores = said.sentences(at), chunk.scores / np.float32(_native.SCORE_SCALE)
+        (first, last), scores = said.sentences(at), chunk.token_scores
 
         # A use is on the other side only if both the tagger and the model read it so: "no leaks",
         # but neither "a great pan, though it leaks" nor "don't waste your money".

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
 
+from lexicon._base.arrays import Floats
 from lexicon._model.weights import Tensors
 
 # Importing onnx takes longer than building a small dictionary, so protobuf gets the few fields of
@@ -20,10 +21,18 @@ _SCHEMA: dict[str, list[tuple[str, int, Any, bool]]] = {
         ("data_location", 14, _Field.TYPE_INT32, False),
     ],
     "Attribute": [("type", 20, _Field.TYPE_INT32, False)],
-    "Node": [("attribute", 5, "Attribute", True), ("domain", 7, _Field.TYPE_BYTES, False)],
+    "Node": [
+        ("input", 1, _Field.TYPE_BYTES, True),
+        ("output", 2, _Field.TYPE_BYTES, True),
+        ("attribute", 5, "Attribute", True),
+        ("domain", 7, _Field.TYPE_BYTES, False),
+    ],
+    "Value": [("name", 1, _Field.TYPE_BYTES, False)],
     "Graph": [
         ("node", 1, "Node", True),
         ("initializer", 5, "Tensor", True),
+        ("input", 11, "Value", True),
+        ("output", 12, "Value", True),
         ("sparse_initializer", 15, _Field.TYPE_BYTES, True),
     ],
     "Model": [
@@ -75,3 +84,27 @@ def read_onnx(content: bytes) -> tuple[dict[str, bytes], Tensors]:
         for t in graph.initializer
     }
     return {entry.key.decode(): entry.value for entry in model.metadata_props}, tensors
+
+
+def bare_graph(content: bytes, vectors: Floats | None) -> bytes:
+    """Without what only lexicon reads: its metadata, its own tensors, and inputs with defaults.
+
+    `vectors` become the rows that follow the embedding's.
+    """
+    model = _Model.FromString(content)
+    graph, needed = model.graph, {value.name for value in model.graph.output}
+    for node in reversed(graph.node):
+        needed.update(() if needed.isdisjoint(node.output) else node.input)
+    for tensor in graph.initializer:
+        if tensor.name == b"vectors" and vectors is not None:
+            tensor.dims[:], tensor.raw_data = vectors.shape, vectors.astype("<f4").tobytes()
+    defaults = {tensor.name for tensor in graph.initializer}
+    for items, are_idle in (
+        (graph.node, [needed.isdisjoint(node.output) for node in graph.node]),
+        (graph.initializer, [tensor.name not in needed for tensor in graph.initializer]),
+        (graph.input, [value.name in defaults for value in graph.input]),
+    ):
+        for place in np.flatnonzero(are_idle)[::-1].tolist():
+            del items[place]
+    del model.metadata_props[:]
+    return bytes(model.SerializeToString())

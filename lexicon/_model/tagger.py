@@ -64,8 +64,8 @@ def word_features(model: ModelFile, batch: Batch, ids: Ids) -> Bytes:
     own = embedding_of(model.tensors, rows)
     if is_new.any() and vectors.subwords:
         own[is_new] = vectors.subwords.of(_native.WordTable(compress(spelled, is_new)))
-    meanings, seed_priors, classes = vectors.senses(spelled, rows)
-    seed_priors = model.seed_priors[rows] + seed_priors * is_new
+    meanings, spelled_priors, classes = vectors.senses(spelled, rows)
+    seed_priors = model.seed_priors[rows] + spelled_priors * is_new
     lengths = np.sqrt(np.square(meanings).mean(axis=1, keepdims=True)).clip(1e-6)
     features = np.column_stack([2 * own, meanings / lengths, 3 * classes, seed_priors, is_new])
     steps = np.rint(np.pad(features, ((0, 0), (0, -features.shape[1] % 4))) * FEATURE_UNIT)

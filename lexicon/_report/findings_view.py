@@ -29,14 +29,9 @@ def bar(side: str, share: float, low: float, high: float, widest: float) -> str:
 def _notes(finding: Finding, unit: str) -> str:
     notes = [f"{ARROWS[finding.trend]} {finding.trend}"] if finding.trend else []
     notes += [finding.status] * bool(finding.status)
-    if (
-        finding.impact is not None
-        and finding.impact_low is not None
-        and finding.impact_high is not None
-    ):
-        if finding.impact_low * finding.impact_high > 0:
-            size = f"{abs(finding.impact):.{2 if abs(finding.impact) >= 0.0095 else 3}f}"
-            notes.append(f"{'costs' if finding.impact > 0 else 'adds'} {size} {unit}")
+    if (impact := finding.impact) and (finding.impact_low or 0) * (finding.impact_high or 0) > 0:
+        size = f"{abs(impact):.{2 if abs(impact) >= 0.0095 else 3}f}"
+        notes.append(f"{'costs' if impact > 0 else 'adds'} {size} {unit}")
     return "".join(f"<em>{note}</em>" for note in notes)
 
 
@@ -78,7 +73,8 @@ def findings_section(contents: Contents) -> str:
         f"<b>{name.capitalize()}.</b> {escaped(contents.meaning(name))}" for name in meanings
     )
     return (
-        f'<div class="columns two">{"".join(_side(contents, side, widest) for side in _TITLES)}</div>'
+        '<div class="columns two">'
+        f"{''.join(_side(contents, side, widest) for side in _TITLES)}</div>"
         f'<p class="meaning">{" ".join(explained)}</p>'
     )
 
@@ -97,7 +93,8 @@ def themes_section(contents: Contents) -> str:
     def cell(name: str, side: str, count: int) -> str:
         return (
             f'<td><button class="count" {leads_to(Cell("theme", name, side))}>'
-            f"<b>{percent(round(count / analysis.documents, 4))}</b> <small><u>{count:,}</u></small>"
+            f"<b>{percent(round(count / analysis.documents, 4))}</b> <small><u>{count:,}</u>"
+            "</small>"
             f"</button>{bar(side, count, 0, 0, widest)}"
             f"<small>{', '.join(members[name, side][:_FINDINGS_OF_A_THEME])}</small></td>"
         )

@@ -19,7 +19,7 @@ def _shown_shares(series: Series, points: list[Point]) -> list[str]:
     """The whole's and the points', with the decimals that the closest marked difference needs."""
     apart = (told_apart(p.share, series.share) for p in series.points if p.differs)
     decimals = max((len(both[0][:-1].partition(".")[2]) for both in apart), default=0)
-    return [percent(each.share, decimals) for each in (series, *points)]
+    return [percent(share, decimals) for share in (series.share, *(p.share for p in points))]
 
 
 def _heading(contents: Contents, series: Series) -> str:
@@ -35,13 +35,15 @@ def _row(contents: Contents, series: Series, groups: list[str], widest: float) -
         f'<td class="{p.differs or ""}">'
         f'<button class="count" {leads_to(series.cell._replace(group=p.group))}><b>{share}</b> '
         f"<small><u>{p.documents:,}</u></small></button>"
-        f"{bar(series.cell.side, p.share, p.low, p.high, widest)}<small>{interval(p.low, p.high)}</small>"
+        f"{bar(series.cell.side, p.share, p.low, p.high, widest)}<small>"
+        f"{interval(p.low, p.high)}</small>"
         f"{f' <em>{ARROWS[p.differs]} {p.differs}</em>' if p.differs else ''}</td>"
         for p, share in zip(points, shares, strict=True)
     )
     return (
         f'<tr><th scope="row">{_heading(contents, series)}</th>'
-        f'<td><button class="count" {leads_to(series.cell)}>{whole}</button></td>{"".join(cells)}</tr>'
+        f'<td><button class="count" {leads_to(series.cell)}>{whole}</button></td>'
+        f"{''.join(cells)}</tr>"
     )
 
 
@@ -53,7 +55,8 @@ def _tables(contents: Contents, every: list[Series], groups: list[str]) -> Itera
     for first in range(0, len(groups), width):
         own = groups[first : first + width]
         head = "".join(
-            f'<th scope="col">{contents.writing.name(g)}<br><small>{sizes[g]:,} documents</small></th>'
+            f'<th scope="col">{contents.writing.name(g)}<br><small>{sizes[g]:,} '
+            "documents</small></th>"
             for g in own
         )
         yield (
@@ -104,7 +107,8 @@ def groups_section(contents: Contents) -> str:
     key = "The line on a bar is its 95% interval."
     if analysis.period:
         key = (
-            "The band is the 95% interval, the dashed line the share overall, and the grey bars each "
+            "The band is the 95% interval, the dashed line the share overall, and the grey "
+            "bars each "
             f"period's documents. A hollow point has fewer than {THIN}, and tells little."
         )
     parts = [

@@ -29,7 +29,8 @@ def _bar(entry: Entry, widest: float, writing: Writing) -> str:
         near, far = sorted((abs(entry.ci_low), abs(entry.ci_high)))
         interval = f'<i style="left:{near / widest:.1%};width:{(far - near) / widest:.1%}"></i>'
     return (
-        f'<li><button data-term="{term}">{writing.name(entry.term)}<span class="bar {entry.polarity}">'
+        f'<li><button data-term="{term}">{writing.name(entry.term)}<span class="bar '
+        f'{entry.polarity}">'
         f'<b style="width:{abs(entry.score) / widest:.1%}"></b>{interval}</span>'
         f"<span>{entry.score:+.1f}</span></button></li>"
     )

@@ -63,7 +63,9 @@ class _Chart:
         for tick in range(round(self.top / self.step) + 1):
             y = self.y(tick * self.step)
             yield f'<path class="grid" d="M{_LEFT - 10} {y}H{_RIGHT + 10}"/>'
-            yield f'<text class="end" x="{_LEFT - 14}" y="{y + 3}">{100 * tick * self.step:g}%</text>'
+            yield (
+                f'<text class="end" x="{_LEFT - 14}" y="{y + 3}">{100 * tick * self.step:g}%</text>'
+            )
         yield f'<path class="whole" d="M{_LEFT - 10} {self.y(self.series.share)}H{_RIGHT + 10}"/>'
         for point in self._spaced(self.points, _LABEL_WIDTH * len(self.points[0].group) + 4):
             x = self.x[point.group]
@@ -80,7 +82,9 @@ class _Chart:
         yield f'<path class="sizes" stroke-width="{width:.1f}" d="{"".join(bars)}"/>'
         yield f'<text class="end" x="{_LEFT - 14}" y="{_SIZES_END - 2}">size</text>'
         for p in self._spaced(self.points, 6 * len(f"{largest:,}") + 4):
-            yield f'<text class="small" x="{self.x[p.group]}" y="{_SIZES_END - 19}">{p.size:,}</text>'
+            yield (
+                f'<text class="small" x="{self.x[p.group]}" y="{_SIZES_END - 19}">{p.size:,}</text>'
+            )
 
     def line(self) -> Iterator[str]:
         shares, lows, highs = (
@@ -90,7 +94,10 @@ class _Chart:
         yield f'<polygon points="{" ".join(highs + lows[::-1])}"/>'
         yield f'<polyline points="{" ".join(shares)}"/>'
         for p in self._spaced(self.sound, 26 if len(self.sound) <= _ALL_LABELLED else 50):
-            yield f'<text class="value" x="{self.x[p.group]}" y="{self.y(p.share) - 7}">{percent(p.share)}</text>'
+            yield (
+                f'<text class="value" x="{self.x[p.group]}" y="{self.y(p.share) - 7}">'
+                f"{percent(p.share)}</text>"
+            )
         for p in self.points:
             kind = (
                 "thin"

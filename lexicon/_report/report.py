@@ -42,7 +42,8 @@ def _counts(contents: Contents) -> dict[str, Any]:
 
     def figures(f: Finding) -> list[str]:
         said = [
-            f"{f.documents:,} documents say it: {percent(f.share)} of all ({interval(f.ci_low, f.ci_high)})."
+            f"{f.documents:,} documents say it: {percent(f.share)} of all "
+            f"({interval(f.ci_low, f.ci_high)})."
         ]
         if f.rating is not None:
             said.append(

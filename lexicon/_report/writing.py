@@ -42,7 +42,10 @@ class Writing(NamedTuple):
 
     def cell_opener(self, cell: Cell) -> str:
         side = cell.side if cell.kind == "finding" else ""
-        return f'<button class="term" {leads_to(cell._replace(side=side))}>{self.name(cell.name)}</button>'
+        return (
+            f'<button class="term" {leads_to(cell._replace(side=side))}>'
+            f"{self.name(cell.name)}</button>"
+        )
 
 
 def leads_to(cell: Cell) -> str:

@@ -18,7 +18,8 @@ from lexicon._corpus.reading import pass_on
 from lexicon._running.runner import Item, Result, Runner, Threads, in_order, thread_count
 
 _PATIENCE_SECONDS = 20
-_SECONDS_TO_REPLACE_WORKERS = 15
+_SECONDS_TO_REPLACE_WORKERS, _SECONDS_BETWEEN_COUNTS = 15, 0.5
+_PAUSED = "the workers of the cluster have paused for lack of memory; give each 1 GB or more"
 
 
 def _read_shard(
@@ -45,11 +46,11 @@ def _failure(what: str) -> LexiconError:
 
 
 class _Task:
-    """Dask's own future waits for ever when no worker is left."""
+    """Dask's own future waits for ever when no worker is left, or its own has paused."""
 
     def __init__(self, client: Any, function: Callable[..., Any], *arguments: Any) -> None:
-        self._client = client
-        self.future = self._asking(client.submit, function, *arguments, pure=False)
+        self._client, self._call = client, (function, *arguments)
+        self.future = self._asking(client.submit, *self._call, pure=False)
 
     def _asking(self, call: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         try:
@@ -65,20 +66,54 @@ class _Task:
             self.future.exception(timeout=1)
         return bool(self.future.done())
 
+    def _workers(self) -> tuple[list[str], int]:
+        """Those that run, and how many have paused for lack of memory."""
+        asked = self._asking(
+            self._client.sync,
+            self._client.scheduler.identity,
+            n_workers=-1,
+            callback_timeout=_PATIENCE_SECONDS,
+        )
+        states = {address: worker["status"] for address, worker in asked["workers"].items()}
+        return [a for a in states if states[a] == "running"], [*states.values()].count("paused")
+
     def result(self) -> Any:
-        worker_seen = time.monotonic()
+        worker_seen = started = time.monotonic()
+        is_moved = False
         while not self._asking(self._is_done):
-            if self._asking(self._client.nthreads, callback_timeout=_PATIENCE_SECONDS):
-                worker_seen = time.monotonic()
-            elif time.monotonic() - worker_seen > _SECONDS_TO_REPLACE_WORKERS:
-                raise _failure("all workers of the cluster are gone")
+            (running, paused), now = self._workers(), time.monotonic()
+            worker_seen = now if running else worker_seen
+            if now - worker_seen > _SECONDS_TO_REPLACE_WORKERS:
+                raise _failure(_PAUSED if paused else "all workers of the cluster are gone")
+            if (
+                running
+                and paused
+                and now - started > _SECONDS_TO_REPLACE_WORKERS / 3 * (1 + 9 * is_moved)
+            ):
+                self.future = self._asking(
+                    self._client.submit,
+                    *self._call,
+                    pure=False,
+                    workers=running,
+                    allow_other_workers=True,
+                )
+                started, is_moved = now, True
         return self._asking(self.future.result)
 
 
 class Cluster:
     def __init__(self, client: Any) -> None:
-        self._client = client
+        self._client, self._counted_at = client, time.monotonic()
         self.threads = max(sum(client.nthreads().values()), 1)
+
+    def _tasks_ahead(self) -> int:
+        """Workers may join at any time."""
+        if time.monotonic() - self._counted_at > _SECONDS_BETWEEN_COUNTS:
+            with suppress(Exception):  # The next task tells of a scheduler that is gone.
+                counts = self._client.nthreads(callback_timeout=_PATIENCE_SECONDS)
+                self.threads = max(sum(counts.values()), 1)
+            self._counted_at = time.monotonic()
+        return 4 * self.threads
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         # As a task's result, the work is sent once, and outlives the worker that holds it.
@@ -86,7 +121,7 @@ class Cluster:
             warnings.filterwarnings("ignore", "Sending large graph")
             shared = _Task(self._client, partial, _attempt, work).future
         tasks = (_Task(self._client, operator.call, shared, item) for item in items)
-        for result in in_order(tasks, 4 * self.threads):
+        for result in in_order(tasks, self._tasks_ahead):
             if isinstance(result, LexiconError):
                 raise result
             yield result
@@ -130,6 +165,7 @@ def open_runner(scheduler: str | None, threads: int | None, progress: Progress) 
                         n_workers=thread_count(threads),
                         threads_per_worker=1,
                         dashboard_address=None,
+                        memory_limit=0,  # `memory` is the cap; at Dask's own, a worker pauses.
                         silence_logs=logging.CRITICAL,
                     )
                 )

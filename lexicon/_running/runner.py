@@ -43,12 +43,12 @@ def thread_count(threads: int | None) -> int:
     return check_count("threads", threads)
 
 
-def in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:
-    """The results, with only `ahead` more futures started, so that memory stays flat."""
+def in_order(futures: Iterable[Any], ahead: Callable[[], int]) -> Iterator[Any]:
+    """The results, with only `ahead()` more futures started, so that memory stays flat."""
     pending: deque[Any] = deque()
     for future in futures:
         pending.append(future)
-        if len(pending) > ahead:
+        while len(pending) > ahead():
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
@@ -63,7 +63,7 @@ class Threads:
         pool = ThreadPoolExecutor(self.threads)
         ahead = 0 if self.threads == 1 else 2 * self.threads
         try:
-            yield from in_order((pool.submit(work, item) for item in items), ahead)
+            yield from in_order((pool.submit(work, item) for item in items), lambda: ahead)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

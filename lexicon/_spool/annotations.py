@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from lexicon import _native
 from lexicon._base.arrays import Ids, rows_of
 from lexicon._corpus.sided_columns import SidedText
 from lexicon._engines.loaded import LoadedModel
@@ -48,7 +47,7 @@ class Annotations:
     def opinions(self, name: str) -> Opinions:
         def opinions(chunk: SpooledChunk) -> Opinions:
             batch = chunk.batch(len(self.model.file.vocabulary))
-            found = opinions_in(batch, chunk.scores / np.float32(_native.SCORE_SCALE), self.model)
+            found = opinions_in(batch, chunk.token_scores, self.model)
             if len(batch.ids) and (sided := [*map(SidedText._make, chunk.written().sided)]):
                 found = with_column_sides(found, batch, sided, self.offsets(name).starts)
             is_read = chunk.opinions > 0

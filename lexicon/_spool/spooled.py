@@ -98,6 +98,10 @@ class SpooledChunk(NamedTuple):
     def lengths(self) -> Integers:
         return np.diff(self.offsets)
 
+    @property
+    def token_scores(self) -> Floats:
+        return np.asarray(self.scores / np.float32(_native.SCORE_SCALE), np.float32)
+
     def new_words(self) -> _native.WordTable:
         return _native.WordTable.from_lines(self.new_word_lines.tobytes())
 

@@ -26,7 +26,7 @@ from lexicon._training.trainer import Trainer, torch_device
 
 _SHAPE = ("architecture", "variant", "heights", "filters", "top_k", "vector_size", "scoped")
 _OF_A_NEW_NETWORK = (*_SHAPE, "pieces", "min_count", "vocabulary_size")
-_FINE_TUNING = {
+_FINE_TUNING: dict[str, Any] = {
     "scoped": True,
     "vector_size": 32,
     "learning_rate": 0.002,

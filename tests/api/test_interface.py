@@ -14,6 +14,7 @@ import lexicon.sklearn
 from lexicon._cli import cli
 
 PUBLIC = {name: getattr(lexicon, name) for name in lexicon.__all__} | {
+    "export.bundle": lexicon.export.bundle,
     "export.export": lexicon.export.export,
     "sklearn.DictionaryClassifier": lexicon.sklearn.DictionaryClassifier,
 }

@@ -66,3 +66,11 @@ def test_a_phrase_with_few_uses_does_not_differ_by_the_interval_of_its_words():
         return len(lexicon.compare("a.csv", "b.csv").to_frame())
 
     assert (differing("views"), differing("good views")) == (1, 0)
+
+
+def test_a_change_of_sign_is_filed_as_that_though_usage_changes_too():
+    def entry(score):
+        side = "positive" if score > 0 else "negative"
+        return lexicon.Entry(1, "close", score, side, score - 0.3, score + 0.3, 20)
+
+    assert lexicon.Change("close", entry(-0.4), entry(0.4), usage="more").kind == "sign"

@@ -10,7 +10,7 @@ from support import run, write_csv
 
 import lexicon
 from lexicon._base.significance import discoveries, shares_p
-from lexicon._findings.contrasts import complaint_shares
+from lexicon._findings.contrasts import shrunk_shares
 
 TEXTS = stays(900)
 PLANTED = " The shower was broken and mouldy, and the bathroom smelled terrible."
@@ -44,9 +44,9 @@ def test_random_groups_seldom_differ():
 
 
 def test_a_small_group_is_drawn_towards_the_whole():
-    found = complaint_shares(np.array([[2], [100], [110]]), np.array([2, 1000, 1000]))
-    assert found.shares[0, 0] < 0.5
-    assert found.shares[1, 0] == pytest.approx(0.1, abs=0.002)
+    shares, *_ = shrunk_shares(np.array([[2], [100], [110]]), np.array([2, 1000, 1000]))
+    assert shares[0, 0] < 0.5
+    assert shares[1, 0] == pytest.approx(0.1, abs=0.002)
 
 
 @given(st.integers(1, 300), st.integers(1, 300), st.floats(0, 1), st.floats(0, 1))

@@ -53,6 +53,20 @@ def test_each_theme_takes_the_side_of_its_clause_by_the_users_codebook(text):
     }
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The staff took us to the room.", {"people": "neutral", "rooms": "neutral"}),
+        ("The staff gave us a filthy room.", {"people": "neutral", "rooms": "negative"}),
+        ("The staff and the room were lovely.", {"people": "positive", "rooms": "positive"}),
+    ],
+)
+def test_a_theme_has_only_the_side_of_opinions_about_it(text, expected):
+    lexicon.themes([text], dictionary=write("d.csv", CODEBOOK), assignments="out.csv")
+    found = parse(Path("out.csv").read_text("utf-8"))
+    assert {row["theme"].lower(): row["polarity"] for row in found} == expected
+
+
 def test_a_dictionary_passed_back_counts_alike_however_the_work_is_split(corpus, monkeypatch):
     expected = run("themes", corpus).stdout
     run("build", corpus, "-o", "d.csv")
@@ -66,7 +80,7 @@ def test_a_list_without_themes_gets_those_of_the_corpus(corpus):
     assert len(lexicon.themes(corpus, dictionary={"rude": -1}, themes=3)) == 3
 
 
-def test_a_report_by_groups_reads_each_document_at_most_twice(monkeypatch):
+def test_a_report_by_groups_reads_each_document_once(monkeypatch):
     marker, seen, infer = "zqxj", [], NativeScoped.infer
 
     def counting(self, batch, threads=1):
@@ -78,4 +92,4 @@ def test_a_report_by_groups_reads_each_document_at_most_twice(monkeypatch):
     monkeypatch.setattr(NativeScoped, "infer", counting)
     texts = [*TEXTS, f"The {marker} was rude."]
     lexicon.build(texts, by=["A", "B"] * 250 + ["A"], report="r.html")
-    assert 1 <= sum(seen) <= 2
+    assert sum(seen) == 1

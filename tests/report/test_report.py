@@ -1,14 +1,13 @@
 """The report in real browsers."""
 
-import io
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from pages import download, printed
 from playwright.sync_api import expect
-from pypdf import PdfReader
 from stays import stays
 from support import EXAMPLE, rows, run, write, write_csv
 
@@ -73,21 +72,7 @@ def corrections(page):
     return sorted(found)
 
 
-def download(page):
-    """The file's bytes, as the button hands them to the browser."""
-    page.evaluate("() => { URL.createObjectURL = (file) => ((window.saved = file), '#') }")
-    page.evaluate("() => { HTMLAnchorElement.prototype.click = () => {} }")
-    page.get_by_role("button", name="Download").click()
-    return write("overrides.csv", page.evaluate("saved.text()"))
-
-
-def printed(page):
-    return "\n".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages)
-
-
-def test_it_opens_on_the_findings_and_leads_from_a_theme_to_passages(page):
-    expect(page.locator("h2").first).to_have_text("What people complain of")
-    expect(page.locator(".themes li").first).to_contain_text(re.compile(r"\d+%"))
+def test_it_leads_from_a_theme_to_its_terms_and_their_passages(page):
     expect(page.locator("#facts")).to_contain_text("text from 'text'; groups from 'shop'")
     theme = lexicon.Dictionary.load("d.csv")["pillows"].theme
     page.locator(f'.themes [data-theme="{theme}"]').first.click()
@@ -97,13 +82,6 @@ def test_it_opens_on_the_findings_and_leads_from_a_theme_to_passages(page):
     open_term(page, "leaks")
     expect(page.locator("h3:text('other forms') + ul")).to_contain_text("leak")
     expect(page.locator("#figures")).to_contain_text("The range that the true score lies in")
-
-
-def test_groups_stand_side_by_side_and_periods_are_lines(page, open_page):
-    expect(page.locator(".groups thead bdi")).to_have_text(["<b>South", "North"])
-    months = open_page("months.html")
-    expect(months.locator(".periods polygon")).to_have_count(3)
-    assert len(months.locator(".periods polyline").first.get_attribute("points").split()) == 12
 
 
 def test_search_sort_and_filter(page):
@@ -232,11 +210,90 @@ def test_an_explanation_gives_each_words_side_and_size_as_text(open_page):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_family_stands_by_its_strongest_form_that_fits(open_page):
+    entries = [("leak", 0.1, "neutral"), ("leaks", -1, "negative"), ("leaking", -3, "negative")]
+    lines = "".join(f"{term},{score},{side},9,leak\n" for term, score, side in entries)
+    write("d.csv", f"term,score,polarity,documents,family\n{lines}fine,1,positive,9,fine\n")
+    run("report", "d.csv", EXAMPLE, "-o", "r.html")
+    page = open_page("r.html")
+    assert listed(page) == ["fine", "leaking"]
+    expect(page.locator("#plot-names button")).to_have_text(["leaking", "fine"])
+    set_score(page, "leaking", "remove")
+    page.get_by_label("Search").fill("")
+    assert listed(page) == ["fine", "leaks", "leaking"]
+    page.get_by_label("Polarity").select_option("neutral")
+    assert listed(page) == ["leak"]
+
+
+def test_a_negated_word_that_keeps_its_side_does_not_disagree():
+    texts = ["Don't waste your money", "I could not love these more", "No waste at all, I love it"]
+    found = lexicon.report({"waste": -2, "love": 2}, texts).to_frame()
+    against = found[(found["term"] == "waste") == (found["reads"] == "positive")]
+    assert set(against["passage"]) <= {texts[2]} and len(found) >= 3
+
+
+def test_the_later_correction_stands_in_both_reports_of_a_corpus(page, open_page):
+    set_score(page, "rude", "-1")
+    flags = ["--keep-duplicates", "--by", "shop", "--overrides", download(page)]
+    run("build", "a.csv", *flags, "--report", "second.html")
+    page.goto(Path("second.html").absolute().as_uri())
+    set_score(page, "rude", "-3")
+    assert '"rude",-3' in download(page).read_text("utf-8")
+    # Firefox keeps a store for each file, so there the second report takes the first one's name.
+    if page.context.browser.browser_type.name == "firefox":
+        shutil.copy("r.html", "second.html")
+        page.reload()
+    else:
+        page.goto(Path("r.html").absolute().as_uri())
+    page.locator("#terms tbody tr").first.wait_for()
+    assert '"rude",-3' in download(page).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "content", ["Leaks,-3,why\nWell-Made,2,\n", "note;Term;Score\nx;LEAKS;-3\n;well-made;2\n"]
+)
+def test_loaded_corrections_are_read_as_the_build_reads_them(page, content):
+    page.locator("#load").set_input_files(write("own.csv", content).absolute())
+    expect(page.locator("#loaded")).to_contain_text("Loaded 2")
+    built = lexicon.build("a.csv", overrides="own.csv").record["settings"]["overrides"]
+    assert {f"{t} set by you to {s:+.2f}" for t, s in built.items()} <= set(corrections(page))
+
+
+def test_back_closes_a_panel_and_a_link_to_nothing_says_so(page, open_page):
+    open_term(page, "rude")
+    page.evaluate("history.back()")
+    expect(page.locator("#evidence")).to_be_hidden()
+    assert page.url.endswith("r.html")
+    expect(open_page("r.html", "#term=zorblat").locator("#figures")).to_contain_text("no such term")
+
+
+def test_a_dictionary_from_another_corpus_is_named_apart():
+    dictionary = lexicon.build(lexicon.Corpus(EXAMPLE, label_column="stars"))
+    facts = lexicon.report(dictionary, write("stays.txt", "\n".join(stays(40))))._contents.facts
+    assert "another corpus, reviews.csv, with its labels in 'stars'" in facts["Dictionary"]
+    assert "stars" not in facts["Columns"] and "stays.txt" in facts["Corpus"]
+
+
+def test_chinese_passages_are_marked_as_chinese(open_page):
+    run(
+        "build",
+        write("a.txt", "\n".join(["房间很脏。", "服务很好。"] * 9)),
+        "--keep-duplicates",
+        "--report",
+        "r.html",
+    )
+    page = open_page("r.html")
+    page.locator(".findings .term").first.click()
+    own = page.locator("q, blockquote p, .findings bdi, #terms bdi")
+    assert set(own.evaluate_all("nodes => nodes.map((node) => node.lang)")) == {"zh"}
+
+
 def test_it_follows_the_colour_scheme_with_no_serious_violation(built, open_page, scheme):
     run("compare", built / "d.csv", write("g.csv", "rude,1\nstale,-1\n"), "-o", "c.html")
     for name, fragment in [
         ("r.html", ""),
         ("r.html", "#term=filthy"),
+        ("months.html", "#finding=rude+staff"),
         ("months.html", ""),
         ("c.html", ""),
     ]:

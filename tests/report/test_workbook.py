@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,17 @@ def book(corpus):
 
 
 def test_it_has_the_findings_ready_to_work_in(book):
-    assert book.sheetnames == ["Themes", "Terms", "Periods", "Distinctive terms", "About"]
+    assert book.sheetnames == [
+        "Findings",
+        "Evidence",
+        "Themes",
+        "Terms",
+        "Targets",
+        "Findings by period",
+        "Periods",
+        "Distinctive terms",
+        "About",
+    ]
     assert all(sheet.freeze_panes == "A2" and sheet.auto_filter.ref for sheet in book)
     assert (len(book["Themes"]._charts), len(book["Periods"]._charts)) == (1, 1)
     assert book["Themes"]["C2"].number_format == "0.0%"
@@ -38,6 +49,18 @@ def test_it_has_the_findings_ready_to_work_in(book):
     terms = {row[0]: row for row in book["Terms"].values}
     assert "filthy" in terms["filthy"][-1].lower()
     assert (terms["monday"][3], terms["waiter"][3:5]) == ("remove", (1, None))
+
+
+def test_its_findings_are_the_files_and_have_their_evidence(book, corpus):
+    found = lexicon.findings(corpus, keep_duplicates=True)
+    _, *listed = book["Findings"].values
+    assert [(r[0], r[1], r[3], r[4]) for r in listed] == [
+        (f.finding, f.polarity, f.documents, f.share) for f in found
+    ]
+    _, *evidence = book["Evidence"].values
+    assert Counter(row[:2] for row in evidence) == {
+        (f.finding, f.polarity): f.documents for f in found
+    }
 
 
 def test_its_corrections_come_back_in(book, corpus):

@@ -14,6 +14,10 @@ from pathlib import Path
 import pytest
 from support import COMMAND, process, texts, write
 
+from lexicon import LexiconError
+from lexicon._running import cluster as on_cluster
+from lexicon._running.workspace import open_workspace
+
 EARLIER = b"the earlier output"
 
 
@@ -172,6 +176,43 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(corpus, cluster):
     refused = process("score", write("bad.txt", b"\xff\n"), "--scheduler", address, "--quiet")
     assert refused.stderr.count("\n") == refused.returncode == 1
     assert "--encoding" in refused.stderr
+
+
+def test_opinions_and_findings_are_the_same_on_a_cluster(cluster):
+    corpus, flags = write("a.txt", "\n".join(texts(300))), ["--scheduler", cluster[0]]
+    for command in ("opinions", "findings"):
+        assert process(command, corpus, *flags).stdout == process(command, corpus).stdout != ""
+
+
+def test_paused_workers_do_not_hang_a_job_and_late_ones_are_used(cluster, monkeypatch):
+    from distributed import Client, Status, get_worker
+
+    def set_status(dask_worker, status):
+        dask_worker.memory_manager.memory_pause_fraction = False
+        dask_worker.status = status
+
+    def work(_):
+        time.sleep(0.1)
+        return get_worker().address
+
+    monkeypatch.setattr(on_cluster, "_SECONDS_TO_REPLACE_WORKERS", 2)
+    with Client(cluster[0], set_as_default=False) as client:
+        first, second = client.nthreads()
+        runner = on_cluster.Cluster(client)
+        runner.threads, results = 1, runner.map(work, range(40))
+        assert {next(results) for _ in range(20)} == {first, second}
+        assert runner.threads == 2
+        client.run(set_status, status=Status.paused, workers=[first])
+        assert [*results][-1] == second
+        client.run(set_status, status=Status.paused)
+        with pytest.raises(LexiconError, match="paused for lack of memory"):
+            list(runner.map(work, range(3)))
+
+
+def test_a_second_run_to_the_same_output_is_told_of_the_first(corpus):
+    with open_workspace(Path(), Path(".d.csv.resume"), resume=True):
+        said = process("build", corpus, "-o", "d.csv", "--resume").stderr
+    assert "another run with --resume" in said
 
 
 def test_a_local_cluster_starts_by_itself(corpus, expected):

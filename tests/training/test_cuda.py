@@ -145,6 +145,12 @@ def test_batches_come_in_few_shapes_with_the_same_results(trained, kind, request
     np.testing.assert_allclose(found, models[1].engine.infer(batch).logits, atol=1e-4)
 
 
+def test_a_graph_with_no_convolution_is_not_padded_for_cudnn(gpu):
+    lexicon.score(["The lid is awful"], device="cuda")
+    assert {rows for rows, _ in gpu.shapes} <= {1}
+    assert lexicon.score(["The lid is awful"], device="cuda", model=DEFAULT_MODEL)[0].score < 0
+
+
 @pytest.mark.parametrize(("precision", "allowed"), [("float32", "0"), ("float16", "1")])
 def test_float16_keeps_the_tensor_cores(trained, request, precision, allowed):
     export(trained().with_suffix(".checkpoint"), "m.onnx", precision=precision)

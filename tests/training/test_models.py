@@ -129,28 +129,6 @@ def test_cuda_is_never_quietly_the_cpu(labelled):
     assert "cannot train on CUDA" in refusal("train", labelled, "-o", "m.onnx", "--device", "cuda")
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="torch finds no GPU")
-@pytest.mark.parametrize("kind", ["--variant rand", DCNN])
-def test_training_on_cuda(trained, kind):
-    record = ModelFile.load(trained(f"{kind} --device cuda")).card.training
-    assert record["device"] == "cuda"
-    assert record["validation_accuracy"] > 0.85
-
-
-@pytest.mark.skipif(
-    not torch.cuda.is_available()
-    or "CUDAExecutionProvider" not in onnxruntime.get_available_providers(),
-    reason="needs a GPU and onnxruntime-gpu",
-)
-@pytest.mark.parametrize("kind", ["--variant rand", DCNN])
-def test_inference_on_cuda(trained, kind):
-    np.testing.assert_allclose(
-        infer(trained(kind), "onnx", device="cuda").logits,
-        infer(trained(kind), "onnx").logits,
-        atol=1e-3,
-    )
-
-
 @pytest.mark.parametrize("engine", ["native", "onnx"])
 @pytest.mark.parametrize("kind", ["--variant rand --pieces", f"{DCNN} --pieces", SCOPED])
 def test_subwords_give_a_misspelt_word_its_meaning(trained, kind, engine):

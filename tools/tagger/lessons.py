@@ -96,7 +96,7 @@ class Syllabus:
             words = [*dict.fromkeys(each[0] for each in listed if len(each) == 1)]
             theirs, rows = torch.from_numpy(self._meanings(words)), self._rows(words)
             rarity = 0.02 * torch.log(torch.arange(len(words)) + 50.0)
-            parts = torch.from_numpy(known).split(4000)
+            parts = torch.split(torch.from_numpy(known), 4000)
             nearest = torch.cat(
                 [(part @ theirs.T - rarity).topk(_NEAREST).indices for part in parts]
             )

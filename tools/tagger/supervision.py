@@ -58,7 +58,9 @@ def passages(text: Text) -> Iterator[Passage]:
 
 
 def chances(heads: Tensor, distances: Tensor, inside: Tensor) -> Chances:
-    opinion, target, side, none, queries, keys = heads.float().split([3, 3, 3, 1, RANK, RANK], -1)
+    opinion, target, side, none, queries, keys = torch.split(
+        heads.float(), [3, 3, 3, 1, RANK, RANK], -1
+    )
     size = heads.shape[1]
     pairs = (queries @ keys.mT).masked_fill(~inside[:, None], -1e4)
     padded = functional.pad(pairs, (REACH, REACH), value=-1e4)

@@ -95,7 +95,8 @@ def _unmarked(written: str) -> Text:
         elif part == "»":
             opinions.append(((start, len(text)), side))
         elif part == "¦":
-            triplets += [Triplet(t, *each) for each in opinions for t in targets or [None]]
+            aimed: list[Span | None] = [*targets] or [None]
+            triplets += [Triplet(target, *each) for each in opinions for target in aimed]
             targets, opinions = [], []
         else:
             text += part

@@ -59,7 +59,8 @@ def score(
     from lexicon._scoring.results import more_columns, scores_of, write_scores
     from lexicon._scoring.summary import SUMMARY_COLUMNS, Summary
 
-    # As lexicon.score does, but in whole chunks: an object for each row would take most of the time.
+    # As lexicon.score does, but in whole chunks: an object for each row would take most of the
+    # time.
     progress, path, kept = current_progress(), optional_path("output", output), keep_columns
     index, grouping = optional_path("summary", summary), grouping_of(by, period, day_first)
     if bool(index) != bool(grouping):

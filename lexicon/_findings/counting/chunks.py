@@ -97,7 +97,8 @@ class Counting:
 
     def _assignments(self, said: Said, number: int, sided: DocumentThemes) -> list[list[Any]]:
         named = self.quoter.ids(said, number), self.themes.names, SIDES
-        columns = zip(named, (sided.rows, sided.themes, sided.sides + 1), strict=True)
+        numbers = np.array([sided.rows, sided.themes, sided.sides + 1])
+        columns = zip(named, numbers, strict=True)
         return [np.array(values, object)[places].tolist() for values, places in columns]
 
     def _stated(self, said: Said) -> tuple[Hits, Integers]:
@@ -140,7 +141,7 @@ class Counting:
                 [stated.target_starts, stated.target_ends, stated.starts, stated.ends], np.int32
             )
             aimed, own = (
-                mentions.within(*pair, codebook.weights) for pair in (spans[:2], spans[2:])
+                mentions.within(a, b, codebook.weights) for a, b in (spans[:2], spans[2:])
             )
             themes = np.append(codebook.themes[mentions.terms], -1)[np.where(aimed < 0, own, aimed)]
             both, hits = (

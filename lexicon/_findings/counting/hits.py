@@ -43,7 +43,7 @@ class Hits(NamedTuple):
     target_ends: Integers
 
     def where(self, rows: Any) -> Self:
-        return self._make(column[rows] for column in self)
+        return type(self)._make(column[rows] for column in self)
 
     @classmethod
     def best_of(cls, *parts: Self) -> Self:

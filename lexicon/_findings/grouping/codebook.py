@@ -73,7 +73,8 @@ def read_codebook(path: Path) -> list[Definition]:
     header, rows = _table(whole_rows_in(path, "finding"))
     if missing := [name for name in ("finding", "polarity", "wordings") if name not in header]:
         raise LexiconError(
-            f"{path} has no column {missing[0]!r}; a codebook is a file that `lexicon findings` wrote"
+            f"{path} has no column {missing[0]!r}; a codebook is a file that `lexicon "
+            "findings` wrote"
         )
     found: dict[tuple[str, int, bool], Definition] = {}
     for number, row in enumerate(rows, 1):

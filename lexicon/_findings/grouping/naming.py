@@ -1,6 +1,6 @@
 """A group's name, and the wordings that define it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from lexicon._findings.grouping.codebook import NO_TARGET, Definition
@@ -107,7 +107,10 @@ def _joined(opinion: str, said: Statement, target: str, language: str) -> str:
 
 def _names(group: Group, language: str) -> Iterator[str]:
     """The best first. Plain words count for more, so that a few documents seldom change a name."""
-    merits, target = Counter[str](), _target(group.uses) if group.shows_target else ""
+    merits, target = (
+        defaultdict[str, float](float),
+        _target(group.uses) if group.shows_target else "",
+    )
     for used in group.uses[: 2 * _TRIED]:
         said, size = used.said, used.said.core[1] - used.said.core[0]
         merit = used.documents * _OF_EACH_WORD**size * (_OF_THE_PLAINEST if said.is_plainest else 1)
@@ -116,7 +119,7 @@ def _names(group: Group, language: str) -> Iterator[str]:
         if said.noun and not said.subject and _shortest_needs_target(used):
             name = _joined(opinion, said, _noun(used), language)
         merits[name] += merit * (0.1 if size > _LONGEST or (is_inner and target not in name) else 1)
-    return (name for name, _ in merits.most_common())
+    return iter(sorted(merits, key=merits.__getitem__, reverse=True))
 
 
 def _shortest_needs_target(used: Used) -> bool:

@@ -103,9 +103,10 @@ class WordingReader:
         inner = [w for w in said if w.is_noun and w is not head and w.listed not in by_word]
         subject = self._head_noun([w for w in about if w.listed not in used] if about else inner)
         noun = self._head_noun(about or [w for w in said if w.is_noun and w is not head])
-        if concept is VERDICT and subject:  # "Great price" says what "cheap" does.
-            if (named := _paraphrase(side, False, [subject], [])) and named[0].side:
-                concept, subject = named[0].concept, None
+        # "Great price" says what "cheap" does.
+        named = _paraphrase(side, False, [subject], []) if concept is VERDICT and subject else None
+        if named and named[0].side:
+            concept, subject = named[0].concept, None
         if subject and (subject.role == Role.WHOLE or (subject.role == Role.PART and head)):
             subject = subject if concept is VERDICT and subject.role == Role.PART else None
         matter = [

@@ -48,7 +48,7 @@ def themes_of(vocabulary: Vocabulary, count: int | None) -> Themed:
 
     worth = np.bincount(families[:size], documents[:size] * found.typicality, size)
     worth *= np.where(kinds[:size] == Kind.TOPIC, 1, 0.05) * (facts.rarity.clip(0, 3) + 0.5)
-    worth *= 0.3 + aimed[:size]
+    worth = worth * (0.3 + aimed[:size])
     may_name = (worth > 0) & np.array(is_shown[:size], bool)
     named_by = [
         _named_by(np.flatnonzero((of_words == theme) & may_name), worth)

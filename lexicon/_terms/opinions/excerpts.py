@@ -45,7 +45,7 @@ def _chances(needs: Numbers, sample: Batch, tokens: int) -> Floats:
     greatest, lengths = np.maximum.reduceat(needs[sample.ids], sentences[:-1]), np.diff(sentences)
     scales = np.geomspace(0.01, 1000, 120)
     shares = [(scale * greatest).clip(0, 1) @ lengths / lengths.sum() for scale in scales]
-    return (needs * scales[np.searchsorted(shares[1:], allowed / tokens)]).astype(np.float32)
+    return np.asarray(needs * scales[np.searchsorted(shares[1:], allowed / tokens)], np.float32)
 
 
 @dataclass(frozen=True)

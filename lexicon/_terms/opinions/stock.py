@@ -80,7 +80,7 @@ def stock_opinions(
     places = np.array([*range(size), *(word for words, _ in found for word in words)], np.int32)
     offsets = offsets_of([1] * size + [len(words) for words, _ in found])
     every = uses_of(places, offsets, batch.ids, batch.punctuation == 0)
-    uses = sum(np.bincount(terms, minlength=len(offsets)) for _, terms, _ in every)
+    uses = np.bincount(np.concatenate([terms for _, terms, _ in every]), minlength=len(offsets))
     return [
         words for i, (words, count) in enumerate(found, size) if count >= _LEAST_SHARE * uses[i]
-    ]  # type: ignore[index]
+    ]

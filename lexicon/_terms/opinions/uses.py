@@ -55,7 +55,7 @@ def _tokens(
     found, aimed = every.where(every.is_first), every.where(every.target_starts >= 0)
     lengths, tokens = (
         found.ends - found.starts,
-        _Tokens(*np.zeros((2, len(ids)), np.float32), ids < -1),
+        _Tokens._make(np.zeros(len(ids), kind) for kind in (np.float32, np.float32, bool)),
     )
     places, owners = places_in(found.starts, lengths), rows_of(offsets_of(lengths))
     tokens.is_target[places_in(aimed.target_starts, aimed.target_ends - aimed.target_starts)] = True

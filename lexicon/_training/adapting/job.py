@@ -30,11 +30,11 @@ from lexicon._training.reopening import (
 )
 from lexicon._training.trainer import Trainer, torch_device
 
-# A model that labels its own lessons should move little; seed words may overrule it.
-_GENTLE = Settings(
-    epochs=2, learning_rate=0.0005, vector_rate=1, dropout=0.2, word_dropout=0.3, validation=0
+# As `train` fine-tunes. Seed words may overrule the model, which takes longer.
+_UNSEEDED = Settings(
+    epochs=4, learning_rate=0.002, vector_rate=1, dropout=0.2, word_dropout=0.2, validation=0
 )
-_SEEDED = replace(_GENTLE, epochs=8, learning_rate=0.002, word_dropout=0.2)
+_SEEDED = replace(_UNSEEDED, epochs=8)
 _LABELS = {"positive": "positive", "negative": "negative"}
 
 
@@ -75,7 +75,7 @@ def _with_origin(
 
 def adapted(documents: Documents, request: Adaptation, progress: Progress) -> Checkpoint:
     model, seeds, device = request.model.file, request.seeds, torch_device(request.device)
-    settings = replace(_SEEDED if seeds else _GENTLE, seed=request.seed)
+    settings = replace(_SEEDED if seeds else _UNSEEDED, seed=request.seed)
     check_choice("tokenizer", request.tokenizer, (None, *get_args(Segmenter)))
     tokenizer = replace(
         model.card.tokenizer, segmenter=request.tokenizer or model.card.tokenizer.segmenter

@@ -1,0 +1,18 @@
+"""What a reader takes away from a page in a browser."""
+
+import io
+
+from pypdf import PdfReader
+from support import write
+
+
+def download(page, name="overrides.csv"):
+    """The file's bytes, as the button hands them to the browser."""
+    page.evaluate("() => { URL.createObjectURL = (file) => ((window.saved = file), '#') }")
+    page.evaluate("() => { HTMLAnchorElement.prototype.click = () => {} }")
+    page.get_by_role("button", name=f"Download {name}").click()
+    return write(name, page.evaluate("saved.text()"))
+
+
+def printed(page):
+    return "\n".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages)
