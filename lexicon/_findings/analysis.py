@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Literal, NamedTuple
 
 from lexicon._base.choices import Period
-from lexicon._findings.quoting import Quotation
+from lexicon._findings.evidence.quoting import Quotation
 from lexicon._output.tables import Table, table_of
 
 Differs = Literal["higher", "lower"]

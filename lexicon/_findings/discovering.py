@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexicon._corpus.groups import Groups
+from lexicon._findings.evidence.said import Said, main_language
 from lexicon._findings.grouping.codebook import NEW, UNJOINED, Codebook, Definition
 from lexicon._findings.grouping.discovery import groups_of
 from lexicon._findings.grouping.naming import definitions_of
 from lexicon._findings.grouping.wordings import Wording, wording_reader
-from lexicon._findings.said import Said, main_language
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
 

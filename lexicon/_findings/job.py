@@ -8,11 +8,11 @@ from lexicon._dictionary.dictionary import Dictionary
 from lexicon._findings.analysis import Analysis, Cell
 from lexicon._findings.counting.chunks import Counting
 from lexicon._findings.counting.hits import SIDES, Subjects
-from lexicon._findings.counting.picks import Limits, Picks
+from lexicon._findings.counting.impact import RATING_STEPS, Regression
 from lexicon._findings.counting.totals import Totals
+from lexicon._findings.evidence.picks import Limits, Picks
+from lexicon._findings.evidence.quoting import Quotation, Quoter
 from lexicon._findings.grouping.codebook import REJECTED, Codebook
-from lexicon._findings.impact import RATING_STEPS, Regression
-from lexicon._findings.quoting import Quotation, Quoter
 from lexicon._findings.rows import Rows
 from lexicon._findings.themes.codebook import ThemeCodebook
 from lexicon._output.tables import Write

@@ -9,9 +9,9 @@ from lexicon._base.choices import Polarity
 from lexicon._base.significance import Z_95
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import polarity_of
+from lexicon._findings.evidence.said import Said, main_language
 from lexicon._findings.grouping.wordings import WordingReader, wording_reader
 from lexicon._findings.grouping.words import Role
-from lexicon._findings.said import Said, main_language
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
 

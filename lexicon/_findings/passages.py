@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from lexicon._base.arrays import Floats, Ids, Integers, Truths, firsts_of
 from lexicon._base.personal_data import with_short_masks
 from lexicon._base.visible import visible
-from lexicon._findings.quoting import SPACE
-from lexicon._findings.said import Said
+from lexicon._findings.evidence.quoting import SPACE
+from lexicon._findings.evidence.said import Said
 from lexicon._findings.themes.codebook import ThemeCodebook
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool

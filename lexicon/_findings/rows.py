@@ -17,11 +17,11 @@ from lexicon._dictionary.matching import TermIndex
 from lexicon._findings.analysis import Cell, Differs, Finding, GroupTerm, Theme, Trend
 from lexicon._findings.contrasts import Counts, distinctive_terms, shrunk_shares
 from lexicon._findings.counting.hits import SIDES
+from lexicon._findings.counting.impact import RATING_STEPS
 from lexicon._findings.counting.totals import Totals
+from lexicon._findings.evidence.quoting import Quotation
 from lexicon._findings.grouping.codebook import REJECTED, Definition, written
 from lexicon._findings.grouping.naming import WORDINGS_SHOWN
-from lexicon._findings.impact import RATING_STEPS
-from lexicon._findings.quoting import Quotation
 
 _TERMS_LISTED = 8
 _OF_ITS_THEME = 0.3  # The least share of a finding's documents that must name it.

@@ -13,9 +13,9 @@ from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.input.columns import Column
 from lexicon._corpus.sided_columns import sided_columns, sided_texts
 from lexicon._engines.loaded import LoadedModel
-from lexicon._engines.opinions import opinions_in
 from lexicon._engines.survey import ChunkSurvey, Survey
 from lexicon._opinions.sides import with_column_sides
+from lexicon._opinions.spans import opinions_in
 from lexicon._output.tables import Columns
 from lexicon._running.runner import Runner
 from lexicon._scoring.scoring import row_numbers

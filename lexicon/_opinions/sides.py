@@ -6,8 +6,8 @@ import numpy as np
 
 from lexicon._base.arrays import Ids, Offsets, firsts_of, rows_of
 from lexicon._corpus.sided_columns import SidedText
-from lexicon._engines.opinions import Opinions
 from lexicon._model.tokenizer import Batch, Punctuation
+from lexicon._opinions.spans import Opinions
 
 _STATED = 2.0  # The least score of such an opinion.
 _LONGEST_ITEM = 12  # In words.

@@ -9,9 +9,9 @@ from lexicon._corpus.documents import Documents, columns_read
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._findings.analysis import Analysis
+from lexicon._findings.evidence.said import main_language
 from lexicon._findings.pairs import Pair
 from lexicon._findings.passages import Passage, Passages
-from lexicon._findings.said import main_language
 from lexicon._report.selection import PASSAGES_OF_A_COUNT
 from lexicon._report.writing import Writing
 from lexicon._spool.account import Account, what_was_set_aside

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from lexicon._base.percentages import percent
 from lexicon._findings.analysis import Cell, Finding
-from lexicon._findings.quoting import Quotation
+from lexicon._findings.evidence.quoting import Quotation
 from lexicon._output.markup import escaped
 from lexicon._report.contents import Contents
 from lexicon._report.selection import LEADING

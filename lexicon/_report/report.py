@@ -12,8 +12,8 @@ from lexicon._base.percentages import percent
 from lexicon._base.visible import visible
 from lexicon._dictionary.entry import Entry
 from lexicon._findings.analysis import Cell, Finding, Theme
+from lexicon._findings.evidence.quoting import Quotation
 from lexicon._findings.passages import Passage
-from lexicon._findings.quoting import Quotation
 from lexicon._report.contents import MEANINGS, Contents
 from lexicon._report.findings_view import interval
 from lexicon._report.page import report_page

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
 from lexicon._findings.analysis import Analysis, Cell, Finding
+from lexicon._findings.evidence.quoting import OPINION, TARGET, Quotation
 from lexicon._findings.pairs import PAIR_COLUMNS
-from lexicon._findings.quoting import OPINION, TARGET, Quotation
 from lexicon._findings.results import finding_columns
 from lexicon._output.sheets import MOST_ROWS, Look, Sheet, new_workbook
 from lexicon._output.tables import table_of

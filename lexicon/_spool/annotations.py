@@ -10,8 +10,8 @@ from numpy.typing import DTypeLike, NDArray
 from lexicon._base.arrays import Ids, rows_of
 from lexicon._corpus.sided_columns import SidedText
 from lexicon._engines.loaded import LoadedModel
-from lexicon._engines.opinions import Opinions, opinions_in
 from lexicon._opinions.sides import with_column_sides
+from lexicon._opinions.spans import Opinions, opinions_in
 from lexicon._running.workspace import Workspace, digest
 from lexicon._spool.array_files import read_arrays, write_arrays
 from lexicon._spool.spooled import SpooledChunk

@@ -106,7 +106,7 @@ class Curation:
                 progress.warn(
                     f"the override of {term!r} is left out, because it is not made of words"
                 )
-        return Curation(stop_words, overrides)
+        return Curation(stop_words, overrides, self.paths, self.overrides_file)
 
     @property
     def pins(self) -> dict[str, float]:

@@ -7,7 +7,7 @@ import numpy as np
 from lexicon._base.arrays import Ids, Integers, Numbers
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.terms import Terms
-from lexicon._terms.word_facts import WordFacts
+from lexicon._terms.describing.word_facts import WordFacts
 
 # A stemmer also joins "organ" and "organize", or "love" and "lovely"; their meanings part them.
 _ALIKE, _OF_ONE_CLASS, _OF_ONE_SIDE = 0.45, 0.6, -0.5

@@ -9,39 +9,33 @@ import numpy as np
 from lexicon._base.arrays import Ids, Integers, Numbers
 from lexicon._base.build_settings import BuildSettings
 from lexicon._base.errors import LexiconError
-from lexicon._base.release import release
-from lexicon._corpus.documents import Files, columns_read, has_labels, label_name
+from lexicon._corpus.documents import Files, has_labels
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
-from lexicon._dictionary.record import Negators
-from lexicon._model.languages import ENGLISH
 from lexicon._model.tokenizer import Batch
-from lexicon._scoring.negators import negators_of
 from lexicon._spool.sample import sample_of
 from lexicon._spool.spool import Reading, Resources, Spool
-from lexicon._terms import measuring, ranking
+from lexicon._terms import ranking
+from lexicon._terms.corpus_words import CorpusWords
 from lexicon._terms.counting.passes import Passes, term_list
 from lexicon._terms.counting.recounting import unscored_uses, words_of_many_copies
 from lexicon._terms.counting.terms import Phrases, Terms, with_pinned_words
 from lexicon._terms.curation import Curation
+from lexicon._terms.describing import measuring
+from lexicon._terms.describing.measuring import Measured, Measuring
+from lexicon._terms.describing.shapes import phrase_edges
+from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.estimating.calibrating import calibrated, reads_sentiment, trust_in_model
-from lexicon._terms.estimating.general import GeneralKnowledge
 from lexicon._terms.estimating.joint import refitted
-from lexicon._terms.families import term_families, word_families
+from lexicon._terms.families import term_families
 from lexicon._terms.kinds import term_kinds
-from lexicon._terms.measuring import Measured, Measuring
-from lexicon._terms.opinions.excerpts import tagged_excerpts
-from lexicon._terms.opinions.people import People
+from lexicon._terms.opinions.excerpts import TaggedExcerpts, tagged_excerpts
 from lexicon._terms.opinions.senses import senses_of, tagging_needs
 from lexicon._terms.opinions.stock import stock_opinions
 from lexicon._terms.opinions.uses import Uses
-from lexicon._terms.shapes import Negating, phrase_edges
+from lexicon._terms.record import record_of
 from lexicon._terms.spellings import misread_terms, shown_terms, usual_spellings
-from lexicon._terms.word_facts import WordFacts
-
-METHOD_VERSION = 4  # It rises when a stage's settings or rules change what a corpus gives.
-_FILES_RECORDED = 100
 
 
 class TooFewDocumentsError(LexiconError):
@@ -83,15 +77,18 @@ class Build:
             )
 
     def run(self, spool: Spool, resources: Resources) -> Vocabulary:
-        """The passes that count terms stand here, or in `_measured`, in order."""
+        """The passes that count terms stand here, or in the methods below, in order."""
         model, runner, _, memory, progress = resources
         settings, passes = self.settings, Passes(spool, model.file, runner, memory, progress)
         sample = sample_of(spool, model.file.vocabulary)
-        trust = trust_in_model(sample)
-        if trust < 1:
+        if (trust := trust_in_model(sample)) < 1:
             progress.note(
                 f"The labels are not plain praise and complaint: sentiment counts {trust:.0%}."
             )
+        # Stars are praise and complaint, however badly the model predicts them.
+        is_rated = bool(spool.labels and spool.labels.scale)
+        is_sentiment = (trust >= 0.5 or is_rated) and reads_sentiment(model, sample)
+        has_senses = is_sentiment and settings.method == "combined"
 
         length_sums = passes.length_sums()
         common, word_sums = passes.word_sums(settings.min_docs)
@@ -99,51 +96,27 @@ class Build:
             raise _too_few(spool, settings.min_docs)
         curation = self.curation.respelled(model.tokenizer, common, progress)
         surging = words_of_many_copies(spool, model.file.card.vocabulary, settings.min_docs)
-        words = with_pinned_words(common, [*curation.pins, *surging])
-        general = GeneralKnowledge(spool.survey.models[0], words, runner.threads)
-        uses = np.pad(word_sums.occurrences, (0, len(words) - len(common)))
-        sampled = sample.among(words, model.file.vocabulary)
-        facts = WordFacts.of(general, uses, int(length_sums.occurrences.sum()), sampled)
-        negators = negators_of(
-            [general.model, *spool.survey.models[1:]], common, facts.have_substance()
+        words, tokens = (
+            with_pinned_words(common, [*curation.pins, *surging]),
+            int(length_sums.occurrences.sum()),
         )
-        negating = _negating(words, negators)
-        facts = facts._replace(
-            is_function_word=facts.is_function_word | negating.before | negating.after
-        )
-        language = _language(spool, facts)
-        families = word_families(words, language, facts, general.of_words)
-        measurer = Measuring(settings, general, length_sums, word_sums, trust)
-        people = People.among(words, facts, language)
-        is_sentiment = trust >= 0.5 and reads_sentiment(model, sample)
-        has_senses = is_sentiment and settings.method == "combined"
+        known = CorpusWords.of(words, word_sums.occurrences, tokens, sample, spool, resources)
+        facts, alone = known.facts, known.general.of_words
+        measurer = Measuring(settings, known.general, length_sums, word_sums, trust)
 
-        first = measurer.of_words(), general.of_words[: len(common)], word_sums.documents
-        tagged = tagged_excerpts(common, tagging_needs(*first, facts), sampled, spool, resources)
-        phrases, stock = Phrases.none(word_sums), []
-        if settings.phrase_words > 1 and settings.method != "top-k":
-            edges = phrase_edges(facts, negating, general, sampled)[: len(common)]
-            sketch = passes.phrase_sketch(common, settings.phrase_words, edges, settings.min_docs)
-            candidates, sums = passes.phrase_sums(sketch)
-            # Or "she said" and "he said" could score differently.
-            is_barred = np.append(people.is_other & has_senses, False)
-            is_open = ~is_barred[candidates].any(axis=1)
-            phrases = measurer.informative_phrases(
-                candidates[is_open], sums[is_open], facts, negating
-            )
-            if has_senses:
-                stock = stock_opinions(tagged, facts, negating, settings, general, is_barred)
+        needs = tagging_needs(measurer.of_words(), alone[: len(common)], word_sums.documents, facts)
+        tagged = tagged_excerpts(common, needs, known.sample, spool, resources)
+        phrases, stock = self._phrases(passes, measurer, known, tagged if has_senses else None)
         terms = Terms.of(words, phrases.places + stock, curation.pins)
-        measured = self._measured(passes, measurer, terms, phrases, families, spool)
+        measured = self._measured(passes, measurer, terms, phrases, known.families, spool)
 
         used, documents = (
-            Uses.of(terms, tagged, facts, general.of_words, negating),
+            Uses.of(terms, tagged, facts, alone, known.negating),
             measured.sums.documents,
         )
-        senses = senses_of(terms, used, measured, facts, people, spool.labels is not None)
-        kinds = term_kinds(
-            terms, facts, senses.is_opinion, senses.is_name, used.share(used.targets)
-        )
+        senses = senses_of(terms, used, measured, facts, known.people, spool.labels is not None)
+        aimed = used.share(used.targets)
+        kinds = term_kinds(terms, facts, senses.is_opinion, senses.is_name, aimed)
         may_be_polar = is_scored = np.ones(len(kinds), bool)
         if has_senses:
             measured = replace(measured, estimate=senses.estimate)
@@ -151,14 +124,16 @@ class Build:
         bounded = ranking.Bounded.of(
             measured, terms, curation.pins, settings, may_be_polar, is_scored
         )
-        families, removed = term_families(terms, families, documents), curation.removed(words)
-        may_name = [word not in removed and len(word.encode()) > 1 for word in words]
-        specificity = ranking.specificity(measured, bounded, terms, facts, kinds, trust)
         uses = unscored_uses(terms, spool, resources) + np.stack(
             [documents, measured.sums.occurrences]
         )
         described = ranking.Described(
-            uses[0], uses[1], specificity, measurer.associations(measured.sums), kinds, families
+            documents=uses[0],
+            occurrences=uses[1],
+            specificity=ranking.specificity(measured, bounded, terms, facts, kinds, trust),
+            association=measurer.associations(measured.sums),
+            kinds=kinds,
+            families=term_families(terms, known.families, documents),
         )
 
         shown = {}
@@ -168,17 +143,37 @@ class Build:
         ranked = ranking.ranked(
             terms.names, measured, bounded, described, curation, settings, shown
         )
-        record = self._record(spool, resources, curation, shown, trust)
-        record["negators"], record["corpus"]["is_sentiment"] = negators, is_sentiment
+        record = record_of(self.reading, settings, spool, resources, curation, shown, trust)
+        record["negators"], record["corpus"]["is_sentiment"] = known.negators, is_sentiment
         if model.tokenizer.unified:
             record["words"] = misread_terms(terms.names, shown, model.tokenizer)
         index = TermIndex(Dictionary(ranked.entries(), record), None, None)
         reader = model if spool.survey.foreign else spool.survey.models[0]
         record["neutrality"] = asdict(calibrated(index, sample, reader, trust))
-        aimed = used.share(used.targets)
+        removed = curation.removed(words)
+        may_name = [word not in removed and len(word.encode()) > 1 for word in words]
         return Vocabulary(
-            terms, facts, described, documents, aimed, may_name, sampled, ranked, record
+            terms, facts, described, documents, aimed, may_name, known.sample, ranked, record
         )
+
+    def _phrases(
+        self, passes: Passes, measurer: Measuring, known: CorpusWords, tagged: TaggedExcerpts | None
+    ) -> tuple[Phrases, list[list[int]]]:
+        """Those that counting finds; and, where opinions decide, those that the tagger does."""
+        settings, common = self.settings, known.words[: len(measurer.word_sums)]
+        if settings.phrase_words == 1 or settings.method == "top-k":
+            return Phrases.none(measurer.word_sums), []
+        facts, negating = known.facts, known.negating
+        edges = phrase_edges(facts, negating, known.general, known.sample)[: len(common)]
+        sketch = passes.phrase_sketch(common, settings.phrase_words, edges, settings.min_docs)
+        candidates, sums = passes.phrase_sums(sketch)
+        # Or "she said" and "he said" could score differently.
+        is_barred = np.append(known.people.is_other & bool(tagged), False)
+        is_open = ~is_barred[candidates].any(axis=1)
+        phrases = measurer.informative_phrases(candidates[is_open], sums[is_open], facts, negating)
+        if not tagged:
+            return phrases, []
+        return phrases, stock_opinions(tagged, facts, negating, settings, known.general, is_barred)
 
     def _measured(
         self,
@@ -203,46 +198,6 @@ class Build:
             measuring.settle_transparent(measured, terms, phrases)
         return measured
 
-    def _record(
-        self,
-        spool: Spool,
-        resources: Resources,
-        curation: Curation,
-        shown: dict[str, str],
-        trust: float,
-    ) -> dict[str, Any]:
-        survey, documents = spool.survey, self.reading.documents
-        models = [{"name": m.file.file_name, "sha256": m.file.sha256} for m in survey.models]
-        overrides = {shown.get(term, term): score for term, score in curation.overrides.items()}
-        return {
-            "model": models[0]
-            | {"engine": resources.model.engine.description, "others": models[1:]},
-            "tokenizer": asdict(resources.model.tokenizer),
-            "corpus": {
-                "files": [path.name for path in documents.paths[:_FILES_RECORDED]],
-                "file_count": len(documents.paths),
-                "documents": survey.rows.read,
-                "skipped_rows": survey.rows.skipped,
-                "rows": spool.account()._asdict(),
-                "words": survey.tokens,
-                "known_words": survey.known_tokens,
-                "label_column": label_name(documents),
-                "labels": spool.labels.report() if spool.labels else None,
-                "languages": survey.languages.shares,
-                "text_columns": columns_read(documents, "text"),
-                "sha256": spool.sha256,
-                "set_aside": spool.set_aside,
-                "sides": spool.labels.own_names if spool.labels else None,
-                "trust_in_model": trust,
-            },
-            "settings": asdict(self.settings)
-            | {"stop_words": curation.stop_words, "overrides": overrides}
-            | {"overrides_file": self.curation.overrides_file}
-            | {"keep_duplicates": self.reading.keep_duplicates},
-            "release": release(),
-            "method_version": METHOD_VERSION,
-        }
-
 
 def _too_few(spool: Spool, min_docs: int) -> LexiconError:
     cure = ", pass `keep_duplicates=True`" * bool(spool.set_aside)
@@ -250,12 +205,3 @@ def _too_few(spool: Spool, min_docs: int) -> LexiconError:
         f"no term stands in {min_docs} of the {spool.survey.rows.read:,} documents; lower "
         f"`min_docs`{cure}, or give more (a text file holds one on each line)"
     )
-
-
-def _language(spool: Spool, facts: WordFacts) -> str:
-    return next(iter(spool.survey.languages.shares), ENGLISH if facts.is_english else "")
-
-
-def _negating(words: list[str], negators: Negators) -> Negating:
-    sides = (set(negators[side]) for side in Negating._fields)
-    return Negating(*(np.fromiter(map(side.__contains__, words), bool) for side in sides))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lexicon._base.arrays import Numbers, Truths
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.terms import Terms
-from lexicon._terms.word_facts import WordFacts
+from lexicon._terms.describing.word_facts import WordFacts
 
 _TOPIC = 0.4  # What a word's chance of being a noun and its share of targets must add up to.
 

@@ -14,10 +14,10 @@ from lexicon._dictionary.entry import COLUMNS, Entry, polarity_of
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.terms import Terms
 from lexicon._terms.curation import Curation
+from lexicon._terms.describing.measuring import Measured
+from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.estimating.estimates import damped
 from lexicon._terms.kinds import Kind
-from lexicon._terms.measuring import Measured
-from lexicon._terms.word_facts import WordFacts
 
 _WEAK_IN_GENERAL = 0.5
 _WEIGHT_OF_KIND = np.array([1, 0.1, 0.03, 0.1])

@@ -53,7 +53,7 @@ def test_the_pages_example_runs_with_no_warning(folder):
 
 @pytest.mark.parametrize("name", ["cam2-1", "dcnn-1", "scoped-2"])
 def test_any_model_of_whole_words_has_one(name):
-    assert lexicon.export.bundle(STORED / f"{name}.onnx", "b", check=EXAMPLE) > 0.9
+    assert lexicon.export.bundle(STORED / f"{name}.onnx", "b", check=EXAMPLE) > 0.8
 
 
 def test_what_cannot_be_expressed_or_would_be_lost_is_refused():

@@ -9,9 +9,9 @@ from lexicon._running.runner import Threads
 from lexicon._terms.counting.passes import LabelledMatches
 from lexicon._terms.counting.residuals import KeptMatches, Matches
 from lexicon._terms.counting.sums import Column, TermSums, document_evidence
+from lexicon._terms.describing.phrases import informative
 from lexicon._terms.estimating import estimates
 from lexicon._terms.estimating.joint import refitted
-from lexicon._terms.phrases import informative
 
 
 @pytest.fixture

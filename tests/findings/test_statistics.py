@@ -14,7 +14,7 @@ import lexicon
 from lexicon._base.percentages import told_apart
 from lexicon._base.significance import t_quantile
 from lexicon._findings.contrasts import Counts
-from lexicon._findings.impact import RATING_STEPS, Regression
+from lexicon._findings.counting.impact import RATING_STEPS, Regression
 
 
 def effects(design, ratings):
@@ -108,9 +108,7 @@ def test_the_index_sums_up_the_scores(flags):
             [len(own), np.mean(values), *bounds, *shares], abs=1e-3
         )
     assert "--summary" in refusal("score", corpus, *by)
-    assert [
-        g.documents for g in lexicon.score(["Good", "", "Bad"], by="A A B".split()).summary
-    ] == [1, 1]
+    assert [g.documents for g in lexicon.score(["Good", "", "Bad"], by=[*"AAB"]).summary] == [1, 1]
 
 
 def test_students_quantiles():

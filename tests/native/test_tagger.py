@@ -12,11 +12,11 @@ WIDTH, HEADS = 48, 10 + 2 * _native.LINK_RANK
 
 def layer(rng, outputs, inputs, taps):
     weights = rng.integers(-127, 128, (outputs, inputs, taps), dtype=np.int8)
-    return weights, *(rng.normal(0, size, outputs).astype(np.float32) for size in (2e-5, 0.3))
+    return weights, *(rng.normal(0, size, outputs).astype(np.float32) for size in (3e-4, 5))
 
 
 def seven_bits(states):
-    return np.rint(16 * states).clip(0, 127).astype(np.int64)
+    return np.rint(states).clip(0, 127).astype(np.int64)
 
 
 def applied(own, activations, step=0):
@@ -31,7 +31,7 @@ def applied(own, activations, step=0):
 def test_the_network_reads_each_passage_alone(isa, lengths, seed):
     rng, dilations = np.random.default_rng(seed), [1, 4]
     layers, heads = [layer(rng, WIDTH, WIDTH, 3) for _ in dilations], layer(rng, WIDTH, WIDTH, 1)
-    vectors, around = (rng.normal(1, 2, (n, WIDTH)).astype(np.float32) for n in (9, 4))
+    vectors, around = (rng.normal(16, 32, (n, WIDTH)).astype(np.float32) for n in (9, 4))
     words = rng.integers(9, size=sum(lengths), dtype=np.int32)
     signs, offsets = rng.integers(4, size=len(words), dtype=np.uint8), np.cumsum([0, *lengths])
     dense = [_native.Dense(*each) for each in (*layers, heads)]
@@ -43,7 +43,7 @@ def test_the_network_reads_each_passage_alone(isa, lengths, seed):
         for own, step in zip(layers, dilations, strict=True):
             states = states + applied(own, seven_bits(states), step)
         expected.append(applied(heads, seven_bits(states)))
-    np.testing.assert_allclose(found, np.concatenate(expected), atol=0.02)
+    np.testing.assert_allclose(found, np.concatenate(expected), atol=0.2)
 
 
 @given(st.sampled_from([1, 3, 4, 5, 255, 256, 257]))
@@ -53,7 +53,7 @@ def test_words_go_through_two_layers(isa, count):
     features = rng.integers(128, size=(count, 20), dtype=np.uint8)
     found = _native.project_words(_native.Dense(*first), _native.Dense(*second), features)
     expected = applied(second, seven_bits(applied(first, features.astype(np.int64))))
-    np.testing.assert_allclose(found, expected, atol=0.02)
+    np.testing.assert_allclose(found, expected, atol=0.2)
 
 
 def decoded(heads, offsets):

@@ -18,9 +18,22 @@ SHOPS = [
 ]
 DOCUMENTS = list(complaining(1207, lambda n, kind: 0.02 * (n % 12 + 1) if kind == "leak" else 0.1))
 MONTHS = ["--by", "day", "--period", "month"]
-THINGS = (
-    "jacket staff ceiling view visit monday worst rude tiny big large small lovely leaked".split()
-)
+THINGS = [
+    "jacket",
+    "staff",
+    "ceiling",
+    "view",
+    "visit",
+    "monday",
+    "worst",
+    "rude",
+    "tiny",
+    "big",
+    "large",
+    "small",
+    "lovely",
+    "leaked",
+]
 
 
 @pytest.fixture(scope="module")

@@ -209,11 +209,10 @@ def test_an_explanation_gives_each_words_side_and_size_as_text(open_page):
     assert (len(sizes), sizes[3][0]) == (5, "-")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_a_family_stands_by_its_strongest_form_that_fits(open_page):
     entries = [("leak", 0.1, "neutral"), ("leaks", -1, "negative"), ("leaking", -3, "negative")]
-    lines = "".join(f"{term},{score},{side},9,leak\n" for term, score, side in entries)
-    write("d.csv", f"term,score,polarity,documents,family\n{lines}fine,1,positive,9,fine\n")
+    lines = "".join(f"{term},{score},{side},9,leak,t\n" for term, score, side in entries)
+    write("d.csv", f"term,score,polarity,documents,family,theme\n{lines}fine,1,positive,9,fine,t\n")
     run("report", "d.csv", EXAMPLE, "-o", "r.html")
     page = open_page("r.html")
     assert listed(page) == ["fine", "leaking"]
@@ -288,6 +287,7 @@ def test_chinese_passages_are_marked_as_chinese(open_page):
     assert set(own.evaluate_all("nodes => nodes.map((node) => node.lang)")) == {"zh"}
 
 
+@pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_it_follows_the_colour_scheme_with_no_serious_violation(built, open_page, scheme):
     run("compare", built / "d.csv", write("g.csv", "rude,1\nstale,-1\n"), "-o", "c.html")
     for name, fragment in [
@@ -317,4 +317,6 @@ def test_it_is_the_same_however_it_is_made(monkeypatch):
 
 def test_standard_input_serves_both_the_build_and_the_report():
     run("build", "-", "--report", "r.html", stdin=EXAMPLE.read_bytes())
-    assert "standard input: 120 documents" in Path("r.html").read_text("utf-8")
+    assert "Findings in standard input</h1>\n  <p>\n    120 documents" in Path("r.html").read_text(
+        "utf-8"
+    )

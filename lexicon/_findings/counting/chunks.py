@@ -9,10 +9,10 @@ from lexicon._base.arrays import Integers, Numbers, firsts_of
 from lexicon._corpus.groups import Groups
 from lexicon._dictionary.matching import Matches
 from lexicon._findings.counting.hits import SIDES, Hits, Subjects, finding_hits, theme_hits
-from lexicon._findings.counting.picks import Limits
+from lexicon._findings.evidence.picks import Limits
+from lexicon._findings.evidence.quoting import Quoter
+from lexicon._findings.evidence.said import Said
 from lexicon._findings.grouping.codebook import REJECTED, UNJOINED, Codebook
-from lexicon._findings.quoting import Quoter
-from lexicon._findings.said import Said
 from lexicon._findings.themes.codebook import ThemeCodebook
 from lexicon._findings.themes.mentions import (
     DocumentThemes,

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from lexicon._base.arrays import Integers, Numbers, firsts_of
-from lexicon._engines.opinions import Opinions
+from lexicon._findings.evidence.said import Said
 from lexicon._findings.grouping.codebook import Codebook
-from lexicon._findings.said import Said
 from lexicon._findings.themes.codebook import ThemeCodebook
 from lexicon._findings.themes.mentions import DocumentThemes, Mentions
+from lexicon._opinions.spans import Opinions
 
 SIDES = ("negative", "neutral", "positive")
 _BEST_LENGTH, _CLEAR = 11, 4.0

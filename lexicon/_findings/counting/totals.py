@@ -7,8 +7,8 @@ import numpy as np
 from lexicon._base.arrays import Integers
 from lexicon._findings.counting.chunks import STRATA, Counted
 from lexicon._findings.counting.hits import SIDES, Subjects
-from lexicon._findings.counting.picks import Limits, Picks
-from lexicon._findings.impact import RATING_STEPS, Regression
+from lexicon._findings.counting.impact import RATING_STEPS, Regression
+from lexicon._findings.evidence.picks import Limits, Picks
 
 _KEYS_HELD_APART = 1 << 20
 

@@ -15,8 +15,8 @@ from lexicon._model.languages import ENGLISH, LANGUAGES
 from lexicon._model.tokenizer import ids_of
 from lexicon._model.vectors import WordClass
 from lexicon._scoring.negators import turning_words
+from lexicon._terms.describing.word_facts import unit_meanings
 from lexicon._terms.families import stems_of
-from lexicon._terms.word_facts import unit_meanings
 
 _SYNONYM, _TRANSLATION = 0.66, 0.6  # The least likeness to a listed word.
 _VERY_COMMON, _FEWEST_USES = 1.2e-3, 5

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Numbers, Offsets, firsts_of, rows_of
 from lexicon._model.vectors import WordClass
+from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.kinds import Kind
-from lexicon._terms.word_facts import WordFacts
 
 _LENGTH = 127
 _MOST_WORDS, _MOST_SENTENCES = 4000, 10_000

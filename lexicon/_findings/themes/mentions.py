@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from lexicon._base.arrays import Ids, Integers, Numbers, firsts_of, offsets_of, places_in, rows_of
 from lexicon._dictionary.matching import Matches
-from lexicon._engines.opinions import Opinions
-from lexicon._findings.said import Said
+from lexicon._findings.evidence.said import Said
 from lexicon._findings.themes.codebook import ThemeCodebook
+from lexicon._opinions.spans import Opinions
 
 _STRONGEST, _OF_A_TERM = 4.0, 2.0  # The scores of opinions.
 _FARTHEST = 12  # From an opinion to a mention that is neither its target nor its own word.

@@ -6,8 +6,8 @@ from lexicon._base.significance import auc
 from lexicon._corpus.values.labels import LEFT_OUT, NEGATIVE, NEUTRAL, POSITIVE
 from lexicon._dictionary.matching import TermIndex
 from lexicon._engines.loaded import LoadedModel
-from lexicon._engines.tagging import as_packaged
 from lexicon._model.neutrality import Neutrality
+from lexicon._opinions.tagging import as_packaged
 from lexicon._spool.sample import Sample, as_sentences
 
 _FEWEST_LABELS, _FEWEST_NEUTRAL_LABELS = 10, 30

@@ -9,8 +9,8 @@ import numpy as np
 
 from lexicon import _native
 from lexicon._base.arrays import Floats, Integers, Numbers, places_in
-from lexicon._engines.opinions import Opinions, opinions_in
 from lexicon._model.tokenizer import Batch, Punctuation
+from lexicon._opinions.spans import Opinions, opinions_in
 from lexicon._running.runner import Threads, thread_count
 from lexicon._running.workspace import Workspace
 from lexicon._spool.sample import Excerpts, Sample, among, joined

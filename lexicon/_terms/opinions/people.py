@@ -11,7 +11,7 @@ import numpy as np
 from lexicon._base.arrays import Floats, Numbers, Truths
 from lexicon._model.tokenizer import PACKAGED
 from lexicon._model.vectors import WordClass
-from lexicon._terms.word_facts import WordFacts
+from lexicon._terms.describing.word_facts import WordFacts
 
 _LIKE_A_GROUP, _LIKE_A_TIME = 0.8, 0.6  # Cosines of meanings.
 _PLAIN = 1.0  # Past this seed-axis prior, a word such as "crooks" is a verdict.

@@ -8,11 +8,11 @@ import numpy as np
 from lexicon._base.arrays import Integers, Numbers, Truths
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.terms import Terms
+from lexicon._terms.describing.measuring import Measured
+from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.estimating.estimates import Estimate
-from lexicon._terms.measuring import Measured
 from lexicon._terms.opinions.people import People
 from lexicon._terms.opinions.uses import Uses
-from lexicon._terms.word_facts import WordFacts
 
 
 @dataclass(frozen=True)

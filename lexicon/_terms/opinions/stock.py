@@ -8,10 +8,10 @@ from lexicon._base.arrays import Truths, offsets_of
 from lexicon._base.build_settings import BuildSettings
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.runs import uses_of
+from lexicon._terms.describing.shapes import Negating
+from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.estimating.general import GeneralKnowledge
 from lexicon._terms.opinions.excerpts import TaggedExcerpts
-from lexicon._terms.shapes import Negating
-from lexicon._terms.word_facts import WordFacts
 
 _SAYS_IT_ALONE = 1.0  # The model's score of a word that needs no phrase, as in "very good".
 _LEAST_SHARE = 0.4  # Of the run's uses.

@@ -8,9 +8,9 @@ from lexicon._base.arrays import Floats, Numbers, Truths, offsets_of, places_in,
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.runs import uses_of
 from lexicon._terms.counting.terms import Terms
+from lexicon._terms.describing.shapes import Negating
+from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.opinions.excerpts import TaggedExcerpts
-from lexicon._terms.shapes import Negating
-from lexicon._terms.word_facts import WordFacts
 
 _NEGATION_REACH = 3
 _OF_ANY_WORD, _OF_AN_ADJECTIVE, _OF_A_VERB = 0.15, 0.5, 0.2

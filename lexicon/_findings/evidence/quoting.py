@@ -11,8 +11,8 @@ import numpy as np
 
 from lexicon._base.arrays import Integers
 from lexicon._base.personal_data import masked_part, with_short_masks
-from lexicon._findings.counting.picks import Pick
-from lexicon._findings.said import Said
+from lexicon._findings.evidence.picks import Pick
+from lexicon._findings.evidence.said import Said
 from lexicon._scoring.scoring import row_numbers
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool

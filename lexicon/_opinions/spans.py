@@ -7,8 +7,8 @@ import numpy as np
 
 from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths, offsets_of, places_in
 from lexicon._engines.loaded import LoadedModel
-from lexicon._engines.tagging import Tagged, tag
 from lexicon._model.tokenizer import Batch, Punctuation
+from lexicon._opinions.tagging import Tagged, tag
 
 
 @dataclass(frozen=True)

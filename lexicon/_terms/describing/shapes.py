@@ -9,9 +9,9 @@ from lexicon._base.arrays import Ids, Integers, Numbers, Truths
 from lexicon._model.tokenizer import Batch
 from lexicon._model.vectors import WordClass
 from lexicon._spool.spooled import Bytes
+from lexicon._terms.describing.phrases import rows_of_pairs
+from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.estimating.general import GeneralKnowledge
-from lexicon._terms.phrases import rows_of_pairs
-from lexicon._terms.word_facts import WordFacts
 
 
 @dataclass(frozen=True)

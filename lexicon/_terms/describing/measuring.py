@@ -8,12 +8,12 @@ from lexicon._base.arrays import Ids, Integers, Numbers, Truths
 from lexicon._base.build_settings import BuildSettings
 from lexicon._terms.counting.sums import TermSums
 from lexicon._terms.counting.terms import Phrases, Terms
+from lexicon._terms.describing.phrases import flattened, informative
+from lexicon._terms.describing.shapes import Negating, shapes_of
+from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.estimating import estimates
 from lexicon._terms.estimating.estimates import Estimate, Prior
 from lexicon._terms.estimating.general import GeneralKnowledge
-from lexicon._terms.phrases import flattened, informative
-from lexicon._terms.shapes import Negating, shapes_of
-from lexicon._terms.word_facts import WordFacts
 
 
 @dataclass(frozen=True)
