@@ -13,7 +13,7 @@ from tagger import labelling
 from tagger.graph import serialised, tensors_of
 from tagger.lessons import Syllabus
 from tagger.student import Plan, Student, trained
-from tagger.teacher import ENCODER, Teacher, taught
+from tagger.teacher import ENCODER, STAGES, Teacher, taught
 
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.tagger import Thresholds, own_rows, tagger_path
@@ -21,15 +21,21 @@ from lexicon._model.tokenizer import ids_of
 
 # Chosen by benchmarks/opinions.py --only choosing, on texts that neither network has trained on.
 THRESHOLDS = {
-    DEFAULT_MODEL: Thresholds(opinion=0.4, target=0.4, link=0.4, second_link=0.4),
+    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.45, second_link=0.6),
     MULTILINGUAL_MODEL: Thresholds(opinion=0.35, target=0.4, link=0.3, second_link=0.4),
 }
+# By `Style`. DMASTE's opinions are long and often have no target, and MEMD's are short.
+STYLE_SHARES = {DEFAULT_MODEL: (0.6, 0.3, 0.1, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}
 PLANS = {DEFAULT_MODEL: Plan(), MULTILINGUAL_MODEL: Plan(epochs=6)}
 
 
 def teacher_of(data: Path, cache: Path) -> Teacher:
     if not (path := cache / "teacher.pt").exists():
-        torch.save(taught(data).state_dict(), path)
+        torch.manual_seed(0)
+        teacher = Teacher()
+        for stage in STAGES:
+            teacher = taught(teacher, data, stage)
+        torch.save(teacher.state_dict(), path)
     teacher = Teacher()
     teacher.load_state_dict(torch.load(path))
     return labelling.for_inference(teacher)
@@ -52,7 +58,10 @@ def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
     own = syllabus.own_words(plan.own_words)
     rows = own_rows(own, ids_of([*syllabus.numbers], model.vocabulary)[0])
     student = trained(Student(syllabus.features(), rows, plan), syllabus.epoch)
-    tensors = {**tensors_of(student), "constant.own_words": own.astype(np.int32)}
+    tensors = {
+        **tensors_of(student, STYLE_SHARES[path]),
+        "constant.own_words": own.astype(np.int32),
+    }
     card = {"model_sha256": model.sha256, "teacher": ENCODER, "recipe": asdict(plan)}
     return serialised(tensors, [*plan.dilations], THRESHOLDS[path], **card)
 

@@ -94,7 +94,8 @@ class Vectors:
         """`rows` are the words' `known_rows`."""
         tensors, count = self._tensors, len(WordClass)
         if "pieces.meanings" in tensors:
-            found = self._meaning_subwords.of(_native.WordTable(words))
+            places = {word: place for place, word in enumerate(dict.fromkeys(words))}
+            found = self._meaning_subwords.of(_native.WordTable(places))[[places[w] for w in words]]
             classes = (found[:, 1 : 1 + count] / CLASS_SCALE).clip(0, 1)
             return Senses(found[:, 1 + count :], found[:, 0], classes)
         seed_priors, classes = (

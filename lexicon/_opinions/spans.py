@@ -5,8 +5,18 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths, offsets_of, places_in
+from lexicon._base.arrays import (
+    Floats,
+    Ids,
+    Integers,
+    Numbers,
+    Truths,
+    offsets_of,
+    places_in,
+    sigmoid,
+)
 from lexicon._engines.loaded import LoadedModel
+from lexicon._model.scoped import divisors
 from lexicon._model.tokenizer import Batch, Punctuation
 from lexicon._opinions.tagging import Tagged, tag
 
@@ -17,6 +27,12 @@ class OpinionSettings:
     own_say: float = 1.0  # or of a user's model's logit for them,
     loudest: float = 6.0  # up to this size.
     most_neutral: float = 0.6  # An opinion that is likelier to have no side is none.
+    # The log-odds that people would mark an opinion add up from the tagger's own, the clearness of
+    # its side, its words up to three, how far its document leans its way, and its being one word
+    # with a target.
+    of_complaint: tuple[float, ...] = (-3.05, 0.74, 0.31, 0.68, 0.3, 0.6)
+    of_praise: tuple[float, ...] = (-1.6, 0.85, 0.26, 0.48, 0.06, 0.3)
+    least_certainty: float = 0.35
 
 
 OPINIONS = OpinionSettings()
@@ -73,6 +89,20 @@ def _alone(batch: Batch, found: Tagged, model: LoadedModel) -> Numbers:
     return np.asarray(logits[:-1] - logits[-1], np.float64)
 
 
+def _certainties(found: Tagged, sides: Floats, leans: Numbers) -> Floats:
+    own = found.certainties.clip(0.01, 0.99)
+    signs = (
+        1,
+        np.log(own / (1 - own)),
+        np.abs(sides).clip(0, 5),
+        (found.ends - found.starts).clip(1, 3),
+        leans,
+        (found.ends - found.starts == 1) & (found.target_starts >= 0),
+    )
+    weights = np.where(sides[:, None] < 0, OPINIONS.of_complaint, OPINIONS.of_praise).T
+    return sigmoid(sum(map(np.multiply, weights, signs), np.zeros(len(own)))).astype(np.float32)
+
+
 def opinions_in(
     batch: Batch, scores: Floats, model: LoadedModel, is_foreign: Truths | None = None
 ) -> Opinions:
@@ -83,8 +113,13 @@ def opinions_in(
         # In steps that add up exactly, so that a document's neighbours cannot change its result.
         totals = np.insert(np.rint(256 * scores).cumsum(dtype=np.float64), 0, 0) / 256
         said, say = totals[found.ends] - totals[found.starts], OPINIONS.packaged_say
+        rows = np.searchsorted(batch.offsets, found.starts, "right") - 1
+        logits = (np.diff(totals[batch.offsets]) / divisors(batch.lengths))[rows]
     else:
         said, say = _alone(batch, found, model), OPINIONS.own_say
+        logits = said
     sides = (found.sides + say * said.clip(-OPINIONS.loudest, OPINIONS.loudest)).astype(np.float32)
     spans = found.starts, found.ends, found.target_starts, found.target_ends
-    return Opinions(*spans, sides, found.certainties).where(sides != 0)
+    certainties = _certainties(found, sides, (np.sign(sides) * logits).clip(-3, 3))
+    is_kept = (sides != 0) & (certainties >= OPINIONS.least_certainty)
+    return Opinions(*spans, sides, certainties).where(is_kept)

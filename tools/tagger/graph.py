@@ -5,6 +5,7 @@ what the C++ kernel does.
 """
 
 import json
+from collections.abc import Sequence
 
 import numpy as np
 from onnx import TensorProto
@@ -15,7 +16,7 @@ from lexicon._model.file import METADATA_KEY
 from lexicon._model.tagger import FEATURE_UNIT, FEATURE_ZERO, FORMAT, Thresholds
 from lexicon._model.weights import Tensors
 from lexicon.export._graph import Graph
-from tagger.student import BLEND, STEPS_OF_A_UNIT, Student
+from tagger.student import STEPS_OF_A_UNIT, Student
 
 _OUTPUT_GROUP = 48  # As in csrc/simd/loops.h.
 
@@ -42,7 +43,9 @@ def _layer(
     return {**found, f"{name}.biases": biases.astype(np.float32)}
 
 
-def tensors_of(student: Student) -> Tensors:
+def tensors_of(student: Student, style_shares: Sequence[float]) -> Tensors:
+    """The finished tagger marks in a blend of the sources' styles."""
+    style = student.styles.new_tensor(style_shares) @ student.styles
     unit = STEPS_OF_A_UNIT
     own = _quantised("own", unit * _array(student.own))
     tensors = {
@@ -51,7 +54,7 @@ def tensors_of(student: Student) -> Tensors:
         **_layer("heads", student.heads, 1, unit, 1),
         "own": own["own"],
         "own.scales": own["own.scales"][:, None],
-        "surroundings": unit * _array(student.surroundings + student.styles[BLEND]),
+        "surroundings": unit * _array(student.surroundings + style),
         "distances": _array(student.distances),
     }
     for i, convolution in enumerate(student.convolutions):

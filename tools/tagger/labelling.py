@@ -28,7 +28,8 @@ ENGLISH_SOURCES = {
     "short/train/senti4sd": 800,
     "short/train/newsmtsc": 600,
     "general/mr": 1000,
-    "general/books": 200,
+    "general/books": 900,
+    "general/dvd": 500,
 }
 FOREIGN_SOURCES = {
     **{

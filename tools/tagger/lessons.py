@@ -15,37 +15,37 @@ from lexicon._model.tagger import surroundings, word_features
 from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
 from tagger import texts
 from tagger.labelling import Labelled
-from tagger.student import BLEND, Lesson
+from tagger.student import Lesson
 from tagger.supervision import Passage, marks_of, passages
 from tagger.teacher import Teacher
 from tagger.texts import Style
 
-# DMASTE's opinions are long and often have no target, and MEMD's are short: the tagger is between.
-BLENDED_STYLES = {Style.DMASTE: 0.5, Style.MEMD: 0.3, Style.OPENER: 0.2}
-WRITTEN_TEXTS = 14_000  # In an epoch.
+# Text that has no style of its own takes any, so that none stands for "dense with complaints".
+DRAWN_STYLES = [Style.DMASTE] * 3 + [Style.MEMD] * 2 + [Style.OPENER]
+WRITTEN_TEXTS = 8000  # In an epoch.
 _SWITCHED_INTO = "ar bg cs da de el es fa fi fr he hi hu id it ja ko nl pl pt ro ru sv tr uk vi zh"
 _WORDS_OF_A_LANGUAGE, _NEAREST = 12_000, 3
 
 
-def blended(teacher: Teacher, found: Labelled) -> Iterator[NDArray[np.float16]]:
+def in_styles(
+    teacher: Teacher, found: Labelled, styles: Sequence[Style]
+) -> Iterator[NDArray[np.float16]]:
+    """The teacher's chances for each passage."""
     for first in range(0, len(found.states), 64):
         states = [torch.from_numpy(each).float() for each in found.states[first : first + 64]]
         padded = torch.nn.utils.rnn.pad_sequence(states, batch_first=True)
         inside = torch.arange(padded.shape[1]) < torch.tensor([*map(len, states)])[:, None]
         with torch.no_grad():
-            parts = [
-                share * torch.cat(teacher.chances(padded, inside, [style] * len(states)), -1).exp()
-                for style, share in BLENDED_STYLES.items()
-            ]
-        mean = torch.stack(parts).sum(0).half().numpy()
-        yield from (row[: len(each)].copy() for row, each in zip(mean, states, strict=True))
+            chances = teacher.chances(padded, inside, [*map(int, styles[first : first + 64])])
+        rows = torch.cat(chances, -1).exp().half().numpy()
+        yield from (row[: len(each)].copy() for row, each in zip(rows, states, strict=True))
 
 
 class Syllabus:
     """It numbers the words as it meets them."""
 
     def __init__(self, model: ModelFile, data: Path, epochs: int) -> None:
-        self.model, self.numbers = model, dict[str, int]()
+        self.model, self.numbers, self._random = model, dict[str, int](), random.Random(0)
         marked = (text for source in texts.reviews(data)[0].values() for text in source)
         self.marked = [*self.of_marks([each for text in marked for each in passages(text)])]
         self.written = [
@@ -73,12 +73,18 @@ class Syllabus:
     def of_marks(self, cut: Sequence[Passage]) -> Iterator[Lesson]:
         for i, words, around in self._tokens(cut):
             style = cut[i].source.style
-            yield Lesson(words, around, BLEND if style is None else style, marks_of(cut[i]))
+            yield Lesson(
+                words,
+                around,
+                self._random.choice(DRAWN_STYLES) if style is None else style,
+                marks_of(cut[i]),
+            )
 
     def of_teacher(self, teacher: Teacher, found: Labelled) -> list[Lesson]:
-        taught = [*blended(teacher, found)]
+        styles = self._random.choices(DRAWN_STYLES, k=len(found.passages))
+        taught = [*in_styles(teacher, found, styles)]
         return [
-            Lesson(w, around, BLEND, taught[i]) for i, w, around in self._tokens(found.passages)
+            Lesson(w, around, styles[i], taught[i]) for i, w, around in self._tokens(found.passages)
         ]
 
     def _meanings(self, words: list[str]) -> NDArray[np.float32]:

@@ -25,7 +25,6 @@ from tagger.supervision import (
 )
 from tagger.texts import Style
 
-BLEND = len(Style)  # The style of the finished tagger.
 STEPS_OF_A_UNIT = 16  # Activations have seven bits, and so end just below eight.
 
 
@@ -65,7 +64,7 @@ class Student(nn.Module):
         )
         self.own, self.surroundings, self.styles = (
             nn.Parameter(torch.zeros(rows, width))
-            for rows in (int(own_rows.max()) + 1, SURROUNDINGS, BLEND + 1)
+            for rows in (int(own_rows.max()) + 1, SURROUNDINGS, len(Style))
         )
         # A convolution as one product over its three taps, which is faster on a CPU.
         self.convolutions = nn.ModuleList(nn.Linear(3 * width, width) for _ in plan.dilations)

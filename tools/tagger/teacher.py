@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -27,9 +28,19 @@ from tagger.texts import SIDES, Marking, Style, Text
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _FROZEN_LAYERS = 2  # Of twelve.
-_HIDDEN, _EPOCHS = 256, 2
-_RATE, _HEAD_RATE, _BATCH_WORDS = 1.4e-4, 1e-3, 480
-_SHARE_OF_PRAISE = 0.45  # Four in five marks are praise, so an epoch leaves some of that out.
+_HIDDEN, _HEAD_RATE_FACTOR, _BATCH_WORDS = 256, 7, 480
+
+
+class Stage(NamedTuple):
+    epochs: range
+    rate: float
+    share_of_praise: float  # Of the texts with nothing else.
+    share_of_extras: float
+
+
+# Four in five marks are praise. It first learns complaints from more than their share, and then
+# how rare they really are.
+STAGES = Stage(range(2), 1.4e-4, 0.45, 1), Stage(range(2, 3), 1e-4, 1, 0.3)
 
 
 class Teacher(nn.Module):
@@ -76,36 +87,38 @@ class Teacher(nn.Module):
         return chances(self.heads(states + self.styles[styles, None]), self.distances, inside)
 
 
-def _epoch(data: Path, number: int) -> Iterator[Text]:
+def _epoch(data: Path, number: int, stage: Stage) -> Iterator[Text]:
     rng = random.Random(number)
     for source in texts.reviews(data)[0].values():
         for text in source:
             is_praise = all(each.side == SIDES["pos"] for each in text.triplets)
-            if not is_praise or rng.random() < _SHARE_OF_PRAISE:
+            if not is_praise or rng.random() < stage.share_of_praise:
                 yield text
     mixed = data / "opinions/train-targets/mams-restaurant.tsv.gz"
-    yield from rng.sample(texts.marked_texts(mixed, Style.TARGETS, Marking.TARGETS), 600)
-    yield from rng.sample([*texts.faults(data)], 500)
-    yield from rng.sample([*texts.labelled(data / "short/train/sentfin.tsv.gz")], 1200)
-    yield from texts.written(3500, number)
+    for extras, count in (
+        (texts.marked_texts(mixed, Style.TARGETS, Marking.TARGETS), 600),
+        ([*texts.faults(data)], 500),
+        ([*texts.labelled(data / "short/train/sentfin.tsv.gz")], 1200),
+    ):
+        yield from rng.sample(extras, round(count * stage.share_of_extras))
+    yield from texts.written(round(3500 * stage.share_of_extras), number)
 
 
-def taught(data: Path) -> Teacher:
-    torch.manual_seed(0)
-    teacher, rng = Teacher().train(), np.random.default_rng(0)
+def taught(teacher: Teacher, data: Path, stage: Stage) -> Teacher:
+    teacher, rng = teacher.train(), np.random.default_rng(0)
     learning = [(name, p) for name, p in teacher.named_parameters() if p.requires_grad]
     groups = [
         {"params": [p for name, p in learning if name.startswith("encoder") == is_encoder]}
         for is_encoder in (True, False)
     ]
     optimiser = torch.optim.AdamW(groups, fused=True)
-    for number in range(_EPOCHS):
-        lessons = [each for text in _epoch(data, number) for each in passages(text)]
+    for number in stage.epochs:
+        lessons = [each for text in _epoch(data, number, stage) for each in passages(text)]
         steps = batches([len(each.tokens) + 2 for each in lessons], _BATCH_WORDS, rng)
         for step, chosen in enumerate(tqdm(steps, f"Teacher, epoch {number + 1}", mininterval=30)):
-            done = (number + step / len(steps)) / _EPOCHS
-            for group, rate in zip(optimiser.param_groups, (_RATE, _HEAD_RATE), strict=True):
-                group["lr"] = rate * min(1 - done, 0.02 + 25 * done)
+            done = (number - stage.epochs.start + step / len(steps)) / len(stage.epochs)
+            for group, factor in zip(optimiser.param_groups, (1, _HEAD_RATE_FACTOR), strict=True):
+                group["lr"] = factor * stage.rate * min(1 - done, 0.02 + 25 * done)
             batch = [lessons[i] for i in chosen]
             given = (each.source.style for each in batch)
             styles = [rng.integers(Style.TARGETS) if s is None else s for s in given]

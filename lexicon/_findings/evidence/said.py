@@ -1,5 +1,6 @@
 """What a spooled chunk's documents say: their opinions, in their own words."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from lexicon._base.arrays import Ids, Integers, Numbers, Truths
 from lexicon._base.personal_data import masked, with_short_masks
 from lexicon._engines.languages import sample_of
+from lexicon._findings.grouping.paraphrases import paraphrases
 from lexicon._findings.grouping.wordings import Wording
 from lexicon._model.languages import ALIASES
 from lexicon._model.tokenizer import Punctuation
@@ -16,6 +18,7 @@ from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Spool
 
 _SEPARATORS = str.maketrans(dict.fromkeys(":;：；", " "))  # Of a codebook's wordings.
+_DEED = re.compile(" to [a-z]+", re.IGNORECASE)
 _LONGEST_WORDING = 120
 _ODD = np.uint64(0xD6E8FEB86659FD93)
 
@@ -35,6 +38,18 @@ def _plain(written: str) -> str:
         return written.lower()
     safe = with_short_masks(masked(written))[:_LONGEST_WORDING]
     return " ".join(safe.lower().translate(_SEPARATORS).split())
+
+
+def _with_deed(text: str, start: int, end: int) -> str:
+    """The tagger marks "hard" of "hard to open"."""
+    written = text[start:end]
+    if written.endswith(" to"):
+        written, end = written[:-3], end - 3
+    if (deed := _DEED.match(text, end)) and written.rpartition(" ")[
+        2
+    ].lower() in paraphrases().listed["feat"]:
+        return written + deed[0]
+    return written
 
 
 class Said:
@@ -90,7 +105,7 @@ class Said:
         )
         written: dict[tuple[int, str, str], int] = {}
         places = [
-            written.setdefault((side, texts[row][a:b], texts[row][c:d]), len(written))
+            written.setdefault((side, _with_deed(texts[row], a, b), texts[row][c:d]), len(written))
             for row, side, a, b, c, d in zip(*(each.tolist() for each in columns), strict=True)
         ]
         plain = {text: _plain(text) for text in {text for each in written for text in each[1:]}}

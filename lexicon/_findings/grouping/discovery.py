@@ -10,17 +10,20 @@ import numpy as np
 from lexicon._findings.grouping.paraphrases import ABSENCE, VERDICT, Concept, paraphrases
 from lexicon._findings.grouping.wordings import Statement, Wording, WordingReader
 from lexicon._findings.grouping.words import Word, Words
+from lexicon._model.languages import ENGLISH
 
 
 @dataclass(frozen=True)
 class GroupingSettings:
     like_targets: float = 0.62  # The least likeness of two nouns for one thing,
-    like_opinions: float = 0.72  # and of two opinions that the paraphrases do not list.
+    like_opinions: float = 0.72  # and of two opinions that the paraphrases do not list,
+    like_foreign_opinions: float = 0.86  # or more where meanings come from subwords.
     documents_for_each: int = 1200  # A finding needs one in so many documents, and at least three.
     dominant: float = 0.5  # A target with this share also takes the opinions that name none.
     general: float = 0.4  # With this share naming none, the opinion is a finding of its own,
     apart: float = 0.12  # and a target needs this share of it to stand apart,
-    apart_of_corpus: float = 0.01  # and this share of all documents.
+    apart_of_corpus: float = 0.01  # and this share of all documents;
+    of_a_scale: float = 0.35  # or this much of both, as "small" is another fault of each thing.
 
 
 GROUPING = GroupingSettings()
@@ -83,9 +86,10 @@ def _by_concept(uses: list[Used], words: Words) -> Iterator[list[Used]]:
             yield part
         elif _size(part) > 1:
             unlisted[said.side, said.is_negated].append(part)
+    least = GROUPING.like_opinions if words.language == ENGLISH else GROUPING.like_foreign_opinions
     for parts in unlisted.values():
         heads = [part[0].said.head for part in parts if part[0].said.head]
-        yield from _merged(parts, heads, words, GROUPING.like_opinions)
+        yield from _merged(parts, heads, words, least)
 
 
 def _by_target(uses: list[Used], words: Words, least: int, documents: int) -> Iterator[Group]:
@@ -97,14 +101,15 @@ def _by_target(uses: list[Used], words: Words, least: int, documents: int) -> It
     nouns = [part[0].said.noun for part in parts if part[0].said.noun]
     aimed = _merged(parts, nouns, words, GROUPING.like_targets)
     is_a_noun = first.concept.kind == "unlisted" and first.head and first.head.is_noun
-    if first.concept in (VERDICT, ABSENCE):
+    if first.concept in (VERDICT, ABSENCE) or first.concept.name in paraphrases().listed["aimed"]:
         yield from (Group(part, False, True) for part in aimed)
         return
     whole, with_target = _size(uses), _size(uses) - _size(bare)
     has_dominant = bool(aimed) and _size(aimed[0]) >= max(GROUPING.dominant * with_target, least)
     is_general = first.concept.kind == "event" or _size(bare) >= GROUPING.general * whole
     if is_general and not (is_a_noun and _size(bare) < 2 * least):
-        enough = max(least, GROUPING.apart * whole, GROUPING.apart_of_corpus * documents)
+        enough = max(GROUPING.apart * whole, GROUPING.apart_of_corpus * documents)
+        enough = max(enough * (GROUPING.of_a_scale if first.concept.kind == "scale" else 1), least)
         apart = [part for part in aimed[has_dominant:] if _size(part) >= enough]
         rest = [each for part in aimed if part not in apart for each in part]
         shows_target = has_dominant and _size(aimed[0]) >= _size(bare) / 2
@@ -129,5 +134,9 @@ def groups_of(counts: Mapping[Wording, int], documents: int, reader: WordingRead
         if _size(part) >= least
         for group in _by_target(part, reader.words, least, documents)
     )
-    found = [group for group in groups if _size(group.uses) >= least]
+    found = [
+        g
+        for g in groups
+        if _size([u for u in g.uses if not u.said.is_at_odds]) >= max(least, _size(g.uses) / 2)
+    ]
     return sorted(found, key=lambda group: (-_size(group.uses), group.uses[0].wording))

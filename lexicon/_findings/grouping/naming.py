@@ -1,10 +1,12 @@
 """A group's name, and the wordings that define it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from lexicon._findings.grouping.codebook import NO_TARGET, Definition
 from lexicon._findings.grouping.discovery import Group, Used
+from lexicon._findings.grouping.paraphrases import VERDICT, paraphrases
 from lexicon._findings.grouping.wordings import Statement, Wording, WordingReader
 from lexicon._findings.grouping.words import Role
 from lexicon._model.languages import ENGLISH
@@ -12,6 +14,7 @@ from lexicon._model.tokenizer import PACKAGED
 
 WORDINGS_SHOWN = 6
 _TRIED, _OF_THE_PLAINEST, _OF_EACH_WORD, _LONGEST = 80, 2.5, 0.75, 4
+_PARTICIPLE = re.compile("(?:ed|ken|lost|torn|stuck)$")
 _WITHOUT_SPACES = {"ja", "my", "th", "zh"}
 
 
@@ -95,37 +98,53 @@ def _joined(opinion: str, said: Statement, target: str, language: str) -> str:
     if not target or target in opinion:
         return opinion
     words = opinion.split()
-    is_attribute = (
-        len(words) == 1
-        and said.head
-        and (said.head.is_adjective or said.concept.kind in ("verdict", "scale", "quality"))
+    is_attribute = len(words) == 1 and bool(
+        (said.head and said.head.is_adjective)
+        or opinion in paraphrases().listed["attribute"]
+        or _PARTICIPLE.search(opinion)
     )
     if language == ENGLISH and (is_attribute or words in (["no"], ["lack", "of"])):
         return f"{opinion} {target}"
     return f"{target}{' ' * (language not in _WITHOUT_SPACES)}{opinion}"
 
 
+def _fitness(used: Used, opinion: str, target: str) -> float:
+    """How well its words would read as a name. Plain words count for more, so that a few documents
+    seldom change one."""
+    said, size = used.said, used.said.core[1] - used.said.core[0]
+    fitness = _OF_EACH_WORD**size * (_OF_THE_PLAINEST if said.is_plainest else 1)
+    gloss = said.head.gloss if said.head and not said.is_negated else ""
+    if said.concept is VERDICT and gloss in paraphrases().listed["attribute"]:
+        fitness *= 8
+    if said.noun and said.noun.text in target:  # Its ending agrees with the target.
+        fitness *= 2
+    if said.concept.kind == "scale" and not target and opinion.startswith("too "):
+        fitness *= 6
+    is_stump = opinion.startswith("not ") and not (
+        opinion.endswith("ing") or (said.head and said.head.is_adjective)
+    )
+    return fitness * (0.1 if size > _LONGEST or is_stump or said.is_at_odds else 1)
+
+
 def _names(group: Group, language: str) -> Iterator[str]:
-    """The best first. Plain words count for more, so that a few documents seldom change a name."""
+    """The best first."""
     merits, target = (
         defaultdict[str, float](float),
         _target(group.uses) if group.shows_target else "",
     )
     for used in group.uses[: 2 * _TRIED]:
-        said, size = used.said, used.said.core[1] - used.said.core[0]
-        merit = used.documents * _OF_EACH_WORD**size * (_OF_THE_PLAINEST if said.is_plainest else 1)
-        opinion, is_inner = _trimmed(used).opinion, said.subject and not used.wording.target
+        said, opinion = used.said, _trimmed(used).opinion
+        is_inner = said.subject and not used.wording.target
         name = opinion if is_inner else _joined(opinion, said, target, language)
-        if said.noun and not said.subject and _shortest_needs_target(used):
+        if used.wording.target and said.noun and said.noun.role != Role.WHOLE and not said.subject:
+            # The target is a part of the paraphrase, as in "the price is high".
             name = _joined(opinion, said, _noun(used), language)
-        merits[name] += merit * (0.1 if size > _LONGEST or (is_inner and target not in name) else 1)
+        merits[name] += (
+            used.documents
+            * _fitness(used, opinion, target)
+            * (0.1 if is_inner and target not in name else 1)
+        )
     return iter(sorted(merits, key=merits.__getitem__, reverse=True))
-
-
-def _shortest_needs_target(used: Used) -> bool:
-    """As "high" does in "the price is high"."""
-    noun = used.said.noun
-    return bool(used.wording.target and noun and noun.role == Role.CONTENT)
 
 
 def definitions_of(

@@ -1,10 +1,13 @@
 """Which wordings mean the same, and which are opposites: paraphrases.txt, parsed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+from lexicon._model.tokenizer import PACKAGED
 
 ConceptKind = Literal["scale", "quality", "event", "verdict", "unlisted"]
 
@@ -26,6 +29,7 @@ class Paraphrase(NamedTuple):
     concept: Concept
     negated: Concept
     is_plainest: bool
+    usual_side: int  # Of a quality's half, or zero.
 
 
 class Paraphrases(NamedTuple):
@@ -68,13 +72,14 @@ def paraphrases() -> Paraphrases:
         elif kind in ("scale", "quality", "event", "verdict"):
             halves = [half.split() for half in entries.split("|")]
             concepts = _concepts(kind, halves)  # type: ignore[arg-type]
-            for half, (plain, negated) in zip(halves, concepts, strict=True):
+            usual = (-1, 1) if kind in ("quality", "event") else (0, 0)
+            for half, (plain, negated), own in zip(halves, concepts, usual, strict=False):
                 for entry in half:
                     bare, side = entry.lstrip("+-"), entry.startswith("+") - entry.startswith("-")
                     words = frozenset(map(stem, bare.removeprefix("not_").split("_")))
                     needs_negation = bare.startswith("not_")
                     both = plain, plain if needs_negation else negated
-                    each = Paraphrase(words, side, needs_negation, *both, entry == half[0])
+                    each = Paraphrase(words, side, needs_negation, *both, entry == half[0], own)
                     for word in sorted(words):
                         found.by_word[word].append(each)
         else:
@@ -82,3 +87,14 @@ def paraphrases() -> Paraphrases:
             for word in entries.split():
                 stem(word)
     return found._replace(by_word=dict(found.by_word))
+
+
+def translations(language: str) -> dict[str, str]:
+    """From a word, as the tokenizer spells it, to the English one that it stands for."""
+    text = Path(__file__).with_name("translations.txt").read_text("utf-8")
+    section, found = text.partition(f"\n[{language}]\n")[2].partition("\n\n")[0], {}
+    for entry in filter(None, re.split("[;\n]", section)):
+        english, _, written = entry.strip().partition(":")
+        spelled = map(PACKAGED.words, written.split())
+        found |= {words[0]: english for words in spelled if len(words) == 1}
+    return found

@@ -39,28 +39,38 @@ class Statement(NamedTuple):
     core: tuple[int, int]  # The opinion's tokens that matter.
     is_negated: bool
     is_plainest: bool
+    is_at_odds: bool  # As a complaint of "tasty" is. Its span lacks a word, or its side is wrong.
 
     @property
     def key(self) -> tuple[int, Concept, str]:
         return self.side, self.concept, self.subject
 
 
+def _is_verdict(word: Word) -> bool:
+    return any(
+        each.concept is VERDICT and len(each.words) == 1 and not each.needs_negation
+        for each in paraphrases().by_word.get(word.listed, ())
+    )
+
+
 def _paraphrase(
     side: int, is_negated: bool, said: Sequence[Word], about: Sequence[Word]
 ) -> tuple[Paraphrase, Word] | None:
     """The longest that fits, and the opinion's word in it. A verdict yields to anything else."""
-    by_word, best, found = paraphrases().by_word, (False, 0, False, 0.0), None
+    by_word, best, found = paraphrases().by_word, (False, 0.0, False, 0.0), None
     present = {word.listed for word in (*said, *about)}
     is_bare = all(word.role != Role.CONTENT for word in said)
-    for word in said:
+    for word, after in pairwise([*said, None]):
+        if after and after.is_noun and not word.is_noun and _is_verdict(after):
+            continue  # "A big disappointment" is not of size.
         for each in by_word.get(word.listed, ()):
             if each.side * side < 0 or each.needs_negation > is_negated:
                 continue
             size, is_weak = len(each.words), word.role in (Role.IDLE, Role.NEGATOR, Role.WHOLE)
             # "A little tight" is not little, and "looks cheap" is not of looks.
-            if each.words <= present and (size > 1 or is_bare or not is_weak):
-                is_concrete = each.concept is not VERDICT
-                merit = is_concrete, size + each.needs_negation, not is_weak, word.salience
+            if each.words <= present and (size + each.needs_negation > 1 or is_bare or not is_weak):
+                is_concrete = each.concept is not VERDICT or each.needs_negation
+                merit = is_concrete, size + 1.5 * each.needs_negation, not is_weak, word.salience
                 if merit > best:
                     best, found = merit, (each, word)
     return found
@@ -85,19 +95,28 @@ class WordingReader:
     def _statement(self, side: int, said: Sequence[Word], about: Sequence[Word]) -> Statement:
         is_negated = any(word.role == Role.NEGATOR for word in said)
         content = [word for word in said if word.role in (Role.CONTENT, Role.PART)]
-        used, is_plainest, head = frozenset[str](), False, None
+        listed = paraphrases().listed
+        used, is_plainest, is_at_odds, head = frozenset[str](), False, False, None
         if found := _paraphrase(side, is_negated, said, about):
             each, head = found
             concept, used = each.negated if is_negated else each.concept, each.words
-            is_plainest = each.is_plainest and not is_negated
+            is_at_odds = each.usual_side * side < 0 and not is_negated
+            is_plainest = each.is_plainest and is_negated == each.needs_negation
         elif stating := [word for word in content if not word.is_noun]:
             head = max(stating, key=lambda word: word.salience)
             concept = Concept("not " * is_negated + head.stem, "unlisted")
         elif is_negated or not content:
-            concept = ABSENCE if is_negated and side < 0 else VERDICT
+            is_absent = any(word.gloss in listed["absent"] for word in said)
+            concept = ABSENCE if is_negated and is_absent and side < 0 else VERDICT
         else:
             head = max(content, key=lambda word: word.salience)
             concept = Concept(head.stem, "unlisted")
+        if [word.text for word in said[-2:-1]] == ["to"] and head and head.text in listed["feat"]:
+            deed, own = said[-1], (0, len(said))
+            feat = Concept(f"to {deed.stem}", "event")
+            return Statement(
+                side, feat, "", (head.stem, deed.stem), head, None, own, is_negated, False, False
+            )
 
         by_word = paraphrases().by_word
         inner = [w for w in said if w.is_noun and w is not head and w.listed not in by_word]
@@ -118,7 +137,16 @@ class WordingReader:
         about_stem = subject.stem if subject else ""
         core = matter[0], matter[-1] + 1
         return Statement(
-            side, concept, about_stem, exact, head, subject or noun, core, is_negated, is_plainest
+            side,
+            concept,
+            about_stem,
+            exact,
+            head,
+            subject or noun,
+            core,
+            is_negated,
+            is_plainest,
+            is_at_odds,
         )
 
     def read(self, wordings: Iterable[Wording]) -> list[Statement]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from lexicon._base.arrays import Floats
 from lexicon._engines.packaged import packaged
-from lexicon._findings.grouping.paraphrases import paraphrases
+from lexicon._findings.grouping.paraphrases import paraphrases, translations
 from lexicon._model.languages import ENGLISH, LANGUAGES
 from lexicon._model.tokenizer import ids_of
 from lexicon._model.vectors import WordClass
@@ -18,7 +18,8 @@ from lexicon._scoring.negators import turning_words
 from lexicon._terms.describing.word_facts import unit_meanings
 from lexicon._terms.families import stems_of
 
-_SYNONYM, _TRANSLATION = 0.66, 0.6  # The least likeness to a listed word.
+# The least likeness to a listed word. Most of a translated language's are in its table.
+_SYNONYM, _TRANSLATION, _BESIDE_A_TABLE = 0.66, 0.62, 0.82
 _VERY_COMMON, _FEWEST_USES = 1.2e-3, 5
 _ANY_OTHER = "de"  # It only picks the multilingual model.
 _STEPS = 127  # Likenesses of whole numbers are the same on every machine.
@@ -40,6 +41,7 @@ _ROLES = {
 class Word(NamedTuple):
     text: str
     stem: str
+    gloss: str  # In English, if that is known.
     listed: str  # The stem under which the paraphrases hold it or its nearest, if any.
     role: Role
     is_noun: bool
@@ -53,6 +55,11 @@ class Words(dict[str, Word]):
         self._model = packaged(language if language in LANGUAGES else _ANY_OTHER, "native", "cpu")
         lines = paraphrases().listed
         self._roles = {word: role for kind, role in _ROLES.items() for word in lines[kind]}
+        self._table = translations(language)
+        stems = stems_of([*self._table], language)
+        # The first wins, and a function word lends nothing to its stem.
+        pairs = zip(stems, self._table.values(), strict=True)
+        self._by_stem = {stem: gloss for stem, gloss in [*pairs][::-1] if gloss not in self._roles}
 
     def _meant(self, words: list[str]) -> list[str]:
         senses = self._model.file.card.homographs.get(self.language, {})
@@ -71,12 +78,15 @@ class Words(dict[str, Word]):
         if self._is_english:
             words = [word for word in words if word not in self._roles]
         steps = np.rint(unit_meanings(self._model.file, words) * _STEPS)
-        return words, np.asarray(steps / (_STEPS + 1), np.float32)
+        own = [word for word, gloss in self._table.items() if gloss not in self._roles]
+        vectors = [steps / (_STEPS + 1), *([self.meanings(own)] if own else [])]
+        return words + [self._table[word] for word in own], np.vstack(vectors, dtype=np.float32)
 
     def _nearest(self, words: list[str]) -> list[str]:
         names, vectors = self._prototypes
         likeness = self.meanings(words) @ vectors.T
-        is_near = likeness.max(axis=1) >= (_SYNONYM if self._is_english else _TRANSLATION)
+        least = _SYNONYM if self._is_english else _BESIDE_A_TABLE if self._table else _TRANSLATION
+        is_near = likeness.max(axis=1) >= least
         return np.where(is_near, np.array(names)[likeness.argmax(axis=1)], "").tolist()  # type: ignore[no-any-return]
 
     def learn(self, words: list[str]) -> None:
@@ -94,15 +104,19 @@ class Words(dict[str, Word]):
             adjective, noun, verb, name = chances[: WordClass.PREPOSITION]
             is_noun = noun + name >= max(adjective, verb)
             if self._is_english:
-                role = self._roles.get(word, Role.CONTENT)
+                role, gloss = self._roles.get(word, Role.CONTENT), word
                 is_listed = stem in table.by_word or stem in table.alike
                 listed = stem if is_listed else "" if is_noun else table.stems.get(nearest, "")
                 is_idle = sum(chances[WordClass.PREPOSITION :]) > 0.5 and not is_listed
             else:
-                role, listed = self._roles.get(nearest, Role.CONTENT), table.stems.get(nearest, "")
-                role = Role.NEGATOR if word in negators else role
+                given = self._table.get(word) or self._by_stem.get(stem, "")
+                is_small = len(word) < 3 and word.isascii()
                 is_idle = sum(chances[WordClass.PREPOSITION :]) > 0.5 or rate > _VERY_COMMON
-                is_idle &= listed not in table.by_word and listed not in table.alike
+                is_idle &= bool(self._table) or table.stems.get(nearest) not in table.by_word
+                is_idle = (is_idle or is_small) and not given
+                gloss = given or nearest * (not is_idle)
+                role, listed = self._roles.get(gloss, Role.CONTENT), table.stems.get(gloss, "")
+                role = Role.NEGATOR if word in negators and not given else role
             role = Role.IDLE if is_idle and role == Role.CONTENT else role
             salience = adjective + 0.6 * verb - 0.03 * float(np.log(rate))
-            self[word] = Word(word, stem, listed, role, is_noun, adjective > 0.5, salience)
+            self[word] = Word(word, stem, gloss, listed, role, is_noun, adjective > 0.5, salience)

@@ -17,18 +17,16 @@ from lexicon._terms.opinions.uses import Uses
 
 @dataclass(frozen=True)
 class SenseSettings:
-    kept: float = 0.85  # Of the estimate from the documents,
-    of_uses: float = 1.2  # to which this much of the mean side of its uses is added,
+    kept: float = 0.95  # Of the estimate from the documents,
+    of_uses: float = 0.9  # to which this much of the mean side of its uses is added,
     beside_labels: float = 0.6  # times this where there are labels.
     imagined_uses: float = 2.0  # They are as the model would expect.
     expected: float = 0.25  # The share of opinions that it expects, for each unit of its score.
     of_model: float = 0.12  # What each such unit adds to the share itself: the tagger misses facts.
-    of_lean: float = 0.0
     least_share: float = 0.4  # Of its uses, for a term to say good or bad by itself;
     either_side: float = 0.4  # and for one that does so on both sides to be an opinion.
     plainly: float = 0.5  # The share that a function word needs, or a seeming name.
     mostly_target: float = 0.35
-    topic_weight: float = 0.8  # What is left of the score of any other term.
     faint_need: float = 0.15  # Of tagging, for a word that seems to have no side.
 
 
@@ -74,10 +72,7 @@ def senses_of(
     views = _model_views(facts, alone, sides)
     on_its_side = (uses.opinions + sides * uses.sides) / 2
     share = uses.share(on_its_side, SENSES.expected * views, SENSES.imagined_uses)
-    says_so = (
-        share + SENSES.of_model * views + SENSES.of_lean * np.abs(scores).clip(0, 2)
-        >= SENSES.least_share
-    )
+    says_so = share + SENSES.of_model * views >= SENSES.least_share
     says_so &= uses.share(uses.targets) < SENSES.mostly_target + share
     says_so[:size] &= ~facts.is_function_word | (share[:size] > SENSES.plainly)
     is_name = people.may_be_name & (uses.share(uses.opinions)[:size] < SENSES.plainly)
@@ -92,7 +87,6 @@ def senses_of(
         uses.share(uses.opinions, 0, SENSES.imagined_uses) >= SENSES.either_side
     )
     says_so, is_opinion = says_so & ~is_person, is_opinion & ~is_person
-    scores *= np.where(says_so, 1, SENSES.topic_weight)
     return Senses(
         Estimate(scores, SENSES.kept * estimate.error), says_so, is_opinion, is_name, is_person
     )
