@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Ids, Offsets
+from lexicon._base.arrays import Floats, Ids, Offsets
 from lexicon._model.card import parse_versioned
 from lexicon._model.file import METADATA_KEY, ModelFile
 from lexicon._model.onnx_file import read_onnx
 from lexicon._model.tokenizer import Batch, Punctuation
+from lexicon._model.vectors import WordClass
 from lexicon._model.weights import Tensors, embedding_of
 
 FORMAT = 1
@@ -55,9 +56,9 @@ class TaggerFile:
         return cls(name, content, tensors, card["dilations"], thresholds, card["model_sha256"])
 
 
-def word_features(model: ModelFile, batch: Batch, ids: Ids) -> Bytes:
+def word_features(model: ModelFile, batch: Batch, ids: Ids) -> tuple[Bytes, Floats]:
     """Of some distinct ids of a batch: the model's vector, the meaning, the classes and the
-    seed-axis prior."""
+    seed-axis prior. And how far each is an adjective such as "small", with no side of its own."""
     size, vectors = batch.vocabulary_size, model.vectors
     is_new, rows = ids >= size, ids * (ids < size)
     spelled = batch.words(ids.tolist(), model.vocabulary)
@@ -69,7 +70,8 @@ def word_features(model: ModelFile, batch: Batch, ids: Ids) -> Bytes:
     lengths = np.sqrt(np.square(meanings).mean(axis=1, keepdims=True)).clip(1e-6)
     features = np.column_stack([2 * own, meanings / lengths, 3 * classes, seed_priors, is_new])
     steps = np.rint(np.pad(features, ((0, 0), (0, -features.shape[1] % 4))) * FEATURE_UNIT)
-    return np.asarray((steps + FEATURE_ZERO).clip(0, 127), np.uint8)
+    ambiguities = classes[:, WordClass.ADJECTIVE] * (2 - np.abs(seed_priors)).clip(0, 1)
+    return (steps + FEATURE_ZERO).clip(0, 127).astype(np.uint8), ambiguities.astype(np.float32)
 
 
 def own_rows(own_words: Ids, ids: Ids) -> Ids:

@@ -23,16 +23,16 @@ from lexicon._opinions.tagging import Tagged, tag
 
 @dataclass(frozen=True)
 class OpinionSettings:
-    packaged_say: float = 0.15  # The weight of the model's scores for an opinion's words,
+    packaged_say: float = 0.25  # The weight of the model's scores for an opinion's words,
     own_say: float = 1.0  # or of a user's model's logit for them,
     loudest: float = 6.0  # up to this size.
     most_neutral: float = 0.6  # An opinion that is likelier to have no side is none.
     # The log-odds that people would mark an opinion add up from the tagger's own, the clearness of
-    # its side, its words up to three, how far its document leans its way, and its being one word
-    # with a target.
-    of_complaint: tuple[float, ...] = (-3.05, 0.74, 0.31, 0.68, 0.3, 0.6)
-    of_praise: tuple[float, ...] = (-1.6, 0.85, 0.26, 0.48, 0.06, 0.3)
-    least_certainty: float = 0.35
+    # its side, its words up to three, how far its document leans its way, and its being an
+    # adjective such as "small", of which the tagger is seldom sure.
+    of_complaint: tuple[float, ...] = (-3.05, 0.74, 0.31, 0.68, 0.3, 1.5)
+    of_praise: tuple[float, ...] = (-1.6, 0.85, 0.26, 0.48, 0.06, 1.0)
+    least_certainty: float = 0.4
 
 
 OPINIONS = OpinionSettings()
@@ -97,7 +97,7 @@ def _certainties(found: Tagged, sides: Floats, leans: Numbers) -> Floats:
         np.abs(sides).clip(0, 5),
         (found.ends - found.starts).clip(1, 3),
         leans,
-        (found.ends - found.starts == 1) & (found.target_starts >= 0),
+        (found.ends - found.starts < 3) * found.ambiguities,
     )
     weights = np.where(sides[:, None] < 0, OPINIONS.of_complaint, OPINIONS.of_praise).T
     return sigmoid(sum(map(np.multiply, weights, signs), np.zeros(len(own)))).astype(np.float32)

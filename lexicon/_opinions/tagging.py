@@ -38,10 +38,11 @@ class Tagged(NamedTuple):
     certainties: Floats  # That it is an opinion.
     sides: Floats  # The log-odds of praise against complaint.
     neutralities: Floats  # The chance of neither.
+    ambiguities: Floats  # How far it ends in an adjective that has no side of its own.
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        none = [np.zeros(0, np.int32)] * 4 + [np.zeros(0, np.float32)] * 3
+        none = [np.zeros(0, np.int32)] * 4 + [np.zeros(0, np.float32)] * 4
         whole = cls._make(map(np.concatenate, zip(none, *parts, strict=True)))
         return whole.where(np.argsort(whole.starts, kind="stable"))
 
@@ -73,7 +74,8 @@ class Tagger:
         ids, tensors = np.flatnonzero(is_used).astype(np.int32), self.file.tensors
         words = (is_used.cumsum(dtype=np.int32) - 1)[batch.ids]
         rows = own_rows(tensors["constant.own_words"], ids)
-        heads_of = self.engine.for_words(word_features(model.file, batch, ids), rows)
+        features, ambiguities = word_features(model.file, batch, ids)
+        heads_of = self.engine.for_words(features, rows)
         passages, around, parts = passages_of(batch), surroundings(batch), []
         steps = np.searchsorted(passages, np.arange(0, len(words), self.engine.batch_tokens))
         for first, last in pairwise(np.unique([*steps, len(passages) - 1]).tolist()):
@@ -85,9 +87,8 @@ class Tagger:
             spans, figures = _native.decode_opinions(
                 heads, batch.punctuation[own], offsets, tensors["distances"], self.file.thresholds
             )
-            parts.append(
-                Tagged(*np.where(spans < 0, -1, spans + np.int32(own.start)).T, *figures.T)
-            )
+            placed = np.where(spans < 0, -1, spans + np.int32(own.start)).T
+            parts.append(Tagged._make([*placed, *figures.T, ambiguities[words[placed[1] - 1]]]))
         return Tagged.joined(parts)
 
 

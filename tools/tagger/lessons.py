@@ -128,7 +128,7 @@ class Syllabus:
     def features(self) -> NDArray[np.uint8]:
         ids, new_words = ids_of([*self.numbers], self.model.vocabulary)
         batch = Batch.of_terms(ids, offsets_of([len(ids)]), new_words, len(self.model.vocabulary))
-        return word_features(self.model, batch, ids)
+        return word_features(self.model, batch, ids)[0]
 
     def own_words(self, count: int) -> Ids:
         """The ids in the model's vocabulary of the commonest words of an epoch."""

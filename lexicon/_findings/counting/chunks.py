@@ -19,6 +19,7 @@ from lexicon._findings.themes.mentions import (
     document_themes_of,
     mentions_in,
     mentions_meant,
+    with_implied_opinions,
     with_term_opinions,
 )
 
@@ -126,6 +127,8 @@ class Counting:
             mentions_in(said, found, codebook),
             with_term_opinions(said, found, codebook),
         )
+        if codebook.is_sentiment and self.quoter.annotations.model.is_packaged:
+            opinions = with_implied_opinions(said, opinions)
         meant = mentions_meant(opinions, mentions, said, codebook)
         sided = document_themes_of(mentions, meant, opinions.scores, codebook)
         hits = theme_hits(said, opinions, meant, mentions, sided, codebook, subjects)

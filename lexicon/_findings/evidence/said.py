@@ -74,15 +74,15 @@ class Said:
         return np.asarray((mixed * _ODD >> np.uint64(11)) / (1 << 53))
 
     @cached_property
-    def _sentence_starts(self) -> Integers:
+    def sentence_starts(self) -> Integers:
         is_start = np.append(self.chunk.punctuation >= Punctuation.STOP, True)
         is_start[self.chunk.offsets] = True
         return np.flatnonzero(is_start)
 
     def sentences(self, tokens: Integers | Ids) -> tuple[Integers, Integers]:
         """The start and the end of the one that each lies in."""
-        after = np.searchsorted(self._sentence_starts, tokens, "right")
-        return self._sentence_starts[after - 1], self._sentence_starts[after]
+        after = np.searchsorted(self.sentence_starts, tokens, "right")
+        return self.sentence_starts[after - 1], self.sentence_starts[after]
 
     @cached_property
     def _totals(self) -> Integers:

@@ -75,9 +75,10 @@ def _merged(
 
 
 def _by_concept(uses: list[Used], words: Words) -> Iterator[list[Used]]:
-    concepts = defaultdict[tuple[int, Concept], list[Used]](list)
+    concepts, akin = defaultdict[tuple[int, Concept], list[Used]](list), paraphrases().akin
     for each in uses:
-        concepts[each.said.side, each.said.concept].append(each)
+        side, concept, _ = each.said.key
+        concepts[side, concept._replace(name=akin.get(concept.name, concept.name))].append(each)
     unlisted = defaultdict[tuple[int, bool], list[list[Used]]](list)
     for part in sorted(concepts.values(), key=_size, reverse=True):
         said = part[0].said
@@ -113,10 +114,15 @@ def _by_target(uses: list[Used], words: Words, least: int, documents: int) -> It
         apart = [part for part in aimed[has_dominant:] if _size(part) >= enough]
         rest = [each for part in aimed if part not in apart for each in part]
         shows_target = has_dominant and _size(aimed[0]) >= _size(bare) / 2
-        yield Group(bare + rest, True, shows_target)
+        general = defaultdict[Concept | None, list[Used]](list)
+        for each in bare + rest:
+            general[None if shows_target else each.said.concept].append(each)
+        yield from (Group(part, True, shows_target) for part in general.values())
         aimed = apart
     elif has_dominant:
         aimed[0] += bare
+    elif not is_a_noun:
+        yield Group(bare, False, False)
     yield from (Group(part, False, True) for part in aimed)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from lexicon._findings.grouping.codebook import NO_TARGET, Definition
 from lexicon._findings.grouping.discovery import Group, Used
@@ -152,9 +153,10 @@ def definitions_of(
 ) -> Iterator[Definition]:
     """No two have one name, and none has one that is `taken`."""
     used = {name.casefold() for name in taken}
-    for group in groups:
+    for group in sorted(groups, key=lambda group: group.uses[0].said.side):
         names = [*_names(group, reader.language)]
-        numbered = (f"{names[0]} ({number})" for number in range(2, len(used) + 3))
+        praised = [f"{names[0]} (praise)"] * (group.uses[0].said.side > 0)
+        numbered = chain(praised, (f"{names[0]} ({n})" for n in range(2, len(used) + 3)))
         name = next(n for part in (names[:3], numbered) for n in part if n.casefold() not in used)
         used.add(name.casefold())
         yield Definition(name, group.uses[0].said.side, _wordings(group, reader))

@@ -36,6 +36,7 @@ class Paraphrases(NamedTuple):
     by_word: dict[str, list[Paraphrase]]  # Under each of their stems.
     listed: dict[str, frozenset[str]]  # The words of the other kinds of line.
     alike: dict[str, str]  # From a noun's stem to its line's first.
+    akin: dict[str, str]  # From a concept's name to its line's first.
     stems: dict[str, str]  # Of every word in the file.
 
 
@@ -60,7 +61,7 @@ def _concepts(kind: ConceptKind, halves: list[list[str]]) -> list[tuple[Concept,
 def paraphrases() -> Paraphrases:
     import Stemmer
 
-    found, stemmer = Paraphrases(defaultdict(list), {}, {}, {}), Stemmer.Stemmer("en")
+    found, stemmer = Paraphrases(defaultdict(list), {}, {}, {}, {}), Stemmer.Stemmer("en")
 
     def stem(word: str) -> str:
         return found.stems.setdefault(word, stemmer.stemWord(word))
@@ -69,6 +70,8 @@ def paraphrases() -> Paraphrases:
         if kind == "alike":
             nouns = [*map(stem, entries.split())]
             found.alike.update(dict.fromkeys(nouns, nouns[0]))
+        elif kind == "akin":
+            found.akin.update(dict.fromkeys(entries.split(), entries.split()[0]))
         elif kind in ("scale", "quality", "event", "verdict"):
             halves = [half.split() for half in entries.split("|")]
             concepts = _concepts(kind, halves)  # type: ignore[arg-type]

@@ -101,6 +101,8 @@ class WordingReader:
             each, head = found
             concept, used = each.negated if is_negated else each.concept, each.words
             is_at_odds = each.usual_side * side < 0 and not is_negated
+            if is_negated and side < 0 and any(word.role == Role.DEGREE for word in said):
+                concept, is_at_odds = VERDICT, True  # "Not too big" is no complaint of smallness.
             is_plainest = each.is_plainest and is_negated == each.needs_negation
         elif stating := [word for word in content if not word.is_noun]:
             head = max(stating, key=lambda word: word.salience)

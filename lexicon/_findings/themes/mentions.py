@@ -9,10 +9,12 @@ from lexicon._base.arrays import Ids, Integers, Numbers, firsts_of, offsets_of, 
 from lexicon._dictionary.matching import Matches
 from lexicon._findings.evidence.said import Said
 from lexicon._findings.themes.codebook import ThemeCodebook
+from lexicon._model.scoped import divisors
 from lexicon._opinions.spans import Opinions
 
 _STRONGEST, _OF_A_TERM = 4.0, 2.0  # The scores of opinions.
-_FARTHEST = 12  # From an opinion to a mention that is neither its target nor its own word.
+_CLEAR_SENTENCE, _OF_A_SENTENCE = 0.5, 2.0
+_FARTHEST = 25  # From an opinion to a mention that is neither its target nor its own word.
 _JUDGED = 1.0  # What a theme gains towards being the main one, by having an opinion.
 
 
@@ -69,6 +71,43 @@ def with_term_opinions(said: Said, found: Matches, codebook: ThemeCodebook) -> O
     )
 
 
+def with_implied_opinions(said: Said, opinions: Opinions) -> Opinions:
+    """A sentence that the model reads clearly on a side has such an opinion, though the tagger
+    marked none. It stands at the strongest word."""
+    starts = said.sentence_starts[:-1]
+    ends, scores = said.sentence_starts[1:], said.chunk.scores.astype(np.int64)
+    if not len(starts):
+        return opinions
+    logits = said.model_scores(starts, ends) / divisors(ends - starts)
+    is_implied, holders = (
+        np.abs(logits) > _CLEAR_SENTENCE,
+        np.searchsorted(ends, opinions.starts, "right"),
+    )
+    is_implied[holders[opinions.scores * logits[holders] > 0]] = False
+    strengths = scores * np.repeat(np.sign(logits).astype(np.int64), ends - starts)
+    peaks = (
+        np.maximum.reduceat(strengths << 32 | np.arange(len(scores)), starts)[is_implied]
+        & 0xFFFFFFFF
+    )
+    implied = Opinions.without_targets(peaks, peaks + 1, _OF_A_SENTENCE * logits[is_implied])
+    return opinions.joined(implied._replace(certainties=implied.certainties * 0))
+
+
+def _nearest(opinions: Opinions, mentions: Mentions, among: Integers, said: Said) -> Integers:
+    """In each opinion's sentence, or -1."""
+    if not len(among):
+        return np.full(len(opinions.starts), -1)
+    (first, last), after = (
+        said.sentences(opinions.starts),
+        np.searchsorted(mentions.starts[among], opinions.starts),
+    )
+    near = among[np.stack([after - 1, after]).clip(0, len(among) - 1)]
+    gaps = np.maximum(mentions.starts[near] - opinions.ends, opinions.starts - mentions.ends[near])
+    gaps[(mentions.starts[near] < first) | (mentions.starts[near] >= last)] = _FARTHEST
+    nearest = np.take_along_axis(near, gaps.argmin(axis=0)[None], 0)[0]
+    return np.where(gaps.min(axis=0) < _FARTHEST, nearest, -1)
+
+
 def mentions_meant(
     opinions: Opinions, mentions: Mentions, said: Said, codebook: ThemeCodebook
 ) -> Integers:
@@ -78,17 +117,9 @@ def mentions_meant(
     own = mentions.within(opinions.starts, opinions.ends, codebook.weights)
     meant = np.where(meant < 0, own, meant)
     free = np.setdiff1d(np.arange(len(mentions.rows)), np.append(meant, own))
-    if not len(free):
-        return meant
-    (first, last), after = (
-        said.sentences(opinions.starts),
-        np.searchsorted(mentions.starts[free], opinions.starts),
-    )
-    near = free[np.stack([after - 1, after]).clip(0, len(free) - 1)]
-    gaps = np.maximum(mentions.starts[near] - opinions.ends, opinions.starts - mentions.ends[near])
-    gaps[(mentions.starts[near] < first) | (mentions.starts[near] >= last)] = _FARTHEST
-    nearest = np.take_along_axis(near, gaps.argmin(axis=0)[None], 0)[0]
-    return np.where((meant < 0) & (gaps.min(axis=0) < _FARTHEST), nearest, meant)
+    meant = np.where(meant < 0, _nearest(opinions, mentions, free, said), meant)
+    implied = _nearest(opinions, mentions, np.arange(len(mentions.rows)), said)
+    return np.where((meant < 0) & (opinions.certainties == 0), implied, meant)
 
 
 def document_themes_of(
