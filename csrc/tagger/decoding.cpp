@@ -50,7 +50,8 @@ struct Passage {
     }
   }
 
-  // The mean chance of each token being the opinion's target.
+  // The mean chance of each token being the opinion's target. One in another sentence is too often
+  // wrong, and counts as none.
   void link(const Span& opinion, const float* distances, std::vector<float>& chances) const {
     constexpr size_t kPlaces = 2 * kLinkReach + 1;
     chances.assign(size + 2 * kLinkReach, 0);
@@ -70,7 +71,12 @@ struct Passage {
       }
     }
     chances.erase(chances.begin(), chances.begin() + kLinkReach);
+    size_t first = opinion.start, last = opinion.end;
+    while (first > 0 && punctuation[first] < kStop) --first;
+    while (last < size && punctuation[last] < kStop) ++last;
+    std::fill(&chances[0], &chances[first], 0.0f);
     std::fill(&chances[opinion.start], &chances[opinion.end], 0.0f);
+    std::fill(&chances[last], &chances[size], 0.0f);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "text/batch.h"
 
 #include <array>
+#include <cstring>
 #include <utility>
 
 namespace lexicon {
@@ -16,8 +17,15 @@ class Numbering {
   __attribute__((always_inline)) void add(const Token& token) {
     if (token.word.size > kLongestWaiting) return add_long(token);
     Waiting& waiting = waiting_[count_++];
-    waiting = {
-        {token.word.chunk(0), token.word.second_chunk()}, token.word.size, token.punctuation};
+    waiting.chunks[0] = token.word.chunk(0);
+    waiting.chunks[1] = token.word.second_chunk();
+    waiting.chunks[2] = 0;
+    if (token.word.size > 16) {
+      waiting.chunks = {};
+      std::memcpy(waiting.chunks.data(), token.word.data, token.word.size);
+    }
+    waiting.size = token.word.size;
+    waiting.punctuation = token.punctuation;
     vocabulary_.prefetch(waiting.word());
     if (count_ == waiting_.size()) flush();
   }
@@ -33,10 +41,10 @@ class Numbering {
   }
 
  private:
-  static constexpr size_t kLongestWaiting = 16;
+  static constexpr size_t kLongestWaiting = 32;
 
   struct Waiting {
-    std::array<uint64_t, 3> chunks;  // With their padding.
+    std::array<uint64_t, 5> chunks;  // With their padding.
     size_t size;
     Punctuation punctuation;
     PaddedWord word() const { return {reinterpret_cast<const char*>(chunks.data()), size}; }

@@ -29,7 +29,33 @@ char32_t unified(char32_t code) {
   }
 }
 
+SimpleLetters tried_one_by_one() {
+  SimpleLetters found;
+  for (char32_t code = 0; code < found.forms.size(); ++code) {
+    std::string raw, form;
+    append_utf8(raw, code);
+    const Kind kind = read_character(raw.data(), raw.data() + raw.size()).kind;
+    if (code < found.ends_word.size()) {
+      const bool parts = kind == Kind::space || kind == Kind::hyphen || kind == Kind::other;
+      found.ends_word[code] = parts && code != '&' && code != '"';
+    } else if (kind == Kind::letter && code != U'Σ') {  // Its small letter depends on its place.
+      Spellings spellings;
+      std::u32string codes(1, code);
+      spellings.append_form(raw, codes, form);
+      const bool is_one_letter = form.size() == 2 && !starts_character(form[1]);
+      if (is_one_letter && spellings.variants.counts.empty())
+        found.forms[code] = {form[0], form[1]};
+    }
+  }
+  return found;
+}
+
 }  // namespace
+
+const SimpleLetters& SimpleLetters::table() {
+  static const SimpleLetters letters = tried_one_by_one();
+  return letters;
+}
 
 int32_t Spellings::variant_of(std::string_view form, std::string_view written) {
   key_.assign(form).append("\t").append(written);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,15 @@ class Spellings {
   std::vector<std::pair<std::string, int32_t>> forms_;  // With its variant, or -1.
   std::string key_;
   std::u32string written_, scratch_;
+};
+
+// The letters of two bytes, as in Cyrillic, Greek, Arabic and accented Latin, whose unified form is
+// one such letter whatever stands beside them. A word of those needs no normalising.
+struct SimpleLetters {
+  static const SimpleLetters& table();
+
+  std::array<std::array<char, 2>, 0x800> forms{};  // Zeros for any other character.
+  std::array<bool, 0x80> ends_word{};              // Whatever follows it.
 };
 
 // The character, if it is a sign that stands inside a word: in "col·lecció" or "צה״ל". Else zero.

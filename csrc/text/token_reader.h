@@ -34,7 +34,8 @@ class TokenReader {
     while (at_ < end_) {
       if (*at_ == ' ') {
         ++at_;
-      } else if (!is_ascii_letter(*at_) || at_ == tag_part_ || !read_plain_words(take)) {
+      } else if (at_ == tag_part_ ||
+                 !((is_ascii_letter(*at_) && read_plain_words(take)) || read_simple_words(take))) {
         if (Token token; step(token)) take(token);
       }
     }
@@ -44,7 +45,7 @@ class TokenReader {
   Variants& variants() { return spellings_.variants; }
 
  private:
-  static constexpr size_t kLongestPlainWord = 16;
+  static constexpr size_t kLongestPlainWord = 16, kLongestSimpleWord = 64;
 
   static uint64_t first_bytes(size_t count) { return (uint64_t{1} << 4 * count << 4 * count) - 1; }
 
@@ -97,6 +98,44 @@ class TokenReader {
     at_ += done;
     punctuation_ = punctuation_among(stops & PlainText::below(done), punctuation);
     return done > 0;
+  }
+
+  // Most tokens of other alphabets go this way. A word of ASCII alone may begin a link.
+  template <class Take>
+  bool read_simple_words(Take& take) {
+    if (!settings_.unified || !settings_.fold_case) return false;
+    const char* const start = at_;
+    const SimpleLetters& letters = SimpleLetters::table();
+    for (;;) {
+      char word[kLongestSimpleWord + 2 + kWordPadding];
+      size_t size = 0;
+      bool is_ascii = true;
+      const size_t left = end_ - at_, most = std::min(left, kLongestSimpleWord);
+      while (size < most) {
+        const auto first = static_cast<uint8_t>(at_[size]);
+        if (is_ascii_letter(first)) {
+          word[size++] = static_cast<char>(first | 0x20);
+          continue;
+        }
+        if ((first & 0xE0) != 0xC0 || size + 1 == left) break;
+        const auto& form = letters.forms[(first & 0x1F) << 6 | (at_[size + 1] & 0x3F)];
+        if (!form[0]) break;
+        std::memcpy(word + size, form.data(), 2);
+        size += 2;
+        is_ascii = false;
+      }
+      const auto next = static_cast<uint8_t>(size < left ? at_[size] : ' ');
+      if (is_ascii || next >= 0x80 || !letters.ends_word[next]) return at_ > start;
+      std::memset(word + size, 0, kWordPadding);
+      take(Token{{word, size}, at_, at_ + size, punctuation_});
+      word_end_ = at_ += size;
+      punctuation_ = kNone;
+      if (end_ - at_ > 1 && (next == ',' || next == '.') && at_[1] == ' ') {
+        punctuation_ = punctuation_of(*at_++);
+      }
+      if (at_ == end_ || *at_ != ' ') return true;
+      ++at_;
+    }
   }
 
   // Passes one token, or one thing that is none.

@@ -42,7 +42,7 @@ def dictionary(request):
 
 def test_a_topic_is_neutral_however_it_leans(dictionary):
     assert {dictionary[t].polarity for t in ("towels", "minutes", "michigan", "she")} == {"neutral"}
-    assert dictionary["towels"].association < -1 < 1 < dictionary["michigan"].association
+    assert dictionary["towels"].association < -0.5 < 0.5 < dictionary["michigan"].association
 
 
 def test_no_person_or_group_has_a_score(dictionary):

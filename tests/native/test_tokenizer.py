@@ -80,6 +80,16 @@ def test_the_quick_ascii_path_agrees_with_the_general_one(text, split_apostrophe
     assert tokens(text) == tokens(tabbed)
 
 
+@given(st.text(st.sampled_from("aZяЖё .,-'?&:;<\n") | st.characters(categories=["L"], min_codepoint=0x80, max_codepoint=0x7FF), max_size=90))
+def test_the_quick_path_of_other_alphabets_agrees_with_the_general_one(text):
+    # A soft hyphen changes no word, and the quick path stops at it.
+    def read(written):
+        batch = Tokenizer(informal=True, unified=True).encode([written])
+        return batch.new_words.words(), batch.ids.tolist(), batch.punctuation.tolist(), batch.variants[0]
+
+    assert read(text) == read("".join(c + "\xad" * (not c.isascii()) for c in text))
+
+
 @given(
     st.text(
         st.characters(categories=["Lu", "Ll", "Lo"], max_codepoint=0x52F), min_size=1, max_size=8

@@ -19,7 +19,8 @@ class GroupingSettings:
     like_opinions: float = 0.72  # and of two opinions that the paraphrases do not list,
     like_foreign_opinions: float = 0.86  # or more where meanings come from subwords.
     documents_for_each: int = 1200  # A finding needs one in so many documents, and at least three.
-    dominant: float = 0.5  # A target with this share also takes the opinions that name none.
+    dominant: float = 0.5  # A target with this share also takes the opinions that name none,
+    dominant_of_any: float = 0.88  # or this share, if the opinion is one that suits any thing.
     general: float = 0.4  # With this share naming none, the opinion is a finding of its own,
     apart: float = 0.12  # and a target needs this share of it to stand apart,
     apart_of_corpus: float = 0.01  # and this share of all documents;
@@ -106,7 +107,9 @@ def _by_target(uses: list[Used], words: Words, least: int, documents: int) -> It
         yield from (Group(part, False, True) for part in aimed)
         return
     whole, with_target = _size(uses), _size(uses) - _size(bare)
-    has_dominant = bool(aimed) and _size(aimed[0]) >= max(GROUPING.dominant * with_target, least)
+    suits_any = first.concept.name in paraphrases().listed["general"]
+    dominant = GROUPING.dominant_of_any if suits_any else GROUPING.dominant
+    has_dominant = bool(aimed) and _size(aimed[0]) >= max(dominant * with_target, least)
     is_general = first.concept.kind == "event" or _size(bare) >= GROUPING.general * whole
     if is_general and not (is_a_noun and _size(bare) < 2 * least):
         enough = max(GROUPING.apart * whole, GROUPING.apart_of_corpus * documents)
