@@ -1,11 +1,13 @@
 """Which languages a corpus is in, from a sample of the documents that are not English."""
 
-import heapq
-import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+import numpy as np
+
+from lexicon import _native
+from lexicon._base.arrays import Integers
 from lexicon._model.languages import ALIASES, ENGLISH, LANGUAGES
 
 _SAMPLE, _CHARACTERS = 300, 200
@@ -15,15 +17,26 @@ _FEWEST_SAMPLED = 0.04  # Of the sample: fewer are mostly short texts taken for 
 OTHER = "other"
 
 
-def sample_of(texts: Iterable[str]) -> list[str]:
-    """Those of the lowest hashes, so that samples of the parts give the sample of the whole."""
-    starts = list({text[:_CHARACTERS] for text in texts})
-    hashed = zip(map(zlib.crc32, map(str.encode, starts)), starts, strict=True)
-    return [text for _, text in heapq.nsmallest(_SAMPLE, hashed)]
+Sample = list[str]  # Of the texts with the lowest hashes: the hash, a space, and the text's start.
+
+
+def sample_of(texts: Sequence[str], rows: Integers) -> Sample:
+    hashes, places = np.unique(_native.text_hashes(texts)[rows], return_index=True)
+    lowest = zip(hashes[:_SAMPLE].tolist(), rows[places[:_SAMPLE]].tolist(), strict=True)
+    return [f"{key:016x} {texts[row][:_CHARACTERS]}" for key, row in lowest]
+
+
+def joined_samples(one: Sample, other: Sample) -> Sample:
+    """Samples of the parts give the sample of the whole."""
+    return sorted({*one, *other})[:_SAMPLE]
+
+
+def texts_of(sample: Sample) -> list[str]:
+    return [each.partition(" ")[2] for each in sample]
 
 
 class Languages:
-    def __init__(self, english: int, foreign: int, sample: list[str], given: str | None) -> None:
+    def __init__(self, english: int, foreign: int, sample: Sample, given: str | None) -> None:
         self._english, self._foreign, self._sample, self._given = english, foreign, sample, given
 
     @cached_property
@@ -40,7 +53,7 @@ class Languages:
     def _identified(self) -> Iterable[tuple[str, float]]:
         import py3langid
 
-        codes = (py3langid.classify(text)[0] for text in self._sample)
+        codes = (py3langid.classify(text)[0] for text in texts_of(self._sample))
         for code, count in Counter(ALIASES.get(code, code) for code in codes).items():
             share = count / len(self._sample)
             yield code if share >= _FEWEST_SAMPLED else OTHER, share

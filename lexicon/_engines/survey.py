@@ -1,6 +1,5 @@
 """What reading a corpus met, and what the user should hear of it."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
 from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.reading import RowCount
-from lexicon._engines.languages import Languages, sample_of
+from lexicon._engines.languages import Languages, Sample, joined_samples, sample_of
 from lexicon._engines.loaded import LoadedModel, Verdicts
 from lexicon._engines.packaged import PackagedModels
 from lexicon._model.segmenters import advice
@@ -28,7 +27,7 @@ class ChunkSurvey(NamedTuple):
     worded: int  # Documents with words,
     foreign: int = 0  # those of them that were not English,
     unread: int = 0  # and those in a script that no model knows.
-    foreign_sample: Sequence[str] = ()
+    foreign_sample: Sample | None = None
 
     @classmethod
     def of(cls, chunk: Chunk, batch: Batch, is_known: NDArray[np.bool_]) -> Self:
@@ -40,7 +39,7 @@ class ChunkSurvey(NamedTuple):
     @classmethod
     def judged(cls, chunk: Chunk, batch: Batch, verdicts: Verdicts) -> Self:
         met, foreign = cls.of(chunk, batch, verdicts.is_known), np.flatnonzero(verdicts.is_foreign)
-        sample = sample_of(chunk.texts[row] for row in foreign.tolist()) if len(foreign) else ()
+        sample = sample_of(chunk.texts, foreign) if len(foreign) else None
         unread = met.worded - int(np.count_nonzero(verdicts.is_read))
         return met._replace(foreign=len(foreign), unread=unread, foreign_sample=sample)
 
@@ -50,7 +49,7 @@ class Survey:
         self._documents, self._progress = documents, progress
         self._advice: str | None = None
         self.worded = self.foreign = self._unread = 0
-        self._sample: list[str] = []
+        self._sample: Sample = []
         self.rows = RowCount(progress)
         self.tokens = self.known_tokens = 0
         self.models: list[LoadedModel] = []  # Those that read it, the main one first.
@@ -69,7 +68,7 @@ class Survey:
         self.foreign += met.foreign
         self._unread += met.unread
         if met.foreign_sample:
-            self._sample = sample_of([*self._sample, *met.foreign_sample])
+            self._sample = joined_samples(self._sample, met.foreign_sample)
 
     def finish(self, model: LoadedModel | None) -> None:
         self.rows.finish(self._documents)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexicon import _native
-from lexicon._base.arrays import Ids
+from lexicon._base.arrays import Ids, offsets_of
 
 _LOST_APOSTROPHE = re.compile("(?<=[a-z])\ufffd(?=(?:t|s|m|d|re|ve|ll)\\b)", re.IGNORECASE)
 
@@ -24,7 +24,15 @@ def repairs(texts: Sequence[str]) -> dict[int, str]:
 
 
 def with_repairs(texts: Sequence[str], found: dict[int, str]) -> Sequence[str]:
-    return [found.get(*each) for each in enumerate(texts)] if found else texts
+    """Spliced as bytes, so that a few broken rows do not make strings of all the others."""
+    if not found:
+        return texts
+    content, offsets = _native.packed_texts(texts)
+    parts, sizes, done = list[bytes](), np.diff(offsets), 0
+    for row, text in found.items():
+        parts += [content[done : offsets[row]], text.encode()]
+        sizes[row], done = len(parts[-1]), offsets[row + 1]
+    return _native.Lines(b"".join([*parts, content[done:]]), offsets_of(sizes))
 
 
 def places_before(text: str, repaired: str) -> Ids:

@@ -2,11 +2,15 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from functools import cache, lru_cache
+from itertools import chain, compress
 from typing import NamedTuple
 
+import numpy as np
+
 from lexicon import _native
+from lexicon._base.arrays import Integers, Truths, offsets_of, places_in
 from lexicon._base.choices import Segmenter
 from lexicon._base.errors import needs_extra
 
@@ -81,6 +85,60 @@ def splitter(segmenter: Segmenter) -> Callable[[str], Sequence[Piece]]:
         return found or [Piece(word, 0, len(word))]
 
     return pieces
+
+
+class Segmented(NamedTuple):
+    """The pieces of some words, word after word."""
+
+    forms: list[str]
+    counts: Integers  # Of each word's pieces.
+    starts: Integers  # In characters of their word.
+    ends: Integers
+
+
+def _one_by_one(segmenter: Segmenter, words: Sequence[str]) -> Segmented:
+    of_words = [*map(splitter(segmenter), words)]
+    pieces = [*chain.from_iterable(of_words)]
+    starts, ends = np.array([piece[1:] for piece in pieces], np.int64).reshape(-1, 2).T
+    return Segmented([piece.form for piece in pieces], _sizes(of_words), starts, ends)
+
+
+def _sizes(items: Sequence[Sized]) -> Integers:
+    return np.fromiter(map(len, items), np.int64, len(items))
+
+
+def _all_at_once(words: Sequence[str]) -> tuple[Segmented, Truths]:
+    """A line break ends a word for ICU, so one call serves all. Also tells which words have a
+    piece without letters, such as a number."""
+    from icu4py.breakers import WordBreaker
+
+    forms = [*filter("\n".__ne__, WordBreaker("\n".join(words), "und"))]
+    bounds, of_words = offsets_of(_sizes(forms)), offsets_of(_sizes(words))
+    counts = np.diff(np.searchsorted(bounds, of_words))
+    before = np.repeat(of_words[:-1], counts)
+    unlettered = {form for form in {*forms} if not any(map(str.isalpha, form))}
+    is_unlettered = np.fromiter(map(unlettered.__contains__, forms), bool, len(forms))
+    found = Segmented(forms, counts, bounds[:-1] - before, bounds[1:] - before)
+    return found, np.logical_or.reduceat(is_unlettered, offsets_of(counts)[:-1])
+
+
+def segmented(segmenter: Segmenter, words: Sequence[str]) -> Segmented:
+    """As `splitter` splits each."""
+    is_plain = np.fromiter(map(bool, map(_SCRIPTS["icu"][1].search, words)), bool, len(words))
+    if segmenter != "icu" or not is_plain.any():
+        return _one_by_one(segmenter, words)
+    plain, is_odd = _all_at_once([*compress(words, is_plain)])
+    firsts, counts = np.zeros((2, len(words)), np.int64)
+    firsts[is_plain], counts[is_plain] = offsets_of(plain.counts)[:-1], plain.counts
+    is_plain[np.flatnonzero(is_plain)[is_odd]] = False
+    rest = _one_by_one(segmenter, [*compress(words, ~is_plain)])
+    firsts[~is_plain] = len(plain.forms) + offsets_of(rest.counts)[:-1]
+    counts[~is_plain] = rest.counts
+    places = places_in(firsts, counts)
+    starts, ends = (np.append(*both)[places] for both in zip(plain[2:], rest[2:], strict=True))
+    return Segmented(
+        np.array(plain.forms + rest.forms, object)[places].tolist(), counts, starts, ends
+    )
 
 
 def advice(texts: Sequence[str]) -> str | None:

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import chain
+from itertools import count
 from typing import NamedTuple, Self, get_args
 
 import numpy as np
@@ -13,7 +13,7 @@ from lexicon._base.arrays import Ids, Integers, Offsets, offsets_of, places_in
 from lexicon._base.choices import Segmenter
 from lexicon._base.errors import LexiconError, refusing_surrogates
 from lexicon._model.mojibake import places_before, repairs, with_repairs
-from lexicon._model.segmenters import has_work, splitter
+from lexicon._model.segmenters import has_work, segmented, splitter
 
 NO_WORDS = _native.WordTable([])
 
@@ -86,9 +86,9 @@ class Batch(NamedTuple):
 
 def ids_of(words: Sequence[str], vocabulary: _native.WordTable) -> tuple[Ids, _native.WordTable]:
     """Each word's id as in a batch, and the new words among them."""
-    places: dict[str, int] = {}
-    place_of_each = [places.setdefault(word, len(places)) for word in words]
-    distinct = list(places)
+    distinct = [*dict.fromkeys(words)]
+    places = dict(zip(distinct, count()))
+    place_of_each = np.fromiter(map(places.__getitem__, words), np.intp, len(words))
     ids = vocabulary.numbers_of(_native.WordTable(distinct))
     new = np.flatnonzero(ids < 0)
     ids[new] = len(vocabulary) + np.arange(len(new))
@@ -151,13 +151,10 @@ class Tokenizer:
         return self._segmented(batch, vocabulary)
 
     def _segmented(self, batch: Batch, vocabulary: _native.WordTable) -> Batch:
-        split, whole = splitter(self.segmenter), batch.vocabulary_size
-        of_words = [split(word) for word in batch.new_words.words()]
-        ids, new_words = ids_of([piece.form for pieces in of_words for piece in pieces], vocabulary)
+        pieces, whole = segmented(self.segmenter, batch.new_words.words()), batch.vocabulary_size
+        ids, new_words = ids_of(pieces.forms, vocabulary)
         ids = np.concatenate([np.arange(whole, dtype=np.int32), ids])
-        in_words = offsets_of(
-            np.concatenate([np.ones(whole, int), [*map(len, of_words)]]).astype(int)
-        )
+        in_words = offsets_of(np.append(np.ones(whole, np.int64), pieces.counts))
         counts = np.diff(in_words)[batch.ids]
         firsts = offsets_of(counts)
         places = np.repeat(in_words[batch.ids] - firsts[:-1], counts) + np.arange(firsts[-1])
@@ -191,10 +188,10 @@ class Tokenizer:
         if self.segmenter == "words" or is_ascii:
             return starts, ends, offsets
         found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
-        words, split = found.new_words.words(), splitter(self.segmenter)
-        of_words = [[(p.start, p.end, len(word)) for p in split(word)] for word in words]
-        table = np.array([(0, 1, 1), *chain.from_iterable(of_words)], np.int64)
-        firsts = offsets_of([1, *map(len, of_words)])
+        pieces = segmented(self.segmenter, words := found.new_words.words())
+        lengths = np.repeat(np.array([*map(len, words)], np.int64), pieces.counts)
+        table = np.vstack([(0, 1, 1), np.column_stack([pieces.starts, pieces.ends, lengths])])
+        firsts = offsets_of(np.append(1, pieces.counts))
         kinds = (found.ids - found.vocabulary_size + 1).clip(0)
         counts = np.diff(firsts)[kinds]
         first, last, length = table[places_in(firsts[kinds], counts)].T

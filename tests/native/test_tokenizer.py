@@ -10,6 +10,7 @@ from support import ROOT
 
 from lexicon import LexiconError, _native
 from lexicon._base import limits
+from lexicon._model.segmenters import segmented, splitter
 from lexicon._model.tokenizer import Tokenizer
 
 words = Tokenizer().words
@@ -80,12 +81,24 @@ def test_the_quick_ascii_path_agrees_with_the_general_one(text, split_apostrophe
     assert tokens(text) == tokens(tabbed)
 
 
-@given(st.text(st.sampled_from("aZяЖё .,-'?&:;<\n") | st.characters(categories=["L"], min_codepoint=0x80, max_codepoint=0x7FF), max_size=90))
+@given(
+    st.text(
+        st.sampled_from("aZяЖё .,-'?&:;<\n")
+        | st.characters(categories=["L"], min_codepoint=0x80, max_codepoint=0x7FF),
+        max_size=90,
+    )
+)
 def test_the_quick_path_of_other_alphabets_agrees_with_the_general_one(text):
     # A soft hyphen changes no word, and the quick path stops at it.
     def read(written):
-        batch = Tokenizer(informal=True, unified=True).encode([written])
-        return batch.new_words.words(), batch.ids.tolist(), batch.punctuation.tolist(), batch.variants[0]
+        settings = Tokenizer(informal=True, unified=True)._settings()
+        batch = _native.encode([written], settings, _native.WordTable([]))
+        return (
+            batch.new_words.words(),
+            batch.ids.tolist(),
+            batch.punctuation.tolist(),
+            batch.variants[0],
+        )
 
     assert read(text) == read("".join(c + "\xad" * (not c.isascii()) for c in text))
 
@@ -113,3 +126,11 @@ def test_half_a_character_is_refused():
 def test_the_unicode_tables_are_what_their_script_writes():
     subprocess.run([sys.executable, ROOT / "tools/make_unicode_tables.py", "t.inc"], check=True)
     assert Path("t.inc").read_text() == (ROOT / "csrc/unicode/unicode_tables.inc").read_text()
+
+
+@given(st.lists(st.text("房间很干净服务不好ホテルは綺麗อาหารดี่5星a", min_size=1, max_size=12)))
+def test_words_are_segmented_alike_together_and_alone(unspaced):
+    found, alone = segmented("icu", unspaced), [*map(splitter("icu"), unspaced)]
+    assert found.counts.tolist() == [*map(len, alone)]
+    together = zip(found.forms, found.starts, found.ends, strict=True)
+    assert [*together] == [piece for pieces in alone for piece in pieces]

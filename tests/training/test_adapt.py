@@ -5,9 +5,9 @@ from support import refusal, run, texts, write
 import lexicon
 from lexicon._model.file import ModelFile
 from lexicon._model.weights import embedding_of
-from lexicon._training.adapting.base import network_of, shaped_like
 from lexicon._training.batches import padded
 from lexicon._training.networks.settings import Settings
+from lexicon._training.reopening import network_of, shaped_like
 
 
 def adapt(documents, *flags):

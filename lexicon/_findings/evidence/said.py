@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
 from lexicon._base.arrays import Ids, Integers, Numbers, Truths
 from lexicon._base.personal_data import masked, with_short_masks
-from lexicon._engines.languages import sample_of
+from lexicon._engines.languages import joined_samples, sample_of, texts_of
 from lexicon._findings.grouping.paraphrases import paraphrases
 from lexicon._findings.grouping.wordings import Wording
 from lexicon._model.languages import ALIASES
@@ -28,8 +28,9 @@ def main_language(spool: Spool) -> str:
         return next(iter(shares))
     import py3langid  # A user's model does not tell.
 
-    sample = sample_of(text for chunk in spool.chunks() for text in sample_of(chunk.texts()))
-    code: str = py3langid.classify(" ".join(sample))[0]
+    texts = (chunk.texts() for chunk in spool.chunks())
+    sample = reduce(joined_samples, (sample_of(each, np.arange(len(each))) for each in texts))
+    code: str = py3langid.classify(" ".join(texts_of(sample)))[0]
     return ALIASES.get(code, code)
 
 
