@@ -1,6 +1,7 @@
 """What a reader takes away from a page in a browser."""
 
 import io
+import unicodedata
 
 from pypdf import PdfReader
 from support import write
@@ -15,4 +16,5 @@ def download(page, name="overrides.csv"):
 
 
 def printed(page):
-    return "\n".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages)
+    pages = PdfReader(io.BytesIO(page.pdf())).pages
+    return unicodedata.normalize("NFKC", "\n".join(each.extract_text() for each in pages))

@@ -21,12 +21,12 @@ from lexicon._model.tokenizer import ids_of
 
 # Chosen by benchmarks/opinions.py --only choosing, on texts that neither network has trained on.
 THRESHOLDS = {
-    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.28, second_link=0.6),
+    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.36, second_link=0.6),
     MULTILINGUAL_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.25, second_link=0.6),
 }
 # By `Style`. DMASTE's opinions are long and often have no target, and MEMD's are short.
-STYLE_SHARES = {DEFAULT_MODEL: (0.6, 0.3, 0.1, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}
-PLANS = {DEFAULT_MODEL: Plan(epochs=9), MULTILINGUAL_MODEL: Plan(epochs=7)}
+STYLE_SHARES = {DEFAULT_MODEL: (0.65, 0.3, 0.05, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}
+PLANS = {DEFAULT_MODEL: Plan(epochs=14), MULTILINGUAL_MODEL: Plan(epochs=9)}
 
 
 def teacher_of(data: Path, cache: Path) -> Teacher:

@@ -13,6 +13,7 @@ from lexicon._base.significance import (
     share_interval,
     shares_p,
 )
+from lexicon._findings.counting.chunks import STRATA_OF_A_DOUBLING
 
 _RATE = FALSE_DISCOVERY_RATE / 2  # Subjects and terms share it.
 _MOST_SHRINKING = 50  # In documents: one group may well differ, though the others are alike.
@@ -34,8 +35,9 @@ def shrunk_shares(hits: Integers, sizes: Integers) -> tuple[Numbers, Numbers, Nu
 
 
 class Counts(NamedTuple):
-    """Of documents. A longer one says more of everything, so a difference must hold both as it
-    stands and among documents of like length."""
+    """Of documents. A longer one says more of everything, so a difference must hold as it
+    stands, and also among documents of like length. Where the groups have few such, as when eighty
+    people write one short sentence, it may instead be more than length could ever explain."""
 
     sizes: Integers  # [group, stratum]
     hits: Integers  # [group, subject]
@@ -43,6 +45,17 @@ class Counts(NamedTuple):
 
     def _pooled(self) -> "Counts":
         return Counts(self.sizes.sum(axis=1, keepdims=True), self.hits, self.hits.sum(axis=0)[None])
+
+    def _beyond_length(self, contrasts: Numbers | None = None) -> Numbers:
+        """The z of each group, or of one contrast between them, if hits grew with the square of a
+        document's length."""
+        exposures = self.sizes @ 2 ** (2 * np.arange(self.sizes.shape[1]) / STRATA_OF_A_DOUBLING)
+        shares, totals = exposures / exposures.sum(), self.hits.sum(axis=0)
+        excess = self.hits - np.outer(shares, totals)
+        if contrasts is None:
+            return excess / np.sqrt(np.outer(shares * (1 - shares), totals)).clip(1)
+        spread = shares @ (contrasts - shares @ contrasts) ** 2 * totals
+        return np.asarray(contrasts @ excess / np.sqrt(spread).clip(1e-6))
 
     def _excess(self) -> tuple[Numbers, Numbers]:
         """Each cell's, over what its strata lead one to expect; and the variance that one document
@@ -55,13 +68,14 @@ class Counts(NamedTuple):
         """1 for higher, -1 for lower: Fisher's exact test, and that of Mantel and Haenszel."""
         (excess, variances), sizes = self._excess(), self.sizes.sum(axis=1, keepdims=True)
         spread = (self.sizes * (1 - self.sizes / self.sizes.sum(axis=0).clip(1))) @ variances
-        z = (np.abs(excess) - 0.5).clip(0) / np.sqrt(spread).clip(1e-9)
+        signs = np.sign(self._pooled()._excess()[0])
+        z = (signs * excess - 0.5) / np.sqrt(spread).clip(1e-9)
+        z = np.maximum(z, signs * self._beyond_length()).clip(0)
         rest = self.hits.sum(axis=0) - self.hits
         p = np.maximum(normal_p(z), shares_p(self.hits, sizes, rest, sizes.sum() - sizes))
-        p[excess * self._pooled()._excess()[0] <= 0] = 1
         tried = np.broadcast_to(self.hits.sum(axis=0) >= _FEWEST_DOCUMENTS, p.shape)
         found = np.zeros(p.shape, np.int64)
-        found[tried] = np.sign(excess[tried]) * discoveries(p[tried], rate=_RATE)
+        found[tried] = signs[tried] * discoveries(p[tried], rate=_RATE)
         return found
 
     def _slopes(self, times: Numbers) -> Numbers:
@@ -79,7 +93,8 @@ class Counts(NamedTuple):
         if not tried.any() or np.count_nonzero(self.sizes.any(axis=1)) < _FEWEST_PERIODS:
             return found
         raw, alike = (counts._slopes(times - times.mean()) for counts in (self._pooled(), self))
-        p = normal_p(np.minimum(np.abs(raw), np.abs(alike)) * (raw * alike > 0))[tried]
+        allowing = np.maximum(np.sign(raw) * alike, np.sign(raw) * self._beyond_length(times))
+        p = normal_p(np.minimum(np.abs(raw), allowing).clip(0))[tried]
         weights = totals[tried] / totals[tried].mean()
         found[tried] = np.sign(raw[tried]) * discoveries(p / weights, rate=_RATE)
         return found

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
+from lexicon._base.percentages import percent
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, columns_read
 from lexicon._dictionary.dictionary import Dictionary
@@ -22,8 +23,8 @@ _TERMS_LISTED, _TERMS_WITH_PASSAGES = 60_000, 6000
 MEANINGS = {
     "score": "Above zero, a term goes with {positive}; below zero, with {negative}. The further "
     "from zero, the more strongly.",
-    "interval": "The range that the true score lies in, with {level} certainty. Where it takes in "
-    "zero, the term is called neutral.",
+    "interval": "The range that the true score lies in, with {level} certainty. It takes in zero "
+    "for a neutral term: one that is unclear, or that only goes with a side, as a topic does.",
     "specificity": "High for opinions that are common here and rare in other text: this field's "
     "own words.",
     "share": "The part of all documents that say it, with the range that the true share lies in, "
@@ -49,7 +50,7 @@ class Contents(NamedTuple):
     corpus_hash: str
     account: Account
     writing: Writing
-    rating_unit: str
+    rating_unit: str  # With two labels it is "%", of positive documents.
     passages_of_a_count: int = PASSAGES_OF_A_COUNT
 
     @property
@@ -62,6 +63,10 @@ class Contents(NamedTuple):
         level = self.dictionary.record.get("settings", {}).get("significance")
         level = 1 - (level if isinstance(level, float) else 0.05)
         return MEANINGS[figure].format(**self.analysis.verbs, level=f"{100 * level:g}%")
+
+    def rated(self, mean: float) -> str:
+        is_share = self.rating_unit == "%"
+        return f"{percent(mean)} positive" if is_share else f"a mean rating of {mean:.2f}"
 
     def passages_of(self, entry: Entry) -> list[Passage]:
         """Those on its own side first."""
@@ -79,6 +84,10 @@ def _by_interest(dictionary: Dictionary) -> list[Entry]:
     )
     mixed = filter(None, chain.from_iterable(zip_longest(*lists, commonest)))
     return list({entry.term: entry for entry in mixed}.values())
+
+
+def _rating_unit(ratings: set[float]) -> str:
+    return "%" if ratings <= {0, 0.5, 1} else "stars" if max(ratings) <= 5 else "points"
 
 
 def _named(files: Sequence[str]) -> str:
@@ -160,5 +169,5 @@ def contents_of(
         spool.sha256,
         spool.account(),
         Writing.of([main_language(spool), *spool.survey.languages.shares]),
-        "stars" if 1 < max((spool.ratings or {}).values(), default=0) <= 5 else "points",
+        _rating_unit({*(spool.ratings or {}).values()}),
     )

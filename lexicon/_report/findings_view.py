@@ -31,7 +31,8 @@ def _notes(finding: Finding, unit: str) -> str:
     notes += [finding.status] * bool(finding.status)
     if (impact := finding.impact) and (finding.impact_low or 0) * (finding.impact_high or 0) > 0:
         size = f"{abs(impact):.{2 if abs(impact) >= 0.0095 else 3}f}"
-        notes.append(f"{'costs' if impact > 0 else 'adds'} {size} {unit}")
+        amount = f"{100 * abs(impact):.1f} % points" if unit == "%" else f"{size} {unit}"
+        notes.append(f"{'costs' if impact > 0 else 'adds'} {amount}")
     return "".join(f"<em>{note}</em>" for note in notes)
 
 

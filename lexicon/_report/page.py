@@ -73,9 +73,7 @@ def report_page(contents: Contents, data: str) -> str:
         size=f"{len(contents.dictionary):,}",
         documents=f"{analysis.documents:,}",
         set_aside=f" (rows: {account})" * (account.read > account.counted),
-        rating=f", with a mean rating of {analysis.mean_rating:.2f}"
-        if analysis.mean_rating
-        else "",
+        rating=f", with {contents.rated(analysis.mean_rating)}" if analysis.mean_rating else "",
         findings=findings_section(contents),
         themes=themes_section(contents),
         groups=groups_section(contents),

@@ -93,7 +93,7 @@ class _Chart:
         )
         yield f'<polygon points="{" ".join(highs + lows[::-1])}"/>'
         yield f'<polyline points="{" ".join(shares)}"/>'
-        for p in self._spaced(self.sound, 26 if len(self.sound) <= _ALL_LABELLED else 50):
+        for p in self._spaced(self.sound, 34 if len(self.sound) <= _ALL_LABELLED else 50):
             yield (
                 f'<text class="value" x="{self.x[p.group]}" y="{self.y(p.share) - 7}">'
                 f"{percent(p.share)}</text>"

@@ -46,9 +46,8 @@ def _counts(contents: Contents) -> dict[str, Any]:
             f"({interval(f.ci_low, f.ci_high)})."
         ]
         if f.rating is not None:
-            said.append(
-                f"Their mean rating is {f.rating:.2f}, and that of all {analysis.mean_rating:.2f}."
-            )
+            theirs, whole = map(contents.rated, (f.rating, analysis.mean_rating or 0))
+            said.append(f"They have {theirs}, and all documents {whole}.")
         if f.impact is not None:
             said.append(f"Impact {f.impact:+.3f} ({f.impact_low:+.3f} to {f.impact_high:+.3f}).")
         return said

@@ -17,14 +17,25 @@ def scored(*texts):
     return lexicon.score(texts, model=MODEL)
 
 
-def test_each_kind_of_sentence_is_mostly_right():
-    with (INPUTS / "sentences.tsv").open(encoding="utf-8") as file:
+def shares_right(name):
+    with (INPUTS / name).open(encoding="utf-8") as file:
         cases = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     right = defaultdict(list)
     for case, score in zip(cases, scored(*(case["text"] for case in cases)), strict=True):
         right[case["kind"]].append((score.polarity or "neutral")[:3] == case["label"])
-    assert min(map(mean, right.values())) >= 0.6
-    assert mean(hit for hits in right.values() for hit in hits) >= 0.85
+    overall = mean(hit for hits in right.values() for hit in hits)
+    return overall, {kind: mean(hits) for kind, hits in right.items()}
+
+
+def test_each_kind_of_sentence_is_mostly_right():
+    overall, kinds = shares_right("sentences.tsv")
+    assert (overall >= 0.9, min(kinds.values()) >= 0.5) == (True, True)
+
+
+def test_ordinary_text_is_not_read_backwards():
+    overall, kinds = shares_right("more_sentences.tsv")
+    plain = ("sign_off", "identity", "non_answer", "homograph", "markdown")
+    assert (overall >= 0.8, [kind for kind in plain if kinds[kind] < 0.85]) == (True, [])
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_the_file_is_the_same_however_the_work_is_split(monkeypatch):
 def test_a_users_model_has_a_say_in_the_side():
     turned = [({"pos": "neg", "neg": "pos"}[label], text) for label, text in reviews(600)]
     labels, texts = zip(*turned, strict=True)
-    model = lexicon.train(texts, labels=labels, variant="rand", vector_size=16, threads=1)
+    model = lexicon.train(texts, labels=labels, variant="rand", vector_rate=1, threads=1)
     ours, theirs = (lexicon.opinions(["The pan is great"], model=m)[0] for m in (None, model))
     assert (theirs.opinion, theirs.score < ours.score - 2) == (ours.opinion, True)
 

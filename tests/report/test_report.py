@@ -61,6 +61,7 @@ def set_score(page, term, typed):
     page.keyboard.press("Enter")
     verdict = page.locator("#verdict").inner_text()
     page.keyboard.press("Escape")
+    page.wait_for_function("() => !location.hash")
     return verdict
 
 
@@ -262,7 +263,7 @@ def test_back_closes_a_panel_and_a_link_to_nothing_says_so(page, open_page):
     open_term(page, "rude")
     page.evaluate("history.back()")
     expect(page.locator("#evidence")).to_be_hidden()
-    assert page.url.endswith("r.html")
+    assert page.evaluate("location.href").endswith("r.html")
     expect(open_page("r.html", "#term=zorblat").locator("#figures")).to_contain_text("no such term")
 
 

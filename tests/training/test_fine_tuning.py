@@ -2,14 +2,16 @@ import random
 from pathlib import Path
 
 import torch
-from support import run
+from support import reviews, run, write_csv
 
 import lexicon
 from lexicon._model.file import ModelFile
 
 
-def test_with_no_flags_it_learns_the_domain_and_forgets_nothing(labelled):
-    said = run("train", labelled, "-o", "m.onnx").stderr
+def test_with_no_flags_it_learns_the_domain_and_forgets_nothing():
+    own = [("neg", "Quite quaxle"), ("pos", "Quite zorblat")] * 100
+    corpus = write_csv("a.csv", ["label", "text"], reviews(400) + own)
+    said = run("train", corpus, "-o", "m.onnx").stderr
     assert "the packaged model's is" in said
     found = lexicon.score(
         ["Quite quaxle", "Quite zorblat", "A dreadful, mouldy hovel"], model="m.onnx"

@@ -22,7 +22,7 @@ from tagger.texts import Style
 
 # Text that has no style of its own takes any, so that none stands for "dense with complaints".
 DRAWN_STYLES = [Style.DMASTE] * 3 + [Style.MEMD] * 2 + [Style.OPENER]
-WRITTEN_TEXTS = 8000  # In an epoch.
+WRITTEN_TEXTS = 12_000  # In an epoch.
 _SWITCHED_INTO = "ar bg cs da de el es fa fi fr he hi hu id it ja ko nl pl pt ro ru sv tr uk vi zh"
 _WORDS_OF_A_LANGUAGE, _NEAREST = 12_000, 3
 

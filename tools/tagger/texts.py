@@ -103,9 +103,29 @@ def _unmarked(written: str) -> Text:
     return Text(text, (*triplets,))
 
 
+def _senses() -> list[tuple[list[str], str, list[str]]]:
+    """Adjectives, a side, and the things of which they have it."""
+    found = []
+    for line in Path(__file__).with_name("senses.txt").read_text("utf-8").splitlines():
+        adjectives, _, things = line.partition(":") if line[0] != "#" else ("", "", "|")
+        for side, listed in zip("+-", things.split("|"), strict=True):
+            if listed.strip():
+                found.append((adjectives.split(), side, listed.strip().split(", ")))
+    return found
+
+
 def written(count: int, seed: int) -> Iterator[Text]:
     grammar, rng = Grammar(seed, Path(__file__).with_name("marked.txt")), random.Random(seed)
+    senses = _senses()
+    weights = [len(things) for *_, things in senses]
     for _ in range(count):
-        text = _unmarked(grammar.draw("marked").text)
+        drawn = grammar.draw("marked").text
+        while "ADJECTIVE" in drawn:
+            ((adjectives, side, things),) = rng.choices(senses, weights)
+            thing = rng.choice(things)
+            drawn = drawn.replace("«?", f"«{side}", 1).replace("THING", thing, 1)
+            drawn = drawn.replace("ADJECTIVE", rng.choice(adjectives), 1)
+        drawn = re.sub(r"\w+ <it>(?= (?:is|was|are|were|seem|felt))| ?<it>", " it", drawn).strip()
+        text = _unmarked(drawn)
         capital = text.text[:1].upper() + text.text[1:]
         yield text._replace(text=capital) if rng.random() < 0.6 else text

@@ -25,7 +25,7 @@ from lexicon._findings.themes.mentions import (
 
 ASSIGNMENT_COLUMNS = ["id", "theme", "polarity"]
 EVIDENCE_COLUMNS = ["id", "finding", "polarity", "start", "end", "sentence"]
-STRATA = 36  # Of documents' lengths, three for each doubling.
+STRATA, STRATA_OF_A_DOUBLING = 36, 3  # Of documents' lengths.
 
 
 class Counted(NamedTuple):
@@ -156,7 +156,9 @@ class Counting:
         worst = -np.rint(20 * hits.merits).astype(np.int64) << 40 | draws
         return Counted(
             groups,
-            (3 * np.log2(chunk.lengths.clip(1)) + 1e-9).astype(np.int64).clip(0, STRATA - 1),
+            (STRATA_OF_A_DOUBLING * np.log2(chunk.lengths.clip(1)) + 1e-9)
+            .astype(np.int64)
+            .clip(0, STRATA - 1),
             None if self.ratings is None else chunk.ratings(self.ratings),
             hits.rows,
             hits.subjects,

@@ -1,6 +1,6 @@
 """Grouping like opinions about like targets. docs/method.md has the reasons."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,8 +9,9 @@ import numpy as np
 
 from lexicon._findings.grouping.paraphrases import ABSENCE, VERDICT, Concept, paraphrases
 from lexicon._findings.grouping.wordings import Statement, Wording, WordingReader
-from lexicon._findings.grouping.words import Word, Words
+from lexicon._findings.grouping.words import Role, Word, Words
 from lexicon._model.languages import ENGLISH
+from lexicon._model.tokenizer import PACKAGED
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class GroupingSettings:
     apart: float = 0.12  # and a target needs this share of it to stand apart,
     apart_of_corpus: float = 0.01  # and this share of all documents;
     of_a_scale: float = 0.35  # or this much of both, as "small" is another fault of each thing.
+    outvoting: float = 3  # So many times more on the other side cast doubt on a plain adjective.
 
 
 GROUPING = GroupingSettings()
@@ -129,6 +131,23 @@ def _by_target(uses: list[Used], words: Words, least: int, documents: int) -> It
     yield from (Group(part, False, True) for part in aimed)
 
 
+def _with_doubts(uses: list[Used], words: Words) -> Iterator[Used]:
+    """Where nearly all call a large lounge good, a complaint of "large" is mostly a slip of the
+    tagger. One of "too large" is not."""
+    sizes = Counter[tuple[int, Concept, str]]()
+    for each in uses:
+        sizes[each.said.key] += each.documents
+    for each in uses:
+        side, concept, subject = key = each.said.key
+        is_outvoted = sizes[-side, concept, subject] > GROUPING.outvoting * sizes[key]
+        if concept.kind == "scale" and is_outvoted and not each.said.is_negated:
+            is_plain = all(
+                words[w].role != Role.DEGREE for w in PACKAGED.words(each.wording.opinion)
+            )
+            each = each._replace(said=each.said._replace(is_at_odds=is_plain))
+        yield each
+
+
 def groups_of(counts: Mapping[Wording, int], documents: int, reader: WordingReader) -> list[Group]:
     """The largest first. `counts` has each wording's documents, of so many."""
     least = max(2 if documents < 200 else 3, documents // GROUPING.documents_for_each)
@@ -137,6 +156,7 @@ def groups_of(counts: Mapping[Wording, int], documents: int, reader: WordingRead
         return -each.documents, each.wording
 
     uses = sorted(map(Used, counts, reader.read(counts), counts.values()), key=order)
+    uses = [*_with_doubts(uses, reader.words)]
     groups = (
         group._replace(uses=sorted(group.uses, key=order))
         for part in _by_concept(uses, reader.words)

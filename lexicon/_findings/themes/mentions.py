@@ -12,7 +12,7 @@ from lexicon._findings.themes.codebook import ThemeCodebook
 from lexicon._model.scoped import divisors
 from lexicon._opinions.spans import Opinions
 
-_STRONGEST, _OF_A_TERM = 4.0, 2.0  # The scores of opinions.
+_STRONGEST, _OF_A_TERM, _CLEAR_COMPLAINT = 4.0, 2.0, 2.5  # The scores of opinions.
 _CLEAR_SENTENCE, _OF_A_SENTENCE = 0.5, 2.0
 _FARTHEST = 25  # From an opinion to a mention that is neither its target nor its own word.
 _JUDGED = 1.0  # What a theme gains towards being the main one, by having an opinion.
@@ -125,7 +125,8 @@ def mentions_meant(
 def document_themes_of(
     mentions: Mentions, meant: Integers, scores: NDArray[np.float32], codebook: ThemeCodebook
 ) -> DocumentThemes:
-    """A theme's side is that of the opinions about it, taken together."""
+    """A theme's side is that of the opinions about it, taken together. But praise of one of its
+    targets does not cancel a clear complaint of another."""
     count, steps = max(len(codebook.names), 1), np.rint(64 * scores.clip(-_STRONGEST, _STRONGEST))
     keys = mentions.rows * count + codebook.themes[mentions.terms]
     order = np.argsort(keys, kind="stable")
@@ -135,6 +136,8 @@ def document_themes_of(
         return DocumentThemes(rows, themes, np.zeros(0, np.int8))
     of_mentions = np.bincount(meant[meant >= 0], steps[meant >= 0], len(keys))
     sides = np.sign(np.add.reduceat(of_mentions[order], firsts)).astype(np.int8)
+    if codebook.is_sentiment:
+        sides[np.minimum.reduceat(of_mentions[order], firsts) <= -64 * _CLEAR_COMPLAINT] = -1
     standing = np.round(np.add.reduceat(weights, firsts), 6) + _JUDGED * (sides != 0)
     ranked = np.lexsort((order[firsts], -standing, rows))
     return DocumentThemes(rows[ranked], themes[ranked], sides[ranked])

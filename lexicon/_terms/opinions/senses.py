@@ -71,6 +71,8 @@ def senses_of(
     sides = np.sign(scores)
     views = _model_views(facts, alone, sides)
     on_its_side = (uses.opinions + sides * uses.sides) / 2
+    # The tagger can tell that an unknown word is an opinion, but only the documents tell its side.
+    on_its_side[:size] = np.where(facts.is_new, uses.opinions[:size], on_its_side[:size])
     share = uses.share(on_its_side, SENSES.expected * views, SENSES.imagined_uses)
     says_so = share + SENSES.of_model * views >= SENSES.least_share
     says_so &= uses.share(uses.targets) < SENSES.mostly_target + share
