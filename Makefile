@@ -3,17 +3,21 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # On a machine with a GPU: make test RUNTIME=gpu
 RUNTIME ?= cpu
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 NATIVE := CMakeLists.txt pyproject.toml $(shell find csrc -type f)
 PACKAGE := $(shell find lexicon export -name '*.py')
 
-.PHONY: demo test lint sanitize
+.PHONY: demo test test-slow lint sanitize
 
 demo: $(VENV)/.base
 	mkdir -p build
 	$(BIN)/lexicon build examples/reviews.csv -o build/dictionary.csv --report build/report.html
 
 test: $(VENV)/.test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: $(VENV)/.test
+	$(PYTEST) -m slow
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .

@@ -17,6 +17,7 @@ def dictionaries(data):
     return {name: lexicon.build(data / "domains" / name / "train.tsv.gz") for name in DOMAINS}
 
 
+@pytest.mark.slow
 def test_dictionaries_without_labels_are_good(data, dictionaries, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     from harness.judging import judge
@@ -32,12 +33,14 @@ def test_dictionaries_without_labels_are_good(data, dictionaries, monkeypatch):
     assert mean(figures["huliu"]["sign"] for figures in found) >= 0.88
 
 
+@pytest.mark.slow
 def test_function_words_are_neutral_and_negations_are_read(dictionaries):
     fillers = {d[w].polarity for d in dictionaries.values() for w in ("the", "and", "it", "of")}
     assert fillers == {"neutral"}
     assert dictionaries["kitchen"]["no problems"].polarity == "positive"
 
 
+@pytest.mark.slow
 def test_zero_is_neutral_among_complaints(data):
     path = data / "domains/kitchen/train.tsv.gz"
     lines = gzip.decompress(path.read_bytes()).decode().split("\n")

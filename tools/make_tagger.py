@@ -21,12 +21,12 @@ from lexicon._model.tokenizer import ids_of
 
 # Chosen by benchmarks/opinions.py --only choosing, on texts that neither network has trained on.
 THRESHOLDS = {
-    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.36, second_link=0.6),
+    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.32, second_link=0.6),
     MULTILINGUAL_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.25, second_link=0.6),
 }
 # By `Style`. DMASTE's opinions are long and often have no target, and MEMD's are short.
-STYLE_SHARES = {DEFAULT_MODEL: (0.65, 0.3, 0.05, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}
-PLANS = {DEFAULT_MODEL: Plan(epochs=14), MULTILINGUAL_MODEL: Plan(epochs=9)}
+STYLE_SHARES = {DEFAULT_MODEL: (0.72, 0.28, 0, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}
+PLANS = {DEFAULT_MODEL: Plan(epochs=11, adjective_texts=40_000), MULTILINGUAL_MODEL: Plan(epochs=9)}
 
 
 def teacher_of(data: Path, cache: Path) -> Teacher:
@@ -43,7 +43,7 @@ def teacher_of(data: Path, cache: Path) -> Teacher:
 
 def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
     model, plan = ModelFile.load(path), PLANS[path]
-    syllabus, sources = Syllabus(model, data, plan.epochs), dict(labelling.sources(data))
+    syllabus, sources = Syllabus(model, data, plan), dict(labelling.sources(data))
     for name in labelling.ENGLISH_SOURCES:
         syllabus.english += syllabus.of_teacher(
             teacher, labelling.kept(cache, name, teacher, sources[name])

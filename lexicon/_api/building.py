@@ -8,7 +8,7 @@ from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.stages import report_contents, theme_analysis, themed_dictionary
 from lexicon._base.arguments import ArgumentError, optional_path
-from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
+from lexicon._base.build_settings import DEFAULT_MEMORY, MIN_DOCS, BuildSettings, rarity_settings
 from lexicon._base.choices import Device, EngineName, Method, Order, PathLike, Period
 from lexicon._base.errors import LexiconError
 from lexicon._base.progress import current_progress
@@ -69,7 +69,7 @@ def build(
     negative_max: float | None = None,
     positive_min: float | None = None,
     method: Method = BuildSettings.method,
-    min_docs: int = BuildSettings.min_docs,
+    min_docs: int | None = None,
     phrase_words: int = BuildSettings.phrase_words,
     significance: float = BuildSettings.significance,
     max_terms: int | None = BuildSettings.max_terms,
@@ -102,7 +102,8 @@ def build(
 
     labels: one for each text; optional. `positive` names the positive one of two, or
         `negative_max` and `positive_min` divide ratings.
-    min_docs, phrase_words, max_terms: how rare, how long and how many the terms may be.
+    min_docs, phrase_words, max_terms: how rare, how long and how many the terms may be. By default
+        a term needs five documents, but an opinion word in a small corpus only two.
     significance: the chance that a neutral term is called polar; 0.05 gives 95% intervals.
     stop_words: a path, or the words. overrides: a path, or scores by term; None removes a term.
         Without any, those recorded for `output` are kept.
@@ -125,7 +126,8 @@ def build(
         raise ArgumentError("a codebook's findings stand in the report; name it with `report`")
     if groups and by is None:
         raise ArgumentError("`groups` needs a column to group by; name it with `by`")
-    settings = BuildSettings(method, min_docs, phrase_words, significance, max_terms, sort, themes)
+    settings = BuildSettings(method, MIN_DOCS, phrase_words, significance, max_terms, sort, themes)
+    settings = replace(settings, **rarity_settings(min_docs))
     options = LabelOptions(positive, negative_max, positive_min)
     grouping, documents = (
         grouping_of(by, period, day_first),

@@ -54,7 +54,7 @@ class DictionaryClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):  #
         *,
         positive: object = None,
         method: Method = BuildSettings.method,
-        min_docs: int = BuildSettings.min_docs,
+        min_docs: int | None = None,
         phrase_words: int = BuildSettings.phrase_words,
         significance: float = BuildSettings.significance,
         max_terms: int | None = BuildSettings.max_terms,

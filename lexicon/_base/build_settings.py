@@ -1,12 +1,12 @@
 """The settings of a build, with their defaults. It imports nothing heavy, so --help is quick."""
 
 from dataclasses import dataclass
-from typing import get_args
+from typing import Any, get_args
 
 from lexicon._base.arguments import check_choice, check_count, check_number
 from lexicon._base.choices import Method, Order
 
-DEFAULT_MEMORY = "512MB"
+DEFAULT_MEMORY, MIN_DOCS = "512MB", 5
 _SIGNIFICANCE = "the chance of a false finding, above 0 and below 0.5 (0.05 gives 95% intervals)"
 
 
@@ -15,12 +15,13 @@ class BuildSettings:
     """What decides a dictionary, beside the corpus, the model and the curation."""
 
     method: Method = "combined"
-    min_docs: int = 5
+    min_docs: int = MIN_DOCS
     phrase_words: int = 3
     significance: float = 0.05
     max_terms: int | None = None
     sort: Order = "score"
     themes: int | None = None
+    keeps_rare_opinions: bool = False  # In a small corpus, below `min_docs`.
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, get_args(Method))
@@ -33,3 +34,8 @@ class BuildSettings:
             max_terms=None if self.max_terms is None else check_count("max_terms", self.max_terms),
             themes=None if self.themes is None else check_count("themes", self.themes, 2, 200),
         )
+
+
+def rarity_settings(min_docs: int | None) -> dict[str, Any]:
+    """A number that the user names holds for every term."""
+    return {"keeps_rare_opinions": True} if min_docs is None else {"min_docs": min_docs}

@@ -53,7 +53,7 @@ class Counts(NamedTuple):
         shares, totals = exposures / exposures.sum(), self.hits.sum(axis=0)
         excess = self.hits - np.outer(shares, totals)
         if contrasts is None:
-            return excess / np.sqrt(np.outer(shares * (1 - shares), totals)).clip(1)
+            return np.asarray(excess / np.sqrt(np.outer(shares * (1 - shares), totals)).clip(1))
         spread = shares @ (contrasts - shares @ contrasts) ** 2 * totals
         return np.asarray(contrasts @ excess / np.sqrt(spread).clip(1e-6))
 

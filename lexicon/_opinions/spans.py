@@ -28,12 +28,13 @@ class OpinionSettings:
     loudest: float = 6.0  # up to this size.
     most_neutral: float = 0.6  # An opinion that is likelier to have no side is none.
     # The log-odds that people would mark an opinion add up from the tagger's own, the clearness of
-    # its side, its words up to three, how far its document and its sentence lean its way, and its
+    # its side, its words up to three, how far its document leans its way, and its
     # being an
     # adjective such as "small", of which the tagger is seldom sure.
-    of_complaint: tuple[float, ...] = (-3.05, 0.74, 0.31, 0.68, 0.1, 0.2, 1.5)
-    of_praise: tuple[float, ...] = (-1.6, 0.85, 0.26, 0.48, 0.03, 0.03, 1.0)
-    least_certainty: float = 0.4
+    of_complaint: tuple[float, ...] = (-2.27, 0.61, 0.24, 0.41, 0.37, 1.2)
+    of_praise: tuple[float, ...] = (-0.94, 0.81, 0.23, 0.2, 0.09, 0.8)
+    leans: tuple[float, float] = (-1, 3)  # A glowing review must not hide its one complaint.
+    least_certainty: float = 0.35
 
 
 OPINIONS = OpinionSettings()
@@ -97,8 +98,8 @@ def _certainties(found: Tagged, sides: Floats, leans: Numbers) -> Floats:
         np.log(own / (1 - own)),
         np.abs(sides).clip(0, 5),
         (found.ends - found.starts).clip(1, 3),
-        *leans,
-        (found.ends - found.starts < 3) * found.ambiguities,
+        leans,
+        (found.ends - found.starts < 3) * (own > 0.5) * found.ambiguities,
     )
     weights = np.where(sides[:, None] < 0, OPINIONS.of_complaint, OPINIONS.of_praise).T
     return sigmoid(sum(map(np.multiply, weights, signs), np.zeros(len(own)))).astype(np.float32)
@@ -114,18 +115,14 @@ def opinions_in(
         # In steps that add up exactly, so that a document's neighbours cannot change its result.
         totals = np.insert(np.rint(256 * scores).cumsum(dtype=np.float64), 0, 0) / 256
         said, say = totals[found.ends] - totals[found.starts], OPINIONS.packaged_say
-        wholes = (batch.offsets, batch.cut_at(batch.punctuation >= Punctuation.STOP).offsets)
-        logits = [
-            (np.diff(totals[starts]) / divisors(np.diff(starts)))[
-                np.searchsorted(starts, found.starts, "right") - 1
-            ]
-            for starts in wholes
-        ]
+        said *= 1 - found.ambiguities  # The model gives "long" one side, whatever is long.
+        rows = np.searchsorted(batch.offsets, found.starts, "right") - 1
+        logits = (np.diff(totals[batch.offsets]) / divisors(batch.lengths))[rows]
     else:
         said, say = _alone(batch, found, model), OPINIONS.own_say
-        logits = [said, said]
+        logits = said
     sides = (found.sides + say * said.clip(-OPINIONS.loudest, OPINIONS.loudest)).astype(np.float32)
     spans = found.starts, found.ends, found.target_starts, found.target_ends
-    certainties = _certainties(found, sides, (np.sign(sides) * np.array(logits)).clip(-3, 3))
+    certainties = _certainties(found, sides, (np.sign(sides) * logits).clip(*OPINIONS.leans))
     is_kept = (sides != 0) & (certainties >= OPINIONS.least_certainty)
     return Opinions(*spans, sides, certainties).where(is_kept)

@@ -30,12 +30,14 @@ from lexicon._terms.estimating.calibrating import calibrated, reads_sentiment, t
 from lexicon._terms.estimating.joint import refitted
 from lexicon._terms.families import term_families
 from lexicon._terms.kinds import term_kinds
-from lexicon._terms.opinions.excerpts import TaggedExcerpts, tagged_excerpts
+from lexicon._terms.opinions.excerpts import TAGGED_WHOLE, TaggedExcerpts, tagged_excerpts
 from lexicon._terms.opinions.senses import senses_of, tagging_needs
 from lexicon._terms.opinions.stock import stock_opinions
 from lexicon._terms.opinions.uses import Uses
 from lexicon._terms.record import record_of
 from lexicon._terms.spellings import misread_terms, shown_terms, usual_spellings
+
+_FEWEST_OF_AN_OPINION = 2
 
 
 class TooFewDocumentsError(LexiconError):
@@ -91,15 +93,16 @@ class Build:
         has_senses = is_sentiment and settings.method == "combined"
 
         length_sums = passes.length_sums()
-        common, word_sums = passes.word_sums(settings.min_docs)
-        if not common:
+        tokens = int(length_sums.occurrences.sum())
+        keeps_rare = settings.keeps_rare_opinions and has_senses and tokens <= TAGGED_WHOLE
+        common, word_sums = passes.word_sums(
+            _FEWEST_OF_AN_OPINION if keeps_rare else settings.min_docs
+        )
+        if not common or word_sums.documents[0] < settings.min_docs:
             raise _too_few(spool, settings.min_docs)
         curation = self.curation.respelled(model.tokenizer, common, progress)
         surging = words_of_many_copies(spool, model.file.card.vocabulary, settings.min_docs)
-        words, tokens = (
-            with_pinned_words(common, [*curation.pins, *surging]),
-            int(length_sums.occurrences.sum()),
-        )
+        words = with_pinned_words(common, [*curation.pins, *surging])
         known = CorpusWords.of(words, word_sums.occurrences, tokens, sample, spool, resources)
         facts, alone = known.facts, known.general.of_words
         measurer = Measuring(settings, known.general, length_sums, word_sums, trust)
@@ -140,8 +143,9 @@ class Build:
         if model.tokenizer.unified:
             usual = usual_spellings(spool, common, word_sums.occurrences.tolist())
             shown = shown_terms([*terms.names, *curation.overrides], usual)
+        is_left_out = keeps_rare & (uses[0] < settings.min_docs) & ~bounded.is_polar
         ranked = ranking.ranked(
-            terms.names, measured, bounded, described, curation, settings, shown
+            terms.names, measured, bounded, described, curation, settings, shown, is_left_out
         )
         record = record_of(self.reading, settings, spool, resources, curation, shown, trust)
         record["negators"], record["corpus"]["is_sentiment"] = known.negators, is_sentiment

@@ -115,8 +115,10 @@ def ranked(
     curation: Curation,
     settings: BuildSettings,
     shown: Mapping[str, str],
+    is_left_out: Truths,
 ) -> Ranked:
     kept = curation.kept(terms, bounded.scores, bounded.is_polar, settings.max_terms)
+    kept = [row for row in kept if not is_left_out[row] or terms[row] in curation.pins]
     rows = np.array(sorted(kept, key=terms.__getitem__), np.intp)
     rows = rows[np.argsort(-bounded.scores[rows], kind="stable")]
     if settings.sort == "specificity":

@@ -82,6 +82,7 @@ def test_results_become_frames_and_pictures():
     assert ">awful<" in Path("top.svg").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_example_notebook_runs():
     notebook = nbformat.read(ROOT / "examples" / "tour.ipynb", 4)
     NotebookClient(notebook, timeout=300).execute(cwd=ROOT / "examples")

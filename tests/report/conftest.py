@@ -25,7 +25,9 @@ class Browser:
         return self._launched[key].new_context(**({} if key else {"color_scheme": scheme}))
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+)
 def browser(request):
     program = shutil.which(request.param) or shutil.which(f"{request.param}-esr")
     if not program:

@@ -169,6 +169,7 @@ def test_a_term_shows_its_targets(page, open_page):
     expect(rows.filter(has_text=re.compile("battery|life"))).to_contain_text("praise")
 
 
+@pytest.mark.slow
 def test_it_prints_in_dark_ink_with_whole_headers(open_page, built):
     page = open_page(built / "months.html", scheme="dark")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")

@@ -289,6 +289,7 @@ def test_chinese_passages_are_marked_as_chinese(open_page):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.slow
 def test_it_follows_the_colour_scheme_with_no_serious_violation(built, open_page, scheme):
     run("compare", built / "d.csv", write("g.csv", "rude,1\nstale,-1\n"), "-o", "c.html")
     for name, fragment in [

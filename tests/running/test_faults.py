@@ -65,6 +65,7 @@ def test_an_interrupt_leaves_the_earlier_output_and_no_litter(corpus, stop):
     assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"d.csv": EARLIER}
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_resume_to_the_same_bytes(corpus, expected):
     write("d.csv", EARLIER)
     rng, kills = random.Random(0), 0
@@ -141,6 +142,7 @@ def cluster():
 
 
 @pytest.mark.parametrize("lost", ["workers", "scheduler"])
+@pytest.mark.slow
 def test_a_cluster_that_fails_says_so_and_the_build_resumes(corpus, expected, cluster, lost):
     address, workers, scheduler = cluster
     running = start("build", corpus, "-o", "d.csv", "--resume", "--scheduler", address, "--quiet")
@@ -156,6 +158,7 @@ def test_a_cluster_that_fails_says_so_and_the_build_resumes(corpus, expected, cl
     assert Path("d.csv").read_text("utf-8") == expected
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(corpus, cluster):
     address, workers, _ = cluster
     twice = [corpus, corpus]  # More than one shard.
@@ -178,12 +181,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(corpus, cluster):
     assert "--encoding" in refused.stderr
 
 
+@pytest.mark.slow
 def test_opinions_and_findings_are_the_same_on_a_cluster(cluster):
     corpus, flags = write("a.txt", "\n".join(texts(300))), ["--scheduler", cluster[0]]
     for command in ("opinions", "findings"):
         assert process(command, corpus, *flags).stdout == process(command, corpus).stdout != ""
 
 
+@pytest.mark.slow
 def test_paused_workers_do_not_hang_a_job_and_late_ones_are_used(cluster, monkeypatch):
     from distributed import Client, Status, get_worker
 
@@ -215,5 +220,6 @@ def test_a_second_run_to_the_same_output_is_told_of_the_first(corpus):
     assert "another run with --resume" in said
 
 
+@pytest.mark.slow
 def test_a_local_cluster_starts_by_itself(corpus, expected):
     assert process("build", corpus, "--scheduler", "local", "--threads", 2).stdout == expected

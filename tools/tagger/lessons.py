@@ -15,7 +15,7 @@ from lexicon._model.tagger import surroundings, word_features
 from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
 from tagger import texts
 from tagger.labelling import Labelled
-from tagger.student import Lesson
+from tagger.student import Lesson, Plan
 from tagger.supervision import Passage, marks_of, passages
 from tagger.teacher import Teacher
 from tagger.texts import Style
@@ -44,20 +44,18 @@ def in_styles(
 class Syllabus:
     """It numbers the words as it meets them."""
 
-    def __init__(self, model: ModelFile, data: Path, epochs: int) -> None:
+    def __init__(self, model: ModelFile, data: Path, plan: Plan) -> None:
         self.model, self.numbers, self._random = model, dict[str, int](), random.Random(0)
         marked = (text for source in texts.reviews(data)[0].values() for text in source)
         self.marked = [*self.of_marks([each for text in marked for each in passages(text)])]
-        self.written = [
-            [
-                *self.of_marks(
-                    [p for text in texts.written(WRITTEN_TEXTS, 10 + n) for p in passages(text)]
-                )
-            ]
-            for n in range(epochs)
-        ]
+        self.written = [self._written(10 + n, plan) for n in range(plan.epochs)]
         self.english, self.foreign = list[Lesson](), list[Lesson]()
         self._translations: dict[str, NDArray[np.int32]] = {}
+
+    def _written(self, seed: int, plan: Plan) -> list[Lesson]:
+        drawn = [*texts.written(WRITTEN_TEXTS, seed)]
+        drawn += texts.written(plan.adjective_texts, seed + 100, "sized")
+        return [*self.of_marks([each for text in drawn for each in passages(text)])]
 
     def _rows(self, words: Sequence[str]) -> Ids:
         return np.array([self.numbers.setdefault(w, len(self.numbers)) for w in words], np.int32)

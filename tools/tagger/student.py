@@ -35,6 +35,7 @@ class Plan:
     dilations: tuple[int, ...] = (1, 2, 4, 8, 2, 1)
     own_words: int = 12_000  # The commonest also learn a vector of their own.
     epochs: int = 8
+    adjective_texts: int = 0  # In an epoch. What "long" means of each thing takes many examples.
     batch_words: int = 2000
     learning_rate: float = 0.003
     decay: float = 0.05

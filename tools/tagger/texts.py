@@ -114,12 +114,12 @@ def _senses() -> list[tuple[list[str], str, list[str]]]:
     return found
 
 
-def written(count: int, seed: int) -> Iterator[Text]:
+def written(count: int, seed: int, section: str = "marked") -> Iterator[Text]:
     grammar, rng = Grammar(seed, Path(__file__).with_name("marked.txt")), random.Random(seed)
     senses = _senses()
     weights = [len(things) for *_, things in senses]
     for _ in range(count):
-        drawn = grammar.draw("marked").text
+        drawn = grammar.draw(section).text
         while "ADJECTIVE" in drawn:
             ((adjectives, side, things),) = rng.choices(senses, weights)
             thing = rng.choice(things)

@@ -26,7 +26,11 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @options.output("The dictionary, as CSV. [default: standard output]")
 @options.once("--report", type=PATH, help="Also write a report: .html, or an .xlsx workbook.")
 @_setting("method", choice(_choices.Method), "The evidence used.")
-@_setting("min_docs", int, "Leave out rarer terms.")
+@click.option(
+    "--min-docs",
+    type=int,
+    help="Leave out rarer terms.  [default: 5, or 2 for an opinion in a small corpus]",
+)
 @_setting("phrase_words", int, "Most words in a term, up to 3.")
 @_setting("significance", float, "Level of the intervals.")
 @_setting("max_terms", int, "Keep only the strongest terms.")

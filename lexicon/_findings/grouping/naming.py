@@ -95,16 +95,26 @@ def _target(uses: Sequence[Used]) -> str:
     return ""
 
 
+def _is_stump(opinion: str, said: Statement) -> bool:
+    """As "not fit" is, without its "does"."""
+    is_whole = opinion.endswith("ing") or bool(said.head and said.head.is_adjective)
+    return opinion.startswith("not ") and not is_whole
+
+
 def _joined(opinion: str, said: Statement, target: str, language: str) -> str:
+    words, is_english = opinion.split(), language == ENGLISH
+    if is_english and _is_stump(opinion, said) and said.head and said.head.text == said.head.stem:
+        opinion = f"does {opinion}"
     if not target or target in opinion:
         return opinion
-    words = opinion.split()
+    if is_english and said.concept is VERDICT and len(words) == 1 and opinion.endswith("ed"):
+        return f"{opinion} with {target}"
     is_attribute = len(words) == 1 and bool(
         (said.head and said.head.is_adjective)
         or opinion in paraphrases().listed["attribute"]
         or _PARTICIPLE.search(opinion)
     )
-    if language == ENGLISH and (is_attribute or words in (["no"], ["lack", "of"])):
+    if is_english and (is_attribute or words in (["no"], ["lack", "of"])):
         return f"{opinion} {target}"
     return f"{target}{' ' * (language not in _WITHOUT_SPACES)}{opinion}"
 
@@ -121,10 +131,8 @@ def _fitness(used: Used, opinion: str, target: str) -> float:
         fitness *= 2
     if said.concept.kind == "scale" and not target and opinion.startswith("too "):
         fitness *= 6
-    is_stump = opinion.startswith("not ") and not (
-        opinion.endswith("ing") or (said.head and said.head.is_adjective)
-    )
-    return fitness * (0.1 if size > _LONGEST or is_stump or said.is_at_odds else 1)
+    fitness *= 0.3 if _is_stump(opinion, said) else 1
+    return fitness * (0.1 if size > _LONGEST or said.is_at_odds else 1)
 
 
 def _names(group: Group, language: str) -> Iterator[str]:

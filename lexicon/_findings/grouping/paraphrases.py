@@ -95,7 +95,8 @@ def paraphrases() -> Paraphrases:
 def translations(language: str) -> dict[str, str]:
     """From a word, as the tokenizer spells it, to the English one that it stands for."""
     text = Path(__file__).with_name("translations.txt").read_text("utf-8")
-    section, found = text.partition(f"\n[{language}]\n")[2].partition("\n\n")[0], {}
+    section = text.partition(f"\n[{language}]\n")[2].partition("\n\n")[0]
+    found: dict[str, str] = {}
     for entry in filter(None, re.split("[;\n]", section)):
         english, _, written = entry.strip().partition(":")
         spelled = map(PACKAGED.words, written.split())

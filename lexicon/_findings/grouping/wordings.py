@@ -60,7 +60,7 @@ def _paraphrase(
     by_word, best, found = paraphrases().by_word, (False, 0.0, False, 0.0), None
     present = {word.listed for word in (*said, *about)}
     is_bare = all(word.role != Role.CONTENT for word in said)
-    for word, after in pairwise([*said, None]):
+    for word, after in zip(said, [*said[1:], None], strict=False):
         if after and after.is_noun and not word.is_noun and _is_verdict(after):
             continue  # "A big disappointment" is not of size.
         for each in by_word.get(word.listed, ()):
@@ -110,6 +110,7 @@ class WordingReader:
         elif is_negated or not content:
             is_absent = any(word.gloss in listed["absent"] for word in said)
             concept = ABSENCE if is_negated and is_absent and side < 0 else VERDICT
+            is_at_odds = concept is VERDICT and not content  # A bare "not" has lost its verb.
         else:
             head = max(content, key=lambda word: word.salience)
             concept = Concept(head.stem, "unlisted")

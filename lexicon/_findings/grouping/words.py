@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._base.arrays import Floats
+from lexicon._base.arrays import Floats, Numbers
 from lexicon._engines.packaged import packaged
 from lexicon._findings.grouping.paraphrases import paraphrases, translations
 from lexicon._model.languages import ENGLISH, LANGUAGES
@@ -19,6 +19,7 @@ from lexicon._terms.describing.word_facts import unit_meanings
 from lexicon._terms.families import stems_of
 
 # The least likeness to a listed word. Most of a translated language's are in its table.
+_OF_MANY_SENSES = 6e-5  # A word this common, such as "coming", is no synonym of its nearest.
 _SYNONYM, _TRANSLATION, _BESIDE_A_TABLE = 0.66, 0.62, 0.82
 _VERY_COMMON, _FEWEST_USES = 1.2e-3, 5
 _ANY_OTHER = "de"  # It only picks the multilingual model.
@@ -79,7 +80,10 @@ class Words(dict[str, Word]):
             words = [word for word in words if word not in self._roles]
         steps = np.rint(unit_meanings(self._model.file, words) * _STEPS)
         own = [word for word, gloss in self._table.items() if gloss not in self._roles]
-        vectors = [steps / (_STEPS + 1), *([self.meanings(own)] if own else [])]
+        vectors: list[Floats | Numbers] = [
+            steps / (_STEPS + 1),
+            *map(self.meanings, filter(None, [own])),
+        ]
         return words + [self._table[word] for word in own], np.vstack(vectors, dtype=np.float32)
 
     def _nearest(self, words: list[str]) -> list[str]:
@@ -106,7 +110,8 @@ class Words(dict[str, Word]):
             if self._is_english:
                 role, gloss = self._roles.get(word, Role.CONTENT), word
                 is_listed = stem in table.by_word or stem in table.alike
-                listed = stem if is_listed else "" if is_noun else table.stems.get(nearest, "")
+                is_vague = is_noun or rate > _OF_MANY_SENSES
+                listed = stem if is_listed else "" if is_vague else table.stems.get(nearest, "")
                 is_idle = sum(chances[WordClass.PREPOSITION :]) > 0.5 and not is_listed
             else:
                 given = self._table.get(word) or self._by_stem.get(stem, "")

@@ -46,7 +46,7 @@ def themes_of(vocabulary: Vocabulary, count: int | None) -> Themed:
     packed = np.rint(1000 * standing).astype(np.int64) << 32 | (of_words + 1)
     of_terms = (np.maximum.reduceat(packed[terms.places], terms.offsets[:-1]) & 0xFFFFFFFF) - 1
 
-    worth = np.bincount(families[:size], documents[:size] * found.typicality, size)
+    worth: NDArray[Any] = np.bincount(families[:size], documents[:size] * found.typicality, size)
     worth *= np.where(kinds[:size] == Kind.TOPIC, 1, 0.05) * (facts.rarity.clip(0, 3) + 0.5)
     worth = worth * (0.3 + aimed[:size])
     may_name = (worth > 0) & np.array(is_shown[:size], bool)

@@ -17,7 +17,7 @@ from lexicon._spool.sample import Excerpts, Sample, among, joined
 from lexicon._spool.spool import Resources, Spool
 from lexicon._spool.spooled import SpooledChunk
 
-_LEAST_WORDS, _SHARE_OF_THE_REST, _MOST_WORDS = 100_000, 0.015, 1_500_000
+TAGGED_WHOLE, _SHARE_OF_THE_REST, _MOST_WORDS = 100_000, 0.015, 1_500_000
 _LONGEST = 48  # An endless sentence is cut.
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -38,7 +38,7 @@ def _sentences(batch: Batch) -> Integers:
 
 def _chances(needs: Numbers, sample: Batch, tokens: int) -> Floats:
     """That a document gives its sentences with each word. The last is for all other words."""
-    allowed = min(_LEAST_WORDS + _SHARE_OF_THE_REST * tokens, _MOST_WORDS)
+    allowed = min(TAGGED_WHOLE + _SHARE_OF_THE_REST * tokens, _MOST_WORDS)
     if tokens <= allowed:
         return np.ones(len(needs) + 1, np.float32)
     needs, sentences = np.append(needs, 0), _sentences(sample)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexicon._base.arrays import Integers, Numbers, Truths
+from lexicon._base.build_settings import MIN_DOCS
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.terms import Terms
 from lexicon._terms.describing.measuring import Measured
@@ -23,14 +24,21 @@ class SenseSettings:
     imagined_uses: float = 2.0  # They are as the model would expect.
     expected: float = 0.25  # The share of opinions that it expects, for each unit of its score.
     of_model: float = 0.12  # What each such unit adds to the share itself: the tagger misses facts.
-    least_share: float = 0.4  # Of its uses, for a term to say good or bad by itself;
-    either_side: float = 0.4  # and for one that does so on both sides to be an opinion.
+    least_share: float = 0.42  # Of its uses, for a term to say good or bad by itself.
+    more_of_praise: float = 0.18  # What a doubtful word needs on top,
+    against_meaning: float = 0.5  # and more where its meaning leans the other way.
+    more_of_rare: float = 0.12  # What a rare word needs on top.
+    sure_adjective: float = 0.93
+    plain_meaning: float = 2.0  # A seed-axis prior.
+    either_side: float = 0.4  # The share for one that does so on both sides to be an opinion.
     plainly: float = 0.5  # The share that a function word needs, or a seeming name.
     mostly_target: float = 0.35
     faint_need: float = 0.15  # Of tagging, for a word that seems to have no side.
 
 
 SENSES = SenseSettings()
+# They stand in nearly every opinion of some shapes, and say only how much.
+_DEGREE_WORDS = {"absolutely", "enough", "exactly", "extremely", "highly", "little", "totally"}
 
 
 class Senses(NamedTuple):
@@ -59,6 +67,18 @@ def _model_views(facts: WordFacts, alone: Numbers, sides: Numbers) -> Numbers:
     return views.clip(0, 2)
 
 
+def _least_shares(facts: WordFacts, sides: Numbers) -> Numbers:
+    """Praise is told at length, so many a noun and verb stands in it: "in the heart of town". Such
+    a word needs more, unless its meaning is plainly on that side."""
+    count, least = len(facts.seed_priors), np.full(len(sides), SENSES.least_share)
+    leaning = facts.seed_priors * sides[:count]
+    is_other = facts.classes[:count, WordClass.ADJECTIVE] < SENSES.sure_adjective
+    is_doubtful = is_other & (leaning < SENSES.plain_meaning) & ~facts.is_new[:count]
+    least[:count] += SENSES.more_of_praise * (is_doubtful & (sides[:count] > 0))
+    least[:count] += SENSES.against_meaning * (is_doubtful & (leaning < -0.25))
+    return least
+
+
 def senses_of(
     terms: Terms, uses: Uses, measured: Measured, facts: WordFacts, people: People, has_labels: bool
 ) -> Senses:
@@ -74,9 +94,12 @@ def senses_of(
     # The tagger can tell that an unknown word is an opinion, but only the documents tell its side.
     on_its_side[:size] = np.where(facts.is_new, uses.opinions[:size], on_its_side[:size])
     share = uses.share(on_its_side, SENSES.expected * views, SENSES.imagined_uses)
-    says_so = share + SENSES.of_model * views >= SENSES.least_share
+    says_so = share + SENSES.of_model * views >= _least_shares(
+        facts, sides
+    ) + SENSES.more_of_rare * (measured.sums.documents < MIN_DOCS)
     says_so &= uses.share(uses.targets) < SENSES.mostly_target + share
     says_so[:size] &= ~facts.is_function_word | (share[:size] > SENSES.plainly)
+    says_so[:size] &= [word not in _DEGREE_WORDS for word in terms.words]
     is_name = people.may_be_name & (uses.share(uses.opinions)[:size] < SENSES.plainly)
     is_person = np.pad(people.is_speaker | people.is_other | is_name, (0, len(scores) - size))
     is_person[size:] = (
