@@ -5,6 +5,7 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
+#include <limits>
 #include <span>
 #include <stdexcept>
 
@@ -36,9 +37,13 @@ inline bool has_shape(const py::array& array, std::initializer_list<size_t> shap
 
 template <class T>
 bool all_below(const Array<T>& indices, size_t limit) {
-  std::make_unsigned_t<T> largest = 0;
-  for (const T i : view(indices)) largest = std::max<decltype(largest)>(largest, i);
-  return indices.size() == 0 || largest < limit;
+  using Unsigned = std::make_unsigned_t<T>;
+  if (limit == 0) return indices.size() == 0;
+  const auto last =
+      static_cast<Unsigned>(std::min<size_t>(limit - 1, std::numeric_limits<T>::max()));
+  Unsigned beyond = 0;  // With no early exit and no maximum, even SSE2 runs it in vectors.
+  for (const T i : view(indices)) beyond |= static_cast<Unsigned>(i) > last;
+  return !beyond;
 }
 
 template <class T>

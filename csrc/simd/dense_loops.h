@@ -63,12 +63,13 @@ inline void add_dense(const DenseLayer& layer, const uint8_t* const* rows, size_
   }
 }
 
-inline void to_seven_bits(const float* values, size_t count, uint8_t* out) {
-  using Narrow = uint8_t __attribute__((vector_size(kLanes)));
+// A plain loop: GCC narrows a vector of its extension lane by lane.
+inline void to_seven_bits(const float* __restrict values, size_t count, uint8_t* __restrict out) {
   constexpr float kRounding = 1 << 23;  // Past it, a float has no fraction.
-  for (size_t i = 0; i < count; i += kLanes) {
-    const Floats held = smaller(larger(load<Floats>(values + i), Floats{}), Floats{} + 127);
-    store(out + i, __builtin_convertvector(Ints(held + kRounding), Narrow));
+  constexpr int32_t kZero = __builtin_bit_cast(int32_t, kRounding);
+  for (size_t i = 0; i < count; ++i) {
+    const int32_t bits = __builtin_bit_cast(int32_t, values[i] + kRounding);
+    out[i] = static_cast<uint8_t>(smaller(larger(bits, kZero), kZero + 127));
   }
 }
 

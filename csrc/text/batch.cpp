@@ -1,5 +1,6 @@
 #include "text/batch.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -80,6 +81,15 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
   batch.ids.reserve(bytes / kUsualTokenBytes);
   batch.punctuation.reserve(bytes / kUsualTokenBytes);
 
+  // In another alphabet nearly every word is new, and a growing table would place each many times.
+  constexpr size_t kBytesForANewWord = 48, kMostReserved = 1 << 16;
+  const auto is_foreign = [](std::string_view text) {
+    return !text.empty() && text[text.size() / 2] & 0x80;
+  };
+  if (2 * static_cast<size_t>(std::ranges::count_if(texts, is_foreign)) > texts.size()) {
+    batch.new_words.reserve(std::min(bytes / kBytesForANewWord, kMostReserved));
+  }
+
   TokenReader reader(settings);
   Numbering numbering(vocabulary, batch);
   for (const std::string_view text : texts) {
@@ -95,19 +105,29 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
 
 WordTable translate(std::span<const int32_t> ids, const WordTable& vocabulary,
                     const WordTable& new_words, const WordTable& other, int32_t* translated) {
-  WordTable lacking;
-  std::vector<int32_t> known(vocabulary.size() + new_words.size(), WordTable::kMissing);
-  for (const size_t id : ids) {
-    if (known[id] == WordTable::kMissing) {
-      const PaddedWord word =
-          id < vocabulary.size() ? vocabulary[id] : new_words[id - vocabulary.size()];
-      const int32_t found = other.find(word);
-      known[id] = found != WordTable::kMissing
-                      ? found
-                      : static_cast<int32_t>(other.size()) + lacking.add(word);
-    }
-    *translated++ = known[id];
+  constexpr size_t kAhead = 8;
+  const auto word_of = [&](size_t id) {
+    return id < vocabulary.size() ? vocabulary[id] : new_words[id - vocabulary.size()];
+  };
+  std::vector<int32_t> numbers(vocabulary.size() + new_words.size()), met(ids.size() + 1);
+  size_t distinct = 0;
+  for (const int32_t id : ids) {
+    met[distinct] = id;
+    distinct += !std::exchange(numbers[id], 1);
   }
+  WordTable lacking;
+  lacking.reserve(distinct);
+  for (size_t i = 0; i < distinct; ++i) {
+    const PaddedWord word = word_of(met[i]),
+                     coming = word_of(met[std::min(i + kAhead, distinct - 1)]);
+    other.prefetch(coming);
+    lacking.prefetch(coming);
+    const int32_t found = other.find(word);
+    numbers[met[i]] = found != WordTable::kMissing
+                          ? found
+                          : static_cast<int32_t>(other.size()) + lacking.add(word);
+  }
+  for (const int32_t id : ids) *translated++ = numbers[id];
   return lacking;
 }
 

@@ -112,7 +112,10 @@ class WordTable {
     if (size() * 2 > slots_.size()) {
       slots_.assign(slots_.size() * 2, Slot{});
       --shift_;
-      for (size_t id = 0; id + 1 < size(); ++id) place(id);
+      for (size_t id = 0; id + 1 < size(); ++id) {
+        prefetch((*this)[std::min(id + 8, size() - 1)]);
+        place(id);
+      }
     }
     place(size() - 1);
     return static_cast<int32_t>(size() - 1);

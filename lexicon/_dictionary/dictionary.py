@@ -169,9 +169,9 @@ class Dictionary(Mapping[str, Entry]):
         for output in (path, record_path(path)):
             check_output(output, self._inputs)
         keep_edits(path, force or path.resolve() == self._source, is_edited_dictionary)
-        kind, table, record = format_of_output(path), self._table(), self.record
-        if self._stands_alone:
-            record = record | {"table": table_id(self._entries.values())}
+        identity = table_id(self._entries.values()) if self._stands_alone else None
+        kind, table = format_of_output(path), self._table(identity)
+        record = self.record | {"table": identity} if identity else self.record
         with packed_write(path) as file:
             with writer_of(kind, file, table.names) as write:
                 write(table.columns)
@@ -207,12 +207,14 @@ class Dictionary(Mapping[str, Entry]):
         """One of an earlier format is written again as it was."""
         return "tokenizer" in self.record and self.record.get("format", FORMAT) == FORMAT
 
-    def _table(self) -> Table:
+    def _table(self, identity: str | None = None) -> Table:
         names, columns = table_of(self._entries.values(), self._columns())
         if not (self._stands_alone and self._entries):
             return Table(names, columns)
         more: dict[str, list[str | None]] = {SCORING: [None] * len(self)}
-        more[SCORING][0] = more[SCORING][-1] = scoring_cell(table_id(self.values()), self.record)
+        more[SCORING][0] = more[SCORING][-1] = scoring_cell(
+            identity or table_id(self.values()), self.record
+        )
         if words := self.record.get("words"):
             more[WORDS] = list(map(words.get, self))
         return Table([*names, *more], [*columns, *more.values()])

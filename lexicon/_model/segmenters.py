@@ -21,6 +21,7 @@ _SCRIPTS: dict[Segmenter, tuple[str, re.Pattern[str]]] = {
         re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"),
     ),
 }
+_LEAD_BYTES = bytes([0xE0, 0xE1, *range(0xE3, 0xEE)])  # Of those scripts, in UTF-8.
 _SHARE_WORTH_A_WARNING = 0.2
 _LONGEST_STRETCH = 500  # Kiwi's time grows faster than the length of a word.
 
@@ -59,7 +60,9 @@ def _icu() -> Callable[[str], Iterator[Piece]]:
 
 def has_work(segmenter: Segmenter, words: _native.WordTable) -> bool:
     lines = words.to_lines()
-    return not lines.isascii() and bool(_SCRIPTS[segmenter][1].search(lines.decode()))
+    return any(lead in lines for lead in _LEAD_BYTES) and bool(
+        _SCRIPTS[segmenter][1].search(lines.decode())
+    )
 
 
 def is_unspaced(characters: str) -> bool:

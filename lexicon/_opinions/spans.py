@@ -31,10 +31,10 @@ class OpinionSettings:
     # its side, its words up to three, how far its document leans its way, and its
     # being an
     # adjective such as "small", of which the tagger is seldom sure.
-    of_complaint: tuple[float, ...] = (-2.27, 0.61, 0.24, 0.41, 0.37, 1.2)
-    of_praise: tuple[float, ...] = (-0.94, 0.81, 0.23, 0.2, 0.09, 0.8)
+    of_complaint: tuple[float, ...] = (-1.92, 0.6, 0.18, 0.36, 0.38, 1.2)
+    of_praise: tuple[float, ...] = (-1.21, 0.8, 0.26, 0.28, 0.07, 0.8)
     leans: tuple[float, float] = (-1, 3)  # A glowing review must not hide its one complaint.
-    least_certainty: float = 0.35
+    least_certainty: float = 0.36
 
 
 OPINIONS = OpinionSettings()

@@ -13,8 +13,9 @@ from lexicon._base.choices import Device, EngineName
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import PackagedModels, packaged
 from lexicon._engines.tagger import start_tagger
-from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.tagger import (
+    Bytes,
     TaggerFile,
     own_rows,
     passages_of,
@@ -65,6 +66,29 @@ class Tagged(NamedTuple):
 class Tagger:
     def __init__(self, file: TaggerFile, engine: EngineName, device: Device) -> None:
         self.file, self.engine = file, start_tagger(file, engine, device)
+        self._kept: tuple[Bytes, Floats, Truths] | None = None
+
+    def _features(self, model: ModelFile, batch: Batch, ids: Ids) -> tuple[Bytes, Floats]:
+        """Those of the vocabulary's words are made when first met. Threads write the same."""
+        size, width = batch.vocabulary_size, self.file.tensors["words.0"].shape[1]
+        with _STARTING:
+            self._kept = self._kept or (
+                np.zeros((size, width), np.uint8),
+                np.zeros(size, np.float32),
+                np.zeros(size, bool),
+            )
+        kept_features, kept_ambiguities, is_kept = self._kept
+        rows = ids.clip(0, size - 1)
+        is_missing = (ids >= size) | ~is_kept[rows]
+        features, ambiguities = kept_features[rows], kept_ambiguities[rows]
+        if is_missing.any():
+            features[is_missing], ambiguities[is_missing] = word_features(
+                model, batch, ids[is_missing]
+            )
+            new = is_missing & (ids < size)
+            kept_features[ids[new]], kept_ambiguities[ids[new]] = features[new], ambiguities[new]
+            is_kept[ids[new]] = True
+        return features, ambiguities
 
     def tag(self, batch: Batch, model: LoadedModel) -> Tagged:
         """`batch` has the ids of `model`, the one that this tagger goes with."""
@@ -74,7 +98,7 @@ class Tagger:
         ids, tensors = np.flatnonzero(is_used).astype(np.int32), self.file.tensors
         words = (is_used.cumsum(dtype=np.int32) - 1)[batch.ids]
         rows = own_rows(tensors["constant.own_words"], ids)
-        features, ambiguities = word_features(model.file, batch, ids)
+        features, ambiguities = self._features(model.file, batch, ids)
         heads_of = self.engine.for_words(features, rows)
         passages, around, parts = passages_of(batch), surroundings(batch), []
         steps = np.searchsorted(passages, np.arange(0, len(words), self.engine.batch_tokens))

@@ -35,7 +35,7 @@ def main_language(spool: Spool) -> str:
 
 
 def _plain(written: str) -> str:
-    if written.isalpha():
+    if len(written) <= _LONGEST_WORDING and all(map(str.isalpha, written.split(" "))):
         return written.lower()
     safe = with_short_masks(masked(written))[:_LONGEST_WORDING]
     return " ".join(safe.lower().translate(_SEPARATORS).split())
