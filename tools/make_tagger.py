@@ -21,7 +21,7 @@ from lexicon._model.tokenizer import ids_of
 
 # Chosen by benchmarks/opinions.py --only choosing, on texts that neither network has trained on.
 THRESHOLDS = {
-    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.32, second_link=0.6),
+    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.3, second_link=0.6),
     MULTILINGUAL_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.25, second_link=0.6),
 }
 # By `Style`. DMASTE's opinions are long and often have no target, and MEMD's are short.

@@ -24,6 +24,22 @@ Array<double> row_totals(const Array<int32_t>& items, const Array<int64_t>& offs
   return totals;
 }
 
+// Of weights that are not below zero.
+Array<float> row_maxima(const Array<int32_t>& items, const Array<int64_t>& offsets,
+                        const Array<float>& weights) {
+  const Documents rows = checked_words(items, offsets, weights.size());
+  auto maxima = new_array<float>({rows.size()});
+  without_gil([&, out = maxima.mutable_data(), item = items.data(), of = weights.data()] {
+    for (size_t i = 0; i < rows.size(); ++i) {
+      float greatest = 0;
+      for (size_t p = rows.begin(i), end = rows.begin(i + 1); p < end; ++p)
+        greatest = std::max(greatest, of[item[p]]);
+      out[i] = greatest;
+    }
+  });
+  return maxima;
+}
+
 // Adds each row's pair of numbers to those of each of its items.
 void add_to_items(const Array<int32_t>& items, const Array<int64_t>& offsets,
                   const Array<int64_t>& pairs, Array<int64_t>& sums) {
@@ -87,6 +103,7 @@ Array<float> company(const Array<float>& vectors, const Array<int32_t>& items,
 
 void bind_sums(py::module_& module) {
   module.def("row_totals", &row_totals, "items"_a, "offsets"_a, "weights"_a);
+  module.def("row_maxima", &row_maxima, "items"_a, "offsets"_a, "weights"_a);
   module.def("add_to_items", &add_to_items, "items"_a, "offsets"_a, "pairs"_a,
              "sums"_a.noconvert());
   module.def("summed_vectors", &summed_vectors, "vectors"_a, "items"_a, "rows"_a, "count"_a);

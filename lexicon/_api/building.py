@@ -1,12 +1,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages import report_contents, theme_analysis, themed_dictionary
+from lexicon._api.stages.dictionary import themed_dictionary
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, MIN_DOCS, BuildSettings, rarity_settings
 from lexicon._base.choices import Device, EngineName, Method, Order, PathLike, Period
@@ -17,25 +16,23 @@ from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary, is_edited_dictionary
 from lexicon._dictionary.record import record_path, recorded_settings
-from lexicon._findings.analysis import Analysis
-from lexicon._findings.grouping.codebook import read_codebook
-from lexicon._findings.pairs import PAIR_COLUMNS, pairs_of
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._output.edits import has_added_columns, keep_edits
+from lexicon._output.edits import keep_edits
 from lexicon._output.files import check_outputs
-from lexicon._output.tables import format_of_output, table_of, write_table
-from lexicon._report.report import page_of
-from lexicon._report.result import Report, check_report_name
+from lexicon._output.tables import format_of_output
 from lexicon._spool.cleaning import clean_spool
 from lexicon._spool.spool import Reading
 from lexicon._terms.curation import Curation, Overrides, StopWords
 from lexicon._terms.job import Build
 
+if TYPE_CHECKING:
+    from lexicon._findings.analysis import Analysis
+
 
 class Built(Dictionary):
     """With the analysis of its build, which the command sums up."""
 
-    analysis: Analysis | None = None
+    analysis: "Analysis | None" = None
 
     @classmethod
     def of(cls, dictionary: Dictionary) -> Self:
@@ -149,15 +146,16 @@ def build(
     is_carried &= curation.overrides_file is not None
     inputs = [*documents.paths, *reader.paths, *curation.paths[: -1 if is_carried else None]]
     inputs += filter(None, [book])
-    definitions = read_codebook(book) if book else None
     check_outputs([output, output and record_path(output), report, groups, pairs], inputs)
-    check_report_name(report)
     for table in (output, groups, pairs):
         format_of_output(table)
     keep_edits(output, force, is_edited_dictionary)
-    keep_edits(report, force or is_carried, cure="pass it as `overrides` to keep its corrections, ")
-    keep_edits(groups, force)
-    keep_edits(pairs, force, partial(has_added_columns, last=PAIR_COLUMNS[-1]))
+    companions = None
+    if reading.keeps_text:
+        from lexicon._api.stages.companions import Companions
+
+        companions = Companions(report, pairs, groups, book)
+        companions.keep_edits(force, is_carried)
     if output and not force:
         curation = _with_recorded_overrides(curation, overrides is None, output, reader.tokenizer)
     job = Build(reading, settings, curation)
@@ -173,19 +171,6 @@ def build(
         if output:
             dictionary.save(output, force=True)
             progress.note(f"Wrote {output}")
-        if pairs:
-            write_table(pairs, table_of(pairs_of(dictionary, spool, resources), PAIR_COLUMNS))
-            progress.note(f"Wrote {pairs}")
-        if report:
-            contents = report_contents(
-                dictionary, dictionary, definitions, documents, spool, resources
-            )
-            Report(page_of(contents), contents, inputs).save(report, force=True)
-            dictionary.analysis = contents.analysis
-            progress.note(f"Wrote {report}")
-        elif grouping:
-            dictionary.analysis = theme_analysis(dictionary, spool, resources)
-        if groups and dictionary.analysis:
-            write_table(groups, dictionary.analysis.group_table())
-            progress.note(f"Wrote {groups}")
+        if companions:
+            dictionary.analysis = companions.write(dictionary, documents, inputs, spool, resources)
     return dictionary

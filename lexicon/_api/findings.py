@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages import finding_job, with_themes
+from lexicon._api.stages.analysis import finding_job
+from lexicon._api.stages.dictionary import with_themes
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY
 from lexicon._base.choices import Device, EngineName, PathLike, Period

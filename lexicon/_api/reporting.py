@@ -3,7 +3,8 @@ from contextlib import suppress
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages import report_contents, with_themes
+from lexicon._api.stages.analysis import report_contents
+from lexicon._api.stages.dictionary import with_themes
 from lexicon._base.arguments import check_count, optional_path
 from lexicon._base.choices import Device, EngineName, PathLike, Period
 from lexicon._base.progress import current_progress

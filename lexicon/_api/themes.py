@@ -4,7 +4,8 @@ from functools import partial
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages import theme_analysis, with_themes
+from lexicon._api.stages.analysis import theme_analysis
+from lexicon._api.stages.dictionary import with_themes
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
 from lexicon._base.choices import Device, EngineName, PathLike, Period

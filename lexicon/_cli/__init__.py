@@ -65,6 +65,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         cli.main(prog_name="lexicon", standalone_mode=False)
+        gc.freeze()  # Or leaving would walk through all that the job made.
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(error.exit_code)

@@ -188,6 +188,8 @@ class Tokenizer:
         if self.segmenter == "words" or is_ascii:
             return starts, ends, offsets
         found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
+        if is_whole and not has_work(self.segmenter, found.new_words):
+            return starts, ends, offsets
         pieces = segmented(self.segmenter, words := found.new_words.words())
         lengths = np.repeat(np.array([*map(len, words)], np.int64), pieces.counts)
         table = np.vstack([(0, 1, 1), np.column_stack([pieces.starts, pieces.ends, lengths])])

@@ -32,9 +32,9 @@ class OpinionSettings:
     # being an
     # adjective such as "small", of which the tagger is seldom sure.
     of_complaint: tuple[float, ...] = (-1.92, 0.6, 0.18, 0.36, 0.38, 1.2)
-    of_praise: tuple[float, ...] = (-1.21, 0.8, 0.26, 0.28, 0.07, 0.8)
+    of_praise: tuple[float, ...] = (-1.65, 0.8, 0.26, 0.28, 0.07, 0.8)
     leans: tuple[float, float] = (-1, 3)  # A glowing review must not hide its one complaint.
-    least_certainty: float = 0.36
+    least_certainty: float = 0.33
 
 
 OPINIONS = OpinionSettings()

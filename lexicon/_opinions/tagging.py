@@ -26,6 +26,7 @@ from lexicon._model.tagger import (
 from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
 
 _STARTING = threading.Lock()
+_WORDS_AT_ONCE = 512  # Their floats stay in the cache.
 
 
 class Tagged(NamedTuple):
@@ -81,11 +82,11 @@ class Tagger:
         rows = ids.clip(0, size - 1)
         is_missing = (ids >= size) | ~is_kept[rows]
         features, ambiguities = kept_features[rows], kept_ambiguities[rows]
-        if is_missing.any():
-            features[is_missing], ambiguities[is_missing] = word_features(
-                model, batch, ids[is_missing]
-            )
-            new = is_missing & (ids < size)
+        missing = np.flatnonzero(is_missing)
+        for first in range(0, len(missing), _WORDS_AT_ONCE):
+            part = missing[first : first + _WORDS_AT_ONCE]
+            features[part], ambiguities[part] = word_features(model, batch, ids[part])
+            new = part[ids[part] < size]
             kept_features[ids[new]], kept_ambiguities[ids[new]] = features[new], ambiguities[new]
             is_kept[ids[new]] = True
         return features, ambiguities

@@ -73,9 +73,11 @@ def number_cell(value: object) -> str:
 def _cells(values: Sequence[Any]) -> Iterable[str]:
     kinds = set(map(type, values))
     if str in kinds:
-        return text_cells(values if kinds == {str} else list(map(number_cell, values)))
+        return text_cells([v if type(v) is str else number_cell(v) for v in values])
     if kinds == {float} and np.array_equal(np.round(array := np.array(values), 4), array):
         return map("%.4f".__mod__, values)
+    if kinds == {int, type(None)}:
+        return ["" if value is None else str(value) for value in values]
     return map(str if kinds == {int} else number_cell, values)
 
 

@@ -151,7 +151,12 @@ class Build:
         record["negators"], record["corpus"]["is_sentiment"] = known.negators, is_sentiment
         if model.tokenizer.unified:
             record["words"] = misread_terms(terms.names, shown, model.tokenizer)
-        index = TermIndex(Dictionary(ranked.entries(), record), None, None)
+        # Only the terms of the sample's words can match it; the polar ones give the usual strength.
+        is_sampled = np.bincount(known.sample.ids + 1, minlength=len(terms.words) + 1)[1:] > 0
+        may_match = np.logical_and.reduceat(is_sampled[terms.places], terms.offsets[:-1])
+        index = TermIndex(
+            Dictionary(ranked.where(may_match | bounded.is_polar).entries(), record), None, None
+        )
         reader = model if spool.survey.foreign else spool.survey.models[0]
         record["neutrality"] = asdict(calibrated(index, sample, reader, trust))
         removed = curation.removed(words)

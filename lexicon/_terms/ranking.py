@@ -1,7 +1,7 @@
 """From estimates to ranked entries."""
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 from statistics import NormalDist
 from typing import Any, NamedTuple, Self
 
@@ -101,6 +101,12 @@ class Ranked(NamedTuple):
     rows: Integers  # Among all terms.
     names: NDArray[Any]  # Of all terms, as they are shown.
     columns: dict[str, list[Any]]  # By the fields of an `Entry`.
+
+    def where(self, is_kept: Truths) -> "Ranked":
+        """Of all terms."""
+        kept = is_kept[self.rows].tolist()
+        columns = {name: [*compress(cells, kept)] for name, cells in self.columns.items()}
+        return Ranked(self.rows[kept], self.names, columns)
 
     def entries(self, themes: Sequence[str | None] | None = None) -> list[Entry]:
         own = {} if themes is None else {"theme": [themes[row] for row in self.rows.tolist()]}

@@ -47,6 +47,8 @@ def test_ragged_sums(rows):
     )
     counts = np.array([np.bincount(row, minlength=5) if row else np.zeros(5, int) for row in rows])
     assert _native.row_totals(items, offsets, np.arange(5.0)).tolist() == list(map(sum, rows))
+    maxima = _native.row_maxima(items, offsets, np.arange(5, dtype=np.float32))
+    assert maxima.tolist() == [max(row, default=0) for row in rows]
     pairs, sums = np.arange(2 * len(rows)).reshape(-1, 2), np.zeros((5, 2), np.int64)
     _native.add_to_items(items, offsets, pairs, sums)
     assert sums.tolist() == (counts.T @ pairs).tolist()

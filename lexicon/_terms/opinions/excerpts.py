@@ -18,6 +18,7 @@ from lexicon._spool.spool import Resources, Spool
 from lexicon._spool.spooled import SpooledChunk
 
 TAGGED_WHOLE, _SHARE_OF_THE_REST, _MOST_WORDS = 100_000, 0.015, 1_500_000
+_FEW_FOREIGN = 0.01  # Of the documents: too few to be worth starting the other tagger.
 _LONGEST = 48  # An endless sentence is cut.
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -66,7 +67,7 @@ class _Choosing:
         starts, lengths = sentences[:-1], np.diff(sentences)
         draws = (chunk.hashes * _ODD >> np.uint64(40)) / (1 << 24)
         draws = np.repeat(draws, np.diff(np.searchsorted(starts, chunk.offsets)))
-        is_chosen = np.maximum.reduceat(chances.take(chunk.ids), starts) > draws
+        is_chosen = _native.row_maxima(chunk.ids, sentences, chances) > draws
         places = places_in(starts[is_chosen], lengths[is_chosen])
         return Excerpts.of(chunk, places, lengths[is_chosen], size, None)
 
@@ -75,7 +76,7 @@ def _tagged(excerpts: Sample, spool: Spool, resources: Resources) -> Opinions:
     batch, model, survey = excerpts.batch, resources.model, spool.survey
     # A sentence may be too short to tell its language, so the corpus's main one does.
     is_foreign = survey.models[0].file.vectors.splits_words
-    is_told = model.is_packaged and (is_foreign or not survey.foreign)
+    is_told = model.is_packaged and (is_foreign or survey.foreign <= _FEW_FOREIGN * survey.worded)
 
     def tagged(rows: tuple[int, int]) -> Opinions:
         is_own = np.zeros(len(batch.lengths), bool)

@@ -1,9 +1,8 @@
-"""The stages from a clean spool to a dictionary, as several commands need them."""
+"""The stages from a dictionary and its spool to findings, themes and a report."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon._base.build_settings import BuildSettings
 from lexicon._corpus.documents import Documents
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._findings.analysis import Analysis
@@ -13,37 +12,10 @@ from lexicon._findings.job import Job
 from lexicon._findings.pairs import pairs_of
 from lexicon._findings.passages import sample_passages
 from lexicon._findings.themes.codebook import ThemeCodebook
-from lexicon._findings.themes.naming import themes_of
 from lexicon._output.tables import Write
 from lexicon._report.contents import Contents, contents_of, listed_entries
 from lexicon._report.selection import sampled_cells
-from lexicon._spool.spool import Reading, Resources, Spool
-from lexicon._terms.curation import Curation
-from lexicon._terms.job import Build
-
-
-def themed_dictionary(job: Build, spool: Spool, resources: Resources) -> Dictionary:
-    vocabulary = job.run(spool, resources)
-    themes = themes_of(vocabulary, job.settings.themes)
-    return vocabulary.dictionary(themes.names_of_terms(vocabulary.ranked.names))
-
-
-def with_themes(
-    given: Dictionary | None,
-    reading: Reading,
-    spool: Spool,
-    resources: Resources,
-    settings: BuildSettings | None = None,
-) -> Dictionary:
-    """A dictionary that has none takes those of the corpus."""
-    if given is not None and any(entry.theme for entry in given.values()):
-        return given
-    job = Build(reading, settings or BuildSettings(), Curation([], {}))
-    built = themed_dictionary(job, spool, resources)
-    if given is None:
-        return built
-    resources.progress.note("The dictionary has no themes, so they were found in the corpus.")
-    return given._with_themes_of(built)
+from lexicon._spool.spool import Resources, Spool
 
 
 def theme_analysis(
