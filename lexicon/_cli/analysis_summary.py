@@ -72,10 +72,10 @@ def _subject(series: Series, analysis: Analysis) -> str:
 
 
 def group_differences(analysis: Analysis | None) -> str:
-    from lexicon._findings.series import finding_series, theme_series
-
     if not analysis or not analysis.sizes:
         return ""
+    from lexicon._findings.series import finding_series, theme_series
+
     every = [*finding_series(analysis), *theme_series(analysis)]
     lines = [f"{_subject(s, analysis)}: {s.course()}" for s in every if s.trend][:ROWS_SHOWN]
     lines += ["Nothing rises or falls steadily."] * bool(analysis.period and not lines)

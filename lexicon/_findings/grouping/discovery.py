@@ -113,16 +113,17 @@ def _by_target(uses: list[Used], words: Words, least: int, documents: int) -> It
     dominant = GROUPING.dominant_of_any if suits_any else GROUPING.dominant
     has_dominant = bool(aimed) and _size(aimed[0]) >= max(dominant * with_target, least)
     is_general = first.concept.kind == "event" or _size(bare) >= GROUPING.general * whole
-    if is_general and not (is_a_noun and _size(bare) < 2 * least):
+    # A name that shows its target must not count other things: a lost day is no lost bag.
+    shows_target = has_dominant and _size(aimed[0]) >= _size(bare) / 2
+    if is_general and not shows_target and not (is_a_noun and _size(bare) < 2 * least):
         enough = max(GROUPING.apart * whole, GROUPING.apart_of_corpus * documents)
         enough = max(enough * (GROUPING.of_a_scale if first.concept.kind == "scale" else 1), least)
         apart = [part for part in aimed[has_dominant:] if _size(part) >= enough]
         rest = [each for part in aimed if part not in apart for each in part]
-        shows_target = has_dominant and _size(aimed[0]) >= _size(bare) / 2
-        general = defaultdict[Concept | None, list[Used]](list)
+        general = defaultdict[Concept, list[Used]](list)
         for each in bare + rest:
-            general[None if shows_target else each.said.concept].append(each)
-        yield from (Group(part, True, shows_target) for part in general.values())
+            general[each.said.concept].append(each)
+        yield from (Group(part, True, False) for part in general.values())
         aimed = apart
     elif has_dominant:
         aimed[0] += bare

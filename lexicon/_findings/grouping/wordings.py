@@ -60,12 +60,21 @@ def _paraphrase(
     by_word, best, found = paraphrases().by_word, (False, 0.0, False, 0.0), None
     present = {word.listed for word in (*said, *about)}
     is_bare = all(word.role != Role.CONTENT for word in said)
-    for word, after in zip(said, [*said[1:], None], strict=False):
+    follows_content = False
+    for before, word, after in zip([None, *said], said, [*said[1:], None], strict=False):
+        follows_content |= bool(before and before.role == Role.CONTENT and not before.is_adjective)
         if after and after.is_noun and not word.is_noun and _is_verdict(after):
             continue  # "A big disappointment" is not of size.
         for each in by_word.get(word.listed, ()):
             if each.side * side < 0 or each.needs_negation > is_negated:
                 continue
+            if (
+                each.concept.kind == "scale"
+                and is_negated
+                and follows_content
+                and len(each.words) == 1
+            ):
+                continue  # "Doesn't add light" is not of weight.
             size, is_weak = len(each.words), word.role in (Role.IDLE, Role.NEGATOR, Role.WHOLE)
             # "A little tight" is not little, and "looks cheap" is not of looks.
             if each.words <= present and (size + each.needs_negation > 1 or is_bare or not is_weak):

@@ -12,10 +12,10 @@ from lexicon._findings.themes.codebook import ThemeCodebook
 from lexicon._model.scoped import divisors
 from lexicon._opinions.spans import Opinions
 
-_STRONGEST, _OF_A_TERM, _CLEAR_COMPLAINT = 4.0, 2.0, 2.5  # The scores of opinions.
-_CLEAR_SENTENCE, _OF_A_SENTENCE = 0.5, 2.0
+_STRONGEST, _OF_A_TERM, _CLEAR_COMPLAINT = 4.0, 2.0, 3.0  # The scores of opinions.
+_CLEAR_SENTENCE, _OF_A_SENTENCE = 0.35, 2.0
 _FARTHEST = 25  # From an opinion to a mention that is neither its target nor its own word.
-_JUDGED = 1.0  # What a theme gains towards being the main one, by having an opinion.
+_JUDGED = 4.0  # What a theme gains towards being the main one, by having an opinion.
 
 
 class Mentions(NamedTuple):
