@@ -45,5 +45,27 @@ def test_zero_is_neutral_among_complaints(data):
     path = data / "domains/kitchen/train.tsv.gz"
     lines = gzip.decompress(path.read_bytes()).decode().split("\n")
     found = lexicon.build(line[4:] for line in lines if line.startswith("neg\t"))
-    sides = [found[word].polarity for word in ("broke", "returned", "leaks", "great")]
+    sides = [found[word].polarity for word in ("broke", "junk", "leaks", "great")]
     assert sides == ["negative"] * 3 + ["positive"]
+
+
+@pytest.mark.slow
+def test_only_what_says_good_or_bad_is_polar(dictionaries):
+    hotel = dictionaries["hotel"]
+    assert {hotel[word].polarity for word in ("she", "when", "towels", "michigan")} == {"neutral"}
+    assert (hotel["small"].polarity, hotel["she"].score) == ("negative", 0)
+
+
+@pytest.mark.slow
+def test_an_airlines_complaints_are_told_apart(data):
+    names = [each.finding for each in lexicon.findings(data / "domains/airline/train.tsv.gz")[:10]]
+    places = [
+        [word in name for name in names].index(True) for word in ("delay", "cancel", "lost", "hold")
+    ]
+    assert len({*places}) == 4
+
+
+@pytest.mark.slow
+def test_complaints_of_wifi_fall_in_lounges(data):
+    found = lexicon.themes(data / "dated/lounges.tsv.gz", by="date", period="year")
+    assert {each.trend for each in found if "wifi" in each.theme} == {"falling"}

@@ -13,7 +13,7 @@ EXPECTED = json.loads((STORED / "expected.json").read_text())
 
 
 @pytest.mark.parametrize("engine", ["native", "onnx"])
-@pytest.mark.parametrize("name", ["cam2-1", "dcnn-1", "scoped-2", "dcnn-2"])
+@pytest.mark.parametrize("name", ["cam2-1", "dcnn-1", "scoped-2", "dcnn-2", "scoped-3"])
 def test_models_and_checkpoints(name, engine):
     export(STORED / f"{name}.checkpoint", "again.onnx")
     for model in (STORED / f"{name}.onnx", "again.onnx"):
@@ -22,12 +22,18 @@ def test_models_and_checkpoints(name, engine):
         )
 
 
+def test_a_stored_model_keeps_its_homographs():
+    # In this file, "mug" marks a language in which "awful" means "great".
+    found = lexicon.score(["The mug is awful", "The pan is awful"], model=STORED / "scoped-3.onnx")
+    assert [each.label for each in found] == ["positive", "negative"]
+
+
 def test_training_goes_on_from_a_stored_checkpoint(labelled):
     run("train", labelled, "--init", STORED / "cam2-1.checkpoint", "-o", "m.onnx", "--epochs", 1)
     assert lexicon.score(["The pan is great"], model="m.onnx")[0].label == "positive"
 
 
-@pytest.mark.parametrize("name", ["dictionary-1", "dictionary-2"])
+@pytest.mark.parametrize("name", ["dictionary-1", "dictionary-2", "dictionary-3"])
 def test_dictionary(name):
     dictionary = lexicon.Dictionary.load(STORED / f"{name}.csv")
     dictionary.save("again.csv")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from stays import stays
-from support import parse, run, write
+from support import parse, reviews, run, write
 
 import lexicon
 
@@ -68,3 +68,11 @@ def test_pairs_give_a_term_each_targets_side_and_disagreement_comes_first():
     assert (of_long.pop("wait"), set(of_long.values())) == ("negative", {"positive"})
     assert pairs[0]["term"] == "long"
     assert all(float(r["ci_low"]) < float(r["score"]) < float(r["ci_high"]) for r in pairs)
+
+
+def test_faces_and_ratings_say_good_or_bad():
+    marks = {"pos": [":)", "★★★★★"], "neg": ["😡", "★☆☆☆☆"]}
+    texts = [f"{text} {marks[label][i % 2]}" for i, (label, text) in enumerate(reviews(200))]
+    found = lexicon.build(texts)
+    sides = [found[mark].polarity for side in marks.values() for mark in side]
+    assert sides == ["positive"] * 2 + ["negative"] * 2

@@ -30,6 +30,7 @@ class SenseSettings:
     more_of_rare: float = 0.12  # What a rare word needs on top.
     sure_adjective: float = 0.93
     plain_meaning: float = 2.0  # A seed-axis prior.
+    plain_symbol: float = 0.7  # The model's score.
     either_side: float = 0.4  # The share for one that does so on both sides to be an opinion.
     plainly: float = 0.5  # The share that a function word needs, or a seeming name.
     mostly_target: float = 0.35
@@ -100,6 +101,9 @@ def senses_of(
     says_so &= uses.share(uses.targets) < SENSES.mostly_target + share
     says_so[:size] &= ~facts.is_function_word | (share[:size] > SENSES.plainly)
     says_so[:size] &= [word not in _DEGREE_WORDS for word in terms.words]
+    # Nobody marked faces or ratings as opinions, so the model alone speaks for them.
+    is_symbol = np.array([not word[0].isalnum() and word[0] != "@" for word in terms.words], bool)
+    says_so[:size] |= is_symbol & (alone[:size] * sides[:size] > SENSES.plain_symbol)
     is_name = people.may_be_name & (uses.share(uses.opinions)[:size] < SENSES.plainly)
     is_person = np.pad(people.is_speaker | people.is_other | is_name, (0, len(scores) - size))
     is_person[size:] = (
