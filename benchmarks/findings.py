@@ -57,6 +57,8 @@ def trends(data: Path) -> None:
     texts, model = _texts(data / "dated/lounges.tsv.gz"), lexicon.Model()
     dictionary, counts = lexicon.build(texts), Counter[str]()
 
+    sentences = [sentence + "." for text in texts for sentence in text.split(". ")]
+
     def moving(corpus: list[str], months: list[int]) -> set[str]:
         dates = [f"2024-{month + 1:02}-15" for month in months]
         found = lexicon.findings(
@@ -69,7 +71,9 @@ def trends(data: Path) -> None:
         dated = [*zip(texts, months, strict=True)]
         counts["random dates"] += bool(moving(texts, months))
         growing = [" ".join(text.split()[: 10 + 5 * month]) for text, month in dated]
-        counts["longer and longer"] += bool(moving(growing, months))
+        counts["cut later and later"] += bool(moving(growing, months))
+        joined = [" ".join(rng.choices(sentences, k=1 + month // 3)) for month in months]
+        counts["more and more sentences"] += bool(moving(joined, months))
         climbing = [f"{t} {_CLIMBING}" if rng.random() < 0.01 * (m + 1) else t for t, m in dated]
         counts["planted, 1% to 12%"] += any(
             "leak" in f and "rising" in f for f in moving(climbing, months)

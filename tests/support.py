@@ -37,7 +37,7 @@ def reviews(count, seed=0):
         ]
         sentences.append(rng.choice(ASIDES))
         if rng.random() < 0.3:
-            sentences.append(f"Quite {made_up}")
+            sentences.append(f"It is so {made_up}")
         rng.shuffle(sentences)
         rows.append((label, ". ".join(sentences) + "."))
     return rows

@@ -132,7 +132,7 @@ def adapt(
     language: str | None = None,
     list_encoding: str | None = None,
 ) -> Model:
-    """Teach a model a domain's words, without labels. It needs the same extras as `train`.
+    """Teach a model seed words and new vocabulary. It needs the same extras as `train`.
 
     seed_words: a path, or a mapping such as {"rises": 1, "falls": -1}, where the model errs.
 

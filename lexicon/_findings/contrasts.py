@@ -36,8 +36,9 @@ def shrunk_shares(hits: Integers, sizes: Integers) -> tuple[Numbers, Numbers, Nu
 
 class Counts(NamedTuple):
     """Of documents. A longer one says more of everything, so a difference must hold as it
-    stands, and also among documents of like length. Where the groups have few such, as when eighty
-    people write one short sentence, it may instead be more than length could ever explain."""
+    stands, among documents of like length, and word for word. Where the groups have few such, as
+    when eighty people write one short sentence, it may instead be more than length could ever
+    explain."""
 
     sizes: Integers  # [group, stratum]
     hits: Integers  # [group, subject]
@@ -46,15 +47,18 @@ class Counts(NamedTuple):
     def _pooled(self) -> "Counts":
         return Counts(self.sizes.sum(axis=1, keepdims=True), self.hits, self.hits.sum(axis=0)[None])
 
-    def _beyond_length(self, contrasts: Numbers | None = None) -> Numbers:
-        """The z of each group, or of one contrast between them, if hits grew with the square of a
+    def _beyond_length(self, power: int, contrasts: Numbers | None = None) -> Numbers:
+        """The z of each group, or of one contrast between them, if hits grew with this power of a
         document's length."""
-        exposures = self.sizes @ 2 ** (2 * np.arange(self.sizes.shape[1]) / STRATA_OF_A_DOUBLING)
+        exposures = self.sizes @ 2 ** (
+            power * np.arange(self.sizes.shape[1]) / STRATA_OF_A_DOUBLING
+        )
         shares, totals = exposures / exposures.sum(), self.hits.sum(axis=0)
         excess = self.hits - np.outer(shares, totals)
+        variances = totals * (1 - totals / self.sizes.sum())
         if contrasts is None:
-            return np.asarray(excess / np.sqrt(np.outer(shares * (1 - shares), totals)).clip(1))
-        spread = shares @ (contrasts - shares @ contrasts) ** 2 * totals
+            return np.asarray(excess / np.sqrt(np.outer(shares * (1 - shares), variances)).clip(1))
+        spread = shares @ (contrasts - shares @ contrasts) ** 2 * variances
         return np.asarray(contrasts @ excess / np.sqrt(spread).clip(1e-6))
 
     def _excess(self) -> tuple[Numbers, Numbers]:
@@ -70,7 +74,8 @@ class Counts(NamedTuple):
         spread = (self.sizes * (1 - self.sizes / self.sizes.sum(axis=0).clip(1))) @ variances
         signs = np.sign(self._pooled()._excess()[0])
         z = (signs * excess - 0.5) / np.sqrt(spread).clip(1e-9)
-        z = np.maximum(z, signs * self._beyond_length()).clip(0)
+        linear, square = (signs * self._beyond_length(power) for power in (1, 2))
+        z = np.maximum(np.minimum(z, linear), square).clip(0)
         rest = self.hits.sum(axis=0) - self.hits
         p = np.maximum(normal_p(z), shares_p(self.hits, sizes, rest, sizes.sum() - sizes))
         tried = np.broadcast_to(self.hits.sum(axis=0) >= _FEWEST_DOCUMENTS, p.shape)
@@ -93,7 +98,8 @@ class Counts(NamedTuple):
         if not tried.any() or np.count_nonzero(self.sizes.any(axis=1)) < _FEWEST_PERIODS:
             return found
         raw, alike = (counts._slopes(times - times.mean()) for counts in (self._pooled(), self))
-        allowing = np.maximum(np.sign(raw) * alike, np.sign(raw) * self._beyond_length(times))
+        linear, square = (np.sign(raw) * self._beyond_length(power, times) for power in (1, 2))
+        allowing = np.maximum(np.minimum(np.sign(raw) * alike, linear), square)
         p = normal_p(np.minimum(np.abs(raw), allowing).clip(0))[tried]
         weights = totals[tried] / totals[tried].mean()
         found[tried] = np.sign(raw[tried]) * discoveries(p / weights, rate=_RATE)

@@ -108,7 +108,7 @@ class Build:
         measurer = Measuring(settings, known.general, length_sums, word_sums, trust)
 
         needs = tagging_needs(measurer.of_words(), alone[: len(common)], word_sums.documents, facts)
-        tagged = tagged_excerpts(common, needs, known.sample, spool, resources)
+        tagged = tagged_excerpts(common, needs, known.sample, tokens, spool, resources)
         phrases, stock = self._phrases(passes, measurer, known, tagged if has_senses else None)
         terms = Terms.of(words, phrases.places + stock, curation.pins)
         measured = self._measured(passes, measurer, terms, phrases, known.families, spool)

@@ -48,11 +48,13 @@ def test_text_without_an_opinion_is_neutral_by_a_dictionary(dictionary):
 
 def test_middle_ratings_draw_a_term_to_zero_and_are_judged_apart():
     rows = [(5 if label == "pos" else 1, text) for label, text in reviews(300)]
-    middle = [(3, f"{aside}. Quite zorblat. {text}") for aside in ASIDES for text in texts(40, 5)]
+    middle = [
+        (3, f"{aside}. It is so zorblat. {text}") for aside in ASIDES for text in texts(40, 5)
+    ]
 
     def zorblat(rows):
         stars, documents = zip(*rows, strict=True)
-        return lexicon.build(documents, labels=stars, method="association")["zorblat"].score
+        return lexicon.build(documents, labels=stars, method="association")["zorblat"].association
 
     assert zorblat(rows) > 2 * zorblat(rows + middle) > 0
     stars, documents = zip(*rows, *((3, aside) for aside in ASIDES), strict=True)

@@ -29,7 +29,7 @@ def test_it_learns_the_domains_own_words():
 
 def test_seed_words_overrule_the_model():
     adapt(texts(600), "--seed-words", write("s.csv", "quaxle,positive\nzorblat,negative\n"))
-    assert score("Quite quaxle") > 0 > score("Quite zorblat")
+    assert score("It is so quaxle") > 0 > score("It is so zorblat")
 
 
 def test_seed_words_start_a_new_language():

@@ -31,7 +31,7 @@ def test_training(trained, kind):
 
 def test_fine_tuning(labelled):
     lexicon.train(labelled, "m.onnx", device="cuda")
-    assert lexicon.score(["Quite quaxle"], model="m.onnx")[0].label == "negative"
+    assert lexicon.score(["It is so quaxle"], model="m.onnx")[0].label == "negative"
 
 
 @with_runtime

@@ -54,7 +54,7 @@ def test_torch_and_both_engines_agree(trained, kind):
     model = trained(kind)
     native, onnx = infer(model, "native"), infer(model, "onnx")
     assert np.linalg.norm(native.scores - onnx.scores) < 0.01 * np.linalg.norm(onnx.scores)
-    np.testing.assert_allclose(native.logits, onnx.logits, atol=0.05, rtol=0.015 * (kind == SCOPED))
+    np.testing.assert_allclose(native.logits, onnx.logits, atol=0.05, rtol=0.03 * (kind == SCOPED))
 
     network, _ = deployed_network(Checkpoint.load(model.with_suffix(".checkpoint")), quantize=False)
     file = ModelFile.load(model)

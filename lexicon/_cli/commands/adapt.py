@@ -18,5 +18,5 @@ from lexicon._cli import options
 @options.list_encoding
 @options.quiet
 def adapt(**arguments: Any) -> None:
-    """Teach a model a domain's words, without labels."""
+    """Teach a model your seed words and a domain's new vocabulary."""
     lexicon.adapt(**arguments)

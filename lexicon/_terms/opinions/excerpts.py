@@ -94,12 +94,12 @@ def _tagged(excerpts: Sample, spool: Spool, resources: Resources) -> Opinions:
 
 
 def tagged_excerpts(
-    words: list[str], needs: Numbers, sample: Batch, spool: Spool, resources: Resources
+    words: list[str], needs: Numbers, sample: Batch, tokens: int, spool: Spool, resources: Resources
 ) -> TaggedExcerpts:
     """A sentence's chance goes with the greatest of its words' `needs`. `sample` has the words'
-    places as its ids."""
+    places as its ids, and `tokens` leaves out those of copies."""
     vocabulary, table = resources.model.file.vocabulary, _native.WordTable(words)
-    chances, threads = _chances(needs, sample, spool.survey.tokens), resources.runner.threads
+    chances, threads = _chances(needs, sample, tokens), resources.runner.threads
     of_vocabulary = chances[table.numbers_of(vocabulary)]
     choosing = _Choosing(spool.workspace, table.to_lines(), chances, of_vocabulary)
     shares = [[*spool.names[first::threads]] for first in range(threads)]

@@ -25,6 +25,7 @@ class SenseSettings:
     expected: float = 0.25  # The share of opinions that it expects, for each unit of its score.
     of_model: float = 0.12  # What each such unit adds to the share itself: the tagger misses facts.
     least_share: float = 0.42  # Of its uses, for a term to say good or bad by itself.
+    less_of_complaint: float = 0.05  # The tagger misses more of those.
     more_of_praise: float = 0.18  # What a doubtful word needs on top,
     against_meaning: float = 0.5  # and more where its meaning leans the other way.
     more_of_rare: float = 0.12  # What a rare word needs on top.
@@ -71,7 +72,10 @@ def _model_views(facts: WordFacts, alone: Numbers, sides: Numbers) -> Numbers:
 def _least_shares(facts: WordFacts, sides: Numbers) -> Numbers:
     """Praise is told at length, so many a noun and verb stands in it: "in the heart of town". Such
     a word needs more, unless its meaning is plainly on that side."""
-    count, least = len(facts.seed_priors), np.full(len(sides), SENSES.least_share)
+    count, least = (
+        len(facts.seed_priors),
+        SENSES.least_share - SENSES.less_of_complaint * (sides < 0),
+    )
     leaning = facts.seed_priors * sides[:count]
     is_other = facts.classes[:count, WordClass.ADJECTIVE] < SENSES.sure_adjective
     is_doubtful = is_other & (leaning < SENSES.plain_meaning) & ~facts.is_new[:count]
