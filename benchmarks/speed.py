@@ -110,10 +110,10 @@ def usual_job(data: Path) -> None:
 
 
 def ways(data: Path) -> None:
-    corpus = Corpus.made(data, "reviews", 50)
+    corpus = Corpus.made(data, "kitchen", 5)
     contenders = [
         *(_ours("score", corpus, isa=isa) for isa in _native.supported_isas()),
-        _ours("score", Corpus.made(data, "reviews", 5), "--engine onnx"),
+        _ours("score", corpus, "--engine onnx"),
         _ours("build", corpus, "--text-column text --by group"),
         _ours("themes", corpus),
     ]
