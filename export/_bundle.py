@@ -56,6 +56,15 @@ def _drawn_texts(model: ModelFile) -> Iterator[str]:
         yield " ".join(rng.choice(_FORMS).format(word) for word in drawn).capitalize()
 
 
+def loaded_tokenizer(described: str) -> Any:
+    with needs_extra("bundle", "checking a bundle"):
+        from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_str(described)
+    # From version 1 only a compiled one encodes, and transformers still requires an earlier one.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
 def _agreement(model: ModelFile, graph: bytes, tokenizer: Any, texts: Sequence[str]) -> float:
     """On the label, of the texts that have words."""
     batch = model.card.tokenizer.encode(texts, model.vocabulary)
@@ -95,9 +104,7 @@ def write_bundle(model: ModelFile, folder: Path, checked: Documents | None, forc
     more, subwords = _more_words(model), model.vectors.subwords
     described = json.dumps(tokenizer_json(model, more), ensure_ascii=False)
     graph = bare_graph(model.content, subwords.of(WordTable(more)) if subwords else None)
-    with needs_extra("bundle", "checking a bundle"):
-        from tokenizers import Tokenizer
-
+    tokenizer = loaded_tokenizer(described)
     progress, names = current_progress(), ["model.onnx", "tokenizer.json", _PAGE]
     _check_folder(folder, names, force)
     if checked:
@@ -105,7 +112,7 @@ def write_bundle(model: ModelFile, folder: Path, checked: Documents | None, forc
         texts = [*islice(chain.from_iterable(chunk.texts for chunk in chunks), _MOST_CHECKED)]
     else:
         texts = [*_drawn_texts(model)]
-    share = _agreement(model, graph, Tokenizer.from_str(described), texts)
+    share = _agreement(model, graph, tokenizer, texts)
     agreement = f"{share:.1%} of {len(texts):,} " + (
         "documents" if checked else "texts drawn from the model's words"
     )

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support import EXAMPLE, STORED, refusal, run, write
-from tokenizers import Tokenizer
 
 import lexicon
 import lexicon.export
 from lexicon._model.file import MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.scoped import with_punctuation
+from lexicon.export._bundle import loaded_tokenizer
 
 TEXTS = [
     "The lid ISN’T <b>good</b>, sadly.<br />Never again!!! :-(",
@@ -31,7 +31,8 @@ def folder(tmp_path_factory):
 
 
 def test_the_tokenizer_gives_our_ids(folder):
-    model, theirs = ModelFile.load(None), Tokenizer.from_file(str(folder / "tokenizer.json"))
+    model = ModelFile.load(None)
+    theirs = loaded_tokenizer((folder / "tokenizer.json").read_text("utf-8"))
     batch = model.card.tokenizer.encode(TEXTS, model.vocabulary)
     ids, offsets, _ = with_punctuation(model.vectors.known_rows(batch), batch)
     assert [theirs.encode(t).ids for t in TEXTS] == [
