@@ -99,7 +99,9 @@ class HeldTexts {
  public:
   explicit HeldTexts(const py::object& texts) : held_(texts) {
     if (py::isinstance<Lines>(texts)) {
-      views = texts.cast<const Lines&>().views;
+      const Lines& lines = texts.cast<const Lines&>();
+      views = lines.views;
+      storage = lines.content;
       return;
     }
     held_ = py::tuple(texts);  // Another thread could change a list.
@@ -108,6 +110,7 @@ class HeldTexts {
   }
 
   std::span<const std::string_view> views;
+  std::string_view storage;  // Empty where each has its own.
 
  private:
   py::object held_;

@@ -27,7 +27,8 @@ class Numbering {
     }
     waiting.size = token.word.size;
     waiting.punctuation = token.punctuation;
-    vocabulary_.prefetch(waiting.word());
+    waiting.hash = WordTable::hash_of(token.word);
+    vocabulary_.prefetch(waiting.hash);
     if (count_ == waiting_.size()) flush();
   }
 
@@ -37,21 +38,34 @@ class Numbering {
     batch_.punctuation.resize(done + count);
     int32_t* ids = batch_.ids.data() + done;
     uint8_t* punctuation = batch_.punctuation.data() + done;
-    for (size_t i = 0; i < count; ++i) ids[i] = number_of(waiting_[i].word());
-    for (size_t i = 0; i < count; ++i) punctuation[i] = waiting_[i].punctuation;
+    std::array<uint8_t, kBlock> unknown;
+    size_t unknowns = 0;
+    for (size_t i = 0; i < count; ++i) {
+      ids[i] = vocabulary_.find(waiting_[i].word(), waiting_[i].hash);
+      punctuation[i] = waiting_[i].punctuation;
+      unknown[unknowns] = static_cast<uint8_t>(i);
+      unknowns += ids[i] == WordTable::kMissing;
+    }
+    for (const size_t i : std::span(unknown).first(unknowns)) {
+      batch_.new_words.prefetch(waiting_[i].hash);
+    }
+    for (const size_t i : std::span(unknown).first(unknowns)) {
+      ids[i] = batch_.vocabulary_size + batch_.new_words.add(waiting_[i].word(), waiting_[i].hash);
+    }
   }
 
  private:
-  static constexpr size_t kLongestWaiting = 32;
+  static constexpr size_t kLongestWaiting = 32, kBlock = 128;
 
   struct Waiting {
     std::array<uint64_t, 5> chunks;  // With their padding.
+    uint64_t hash;
     size_t size;
     Punctuation punctuation;
     PaddedWord word() const { return {reinterpret_cast<const char*>(chunks.data()), size}; }
   };
 
-  __attribute__((always_inline)) int32_t number_of(PaddedWord word) {
+  int32_t number_of(PaddedWord word) {
     const int32_t id = vocabulary_.find(word);
     return id != WordTable::kMissing ? id : batch_.vocabulary_size + batch_.new_words.add(word);
   }
@@ -65,14 +79,14 @@ class Numbering {
 
   const WordTable& vocabulary_;
   Batch& batch_;
-  std::array<Waiting, 128> waiting_;
+  std::array<Waiting, kBlock> waiting_;
   size_t count_ = 0;
 };
 
 }  // namespace
 
-Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings,
-             const WordTable& vocabulary) {
+Batch encode(std::span<const std::string_view> texts, std::string_view storage,
+             TokenizerSettings settings, const WordTable& vocabulary) {
   constexpr size_t kUsualTokenBytes = 5;
   Batch batch;
   batch.vocabulary_size = static_cast<int32_t>(vocabulary.size());
@@ -90,7 +104,7 @@ Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings
     batch.new_words.reserve(std::min(bytes / kBytesForANewWord, kMostReserved));
   }
 
-  TokenReader reader(settings);
+  TokenReader reader(settings, storage);
   Numbering numbering(vocabulary, batch);
   for (const std::string_view text : texts) {
     const Punctuation ending = reader.read(

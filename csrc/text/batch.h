@@ -29,8 +29,9 @@ struct Batch {
   size_t documents() const { return offsets.size() - 1; }
 };
 
-Batch encode(std::span<const std::string_view> texts, TokenizerSettings settings,
-             const WordTable& vocabulary);
+// `storage` holds all the texts, or is empty.
+Batch encode(std::span<const std::string_view> texts, std::string_view storage,
+             TokenizerSettings settings, const WordTable& vocabulary);
 
 // Writes the ids that the tokens have under another vocabulary, and returns the words that it
 // lacks.

@@ -19,7 +19,8 @@ namespace lexicon {
 struct PlainText {
   static constexpr size_t kBytes = 64;
 
-  PlainText(const char* text, const TokenizerSettings& settings) {
+  // Bytes from `length` on count as spaces.
+  PlainText(const char* text, size_t length, const TokenizerSettings& settings) {
     uint64_t letters = 0, apostrophes = 0, dots = 0, gaps = 0, hyphens = 0;
     for (size_t first = 0; first < kBytes; first += sizeof(Bytes)) {
       Bytes c;
@@ -32,6 +33,9 @@ struct PlainText {
       gaps |= bits((c == ' ') | line_ends) << first;
       stops |= bits(line_ends | (c == ',') | (c - '!' < 2) | (c - '(' < 2) | (c == '?')) << first;
     }
+    const uint64_t own = below(length);
+    letters &= own, apostrophes &= own, dots &= own, hyphens &= own, stops &= own;
+    gaps |= ~own;
     stops |= dots & ~(letters >> 1);
     if (settings.informal) stops |= hyphens & (gaps | hyphens) << 1;
     // One before a vowel may end a word, as in "l'eau".

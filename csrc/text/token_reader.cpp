@@ -142,8 +142,12 @@ const char* TokenReader::match_word(bool& has_letter) {
     spellings_.append_form({at_, after}, codes_, spelling_);
     return after;
   }
-  if (!is_ascii) normalise(codes_, settings_.fold_case, scratch_);
-  for (const char32_t code : codes_) append_utf8(spelling_, code);
+  if (is_ascii) {
+    for (const char32_t code : codes_) spelling_.push_back(static_cast<char>(code));
+  } else {
+    normalise(codes_, settings_.fold_case, scratch_);
+    for (const char32_t code : codes_) append_utf8(spelling_, code);
+  }
   if (is_elided) spellings_.count_elision(spelling_);
   return after;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -22,7 +23,9 @@ struct Token {
 // Reads the tokens of one text after another. Each thread needs its own.
 class TokenReader {
  public:
-  explicit TokenReader(TokenizerSettings settings) : settings_(settings) {}
+  // Within `storage`, if it holds the texts, it may look past a text's end, which spares a copy.
+  explicit TokenReader(TokenizerSettings settings, std::string_view storage = {})
+      : settings_(settings), storage_(storage) {}
 
   // Calls take(token) for each token in order, and returns the punctuation after the last.
   template <class Take>
@@ -47,7 +50,19 @@ class TokenReader {
  private:
   static constexpr size_t kLongestPlainWord = 16, kLongestSimpleWord = 64;
 
-  static uint64_t first_bytes(size_t count) { return (uint64_t{1} << 4 * count << 4 * count) - 1; }
+  static constexpr auto kFirstBytes = [] {
+    std::array<std::array<uint64_t, 2>, kLongestPlainWord + 1> masks = {};
+    for (size_t size = 1; size < masks.size(); ++size) {
+      masks[size] = masks[size - 1];
+      masks[size][(size - 1) / 8] |= uint64_t{0xFF} << (size - 1) % 8 * 8;
+    }
+    return masks;
+  }();
+  static constexpr auto kPlainPunctuation = [] {
+    std::array<Punctuation, 128> of = {};
+    for (char32_t c = 0; c < of.size(); ++c) of[c] = c == '-' ? kPause : punctuation_of(c);
+    return of;
+  }();
 
   // Nineteen English tokens in twenty go this way. False where it gets nowhere.
   template <class Take>
@@ -55,48 +70,42 @@ class TokenReader {
     const char *const start = at_, *text = at_;
     const size_t left = end_ - at_;
     char padded[PlainText::kBytes + kLongestPlainWord];
-    if (left < sizeof padded) {
+    const char* const readable = storage_.empty() ? end_ : storage_.data() + storage_.size();
+    if (readable - at_ < std::ssize(padded)) {
       std::memset(padded, ' ', sizeof padded);
-      text = static_cast<char*>(std::memcpy(padded, at_, left));
+      text = static_cast<char*>(std::memcpy(padded, at_, std::min(left, sizeof padded)));
     }
-    const PlainText plain(text, settings_);
+    const PlainText plain(text, left, settings_);
     const uint64_t fold = settings_.fold_case ? 0x2020202020202020 : 0;
     uint64_t firsts = plain.words & ~(plain.words << 1), lasts = plain.words & ~(plain.words >> 1);
-    uint64_t stops = plain.stops;
-    const auto punctuation_among = [&](uint64_t places, Punctuation punctuation) {
-      for (; places; places &= places - 1) {
-        const int at = std::countr_zero(places);
-        const bool may_wrap = text[at] < ' ' && settings_.informal;
-        const Punctuation plainly = text[at] == '-' ? kPause : punctuation_of(text[at]);
-        punctuation =
-            std::max(punctuation, may_wrap ? punctuation_of_break({start + at, end_}) : plainly);
-      }
-      return punctuation;
-    };
-    Punctuation punctuation = punctuation_;
+    // What stands before the word at each place; the last is for what follows them all.
+    std::array<Punctuation, PlainText::kBytes + 1> before = {};
+    before[std::countr_zero(firsts)] = punctuation_;
+    for (uint64_t stops = plain.stops; stops; stops &= stops - 1) {
+      const int at = std::countr_zero(stops);
+      Punctuation own = kPlainPunctuation[text[at]];
+      if (text[at] < ' ' && settings_.informal) own = punctuation_of_break({start + at, end_});
+      Punctuation& next = before[std::countr_zero(firsts >> at << at)];
+      next = std::max(next, own);
+    }
     size_t done = std::min(plain.size, left);
     for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
       const size_t first = std::countr_zero(firsts), size = std::countr_zero(lasts) + 1 - first;
-      const uint64_t before = firsts ^ (firsts - 1);
       if (size > kLongestPlainWord) {
         done = first;
-        stops &= before;
         break;
       }
       uint64_t word[3] = {};
       std::memcpy(word, text + first, kLongestPlainWord);
-      const size_t in_head = std::min<size_t>(size, 8);
-      word[0] = (word[0] | fold) & first_bytes(in_head);
-      word[1] = (word[1] | fold) & first_bytes(size - in_head);
+      word[0] = (word[0] | fold) & kFirstBytes[size][0];
+      word[1] = (word[1] | fold) & kFirstBytes[size][1];
       take(Token{{reinterpret_cast<const char*>(word), size},
                  start + first,
                  start + first + size,
-                 punctuation_among(stops & before, punctuation)});
-      stops &= ~before;
-      punctuation = kNone;
+                 before[first]});
     }
     at_ += done;
-    punctuation_ = punctuation_among(stops & PlainText::below(done), punctuation);
+    punctuation_ = before[std::countr_zero(firsts)];
     return done > 0;
   }
 
@@ -148,6 +157,7 @@ class TokenReader {
   const char* match_word(bool& has_letter);
 
   TokenizerSettings settings_;
+  std::string_view storage_;
   const char* begin_ = nullptr;
   const char* at_ = nullptr;
   const char* end_ = nullptr;

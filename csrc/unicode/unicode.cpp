@@ -31,7 +31,7 @@ struct Entity {
 constexpr char32_t kLastCode = 0x10FFFF, kReplacement = 0xFFFD;
 constexpr std::ptrdiff_t kLongestEntity = 32;
 
-const Record& record(char32_t code) {
+constexpr const Record& record(char32_t code) {
   return kRecords[kRecordOf[kBlockOf[code / kBlock] * kBlock + code % kBlock]];
 }
 
@@ -123,11 +123,16 @@ void compose(std::u32string& word) {
 
 }  // namespace
 
-Character read_character(const char* at, const char* end) {
+constinit const std::array<Kind, 128> kAsciiKinds = [] {
+  std::array<Kind, 128> kinds;
+  for (char32_t code = 0; code < kinds.size(); ++code) kinds[code] = record(code).kind;
+  return kinds;
+}();
+
+Character decode_character(const char* at, const char* end) {
   if (at == end) return {' ', Kind::space, end};
   const auto lead = static_cast<uint8_t>(*at);
   if (lead == '&') return entity(at + 1, end).value_or(character('&', at + 1));
-  if (lead < 0x80) return character(lead, at + 1);
   const int size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
   if (end - at < size) return character(kReplacement, end);
   char32_t code = lead & (0x7F >> size);

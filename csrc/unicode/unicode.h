@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -26,8 +27,15 @@ struct Character {
   const char* next;
 };
 
+extern const std::array<Kind, 128> kAsciiKinds;
+
+Character decode_character(const char* at, const char* end);
+
 // The character at `at`, spelled in UTF-8 or as an HTML entity. At `end` it is a space of no width.
-Character read_character(const char* at, const char* end);
+inline Character read_character(const char* at, const char* end) {
+  if (at == end || *at & 0x80 || *at == '&') return decode_character(at, end);
+  return {static_cast<char32_t>(*at), kAsciiKinds[*at], at + 1};
+}
 
 // Rewrites a word in NFC, with width and font variants made plain.
 void normalise(std::u32string& word, bool fold_case, std::u32string& scratch);

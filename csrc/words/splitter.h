@@ -8,7 +8,7 @@
 
 namespace lexicon {
 
-// Cuts words into subwords. Thread-safe. All that it is given must outlive it.
+// Cuts words into subwords. Thread-safe.
 class Splitter {
  public:
   Splitter(const WordTable& subwords, const float* likelihoods);
@@ -18,8 +18,17 @@ class Splitter {
   void split(std::string_view word, std::vector<int32_t>& found) const;
 
  private:
-  const WordTable& subwords_;
-  const float* likelihoods_;
+  // A subword is known by a hash of 64 bits, which grows a byte at a time.
+  struct Slot {
+    uint64_t hash = 0;
+    int32_t subword = WordTable::kMissing;
+    float likelihood = 0;
+  };
+
+  size_t slot_of(uint64_t hash) const;
+
+  int shift_;
+  Table<Slot> slots_;
   // Two bits for each hash of some bytes: whether a subword may start with them, and may be them.
   // It fits the cache, and spares most look-ups in a table that does not.
   std::vector<uint8_t> sieve_;

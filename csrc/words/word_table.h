@@ -52,12 +52,26 @@ class WordTable {
     return text_.size() + size() * sizeof(size_t) + slots_.size() * sizeof(Slot);
   }
 
-  void prefetch(PaddedWord word, bool is_needed = true) const {
-    __builtin_prefetch(&slots_[home_of(word) * is_needed]);
+  // It is the same for all tables, so it can be kept from a prefetch for several look-ups.
+  static uint64_t hash_of(PaddedWord word) {
+    constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
+    uint64_t hash = (std::rotl(word.chunk(0) * kGolden, 29) ^ word.second_chunk()) * kGolden;
+    for (size_t i = 16; i < word.size; i += 8) {
+      hash = (std::rotl(hash, 29) ^ word.chunk(i)) * kGolden;
+    }
+    return hash;
   }
 
+  void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash >> shift_]); }
+  void prefetch(PaddedWord word, bool is_needed = true) const {
+    prefetch(hash_of(word) * is_needed);
+  }
+
+  __attribute__((always_inline)) int32_t find(PaddedWord word, uint64_t hash) const {
+    return slots_[slot_of(word, hash)].id;
+  }
   __attribute__((always_inline)) int32_t find(PaddedWord word) const {
-    return slots_[slot_of(word)].id;
+    return find(word, hash_of(word));
   }
 
   // Of a table that is still empty.
@@ -67,10 +81,11 @@ class WordTable {
     starts_.reserve(words + 1);
   }
 
-  int32_t add(PaddedWord word) {
-    const int32_t known = find(word);
-    return known != kMissing ? known : insert(word);
+  int32_t add(PaddedWord word, uint64_t hash) {
+    const size_t slot = slot_of(word, hash);
+    return slots_[slot].id != kMissing ? slots_[slot].id : insert(word, slot);
   }
+  int32_t add(PaddedWord word) { return add(word, hash_of(word)); }
 
  private:
   // Most words fit in `head` and `tail`, so that a look-up touches one cache line.
@@ -86,44 +101,44 @@ class WordTable {
     return static_cast<uint32_t>(word.second_chunk() << 8 | std::min<size_t>(word.size, 255));
   }
 
-  size_t home_of(PaddedWord word) const {
-    constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
-    uint64_t hash = (std::rotl(word.chunk(0) * kGolden, 29) ^ word.second_chunk()) * kGolden;
-    for (size_t i = 16; i < word.size; i += 8) {
-      hash = (std::rotl(hash, 29) ^ word.chunk(i)) * kGolden;
-    }
-    return hash >> shift_;
+  bool ends_alike(size_t id, PaddedWord word) const {
+    const PaddedWord known = (*this)[id];
+    if (known.size != word.size) return false;
+    uint64_t difference = known.chunk(word.size - 8) ^ word.chunk(word.size - 8);
+    for (size_t i = 8; i + 8 < word.size; i += 8) difference |= known.chunk(i) ^ word.chunk(i);
+    return !difference;
   }
 
-  __attribute__((always_inline)) size_t slot_of(PaddedWord word) const {
+  __attribute__((always_inline)) size_t slot_of(PaddedWord word, uint64_t hash) const {
     const uint64_t head = word.chunk(0);
     const uint32_t tail = tail_of(word);
-    for (size_t i = home_of(word);; i = (i + 1) & (slots_.size() - 1)) {
+    for (size_t i = hash >> shift_;; i = (i + 1) & (slots_.size() - 1)) {
       const Slot& slot = slots_[i];
       if (slot.id == kMissing) return i;
       if ((slot.head ^ head) | (slot.tail ^ tail)) continue;
-      if (word.size <= kBytesInSlot || (*this)[slot.id].view() == word.view()) return i;
+      if (word.size <= kBytesInSlot || ends_alike(slot.id, word)) return i;
     }
   }
 
-  __attribute__((noinline)) int32_t insert(PaddedWord word) {
+  __attribute__((noinline)) int32_t insert(PaddedWord word, size_t slot) {
+    const auto id = static_cast<int32_t>(size());
+    const Slot filled = {word.chunk(0), tail_of(word), id};
     text_.append(word.data, word.size + kWordPadding);
     starts_.push_back(text_.size());
-    if (size() * 2 > slots_.size()) {
-      slots_.assign(slots_.size() * 2, Slot{});
-      --shift_;
-      for (size_t id = 0; id + 1 < size(); ++id) {
-        prefetch((*this)[std::min(id + 8, size() - 1)]);
-        place(id);
-      }
-    }
-    place(size() - 1);
-    return static_cast<int32_t>(size() - 1);
+    slots_[slot] = filled;
+    if (size() * 2 > slots_.size()) grow();
+    return id;
   }
 
-  void place(size_t id) {
-    const PaddedWord word = (*this)[id];
-    slots_[slot_of(word)] = {word.chunk(0), tail_of(word), static_cast<int32_t>(id)};
+  void grow() {
+    slots_.assign(slots_.size() * 2, Slot{});
+    --shift_;
+    for (size_t id = 0; id < size(); ++id) {
+      prefetch((*this)[std::min(id + 8, size() - 1)]);
+      const PaddedWord word = (*this)[id];
+      slots_[slot_of(word, hash_of(word))] = {word.chunk(0), tail_of(word),
+                                              static_cast<int32_t>(id)};
+    }
   }
 
   std::string text_;

@@ -21,9 +21,12 @@ Sample = list[str]  # Of the texts with the lowest hashes: the hash, a space, an
 
 
 def sample_of(texts: Sequence[str], rows: Integers) -> Sample:
-    hashes, places = np.unique(_native.text_hashes(texts)[rows], return_index=True)
-    lowest = zip(hashes[:_SAMPLE].tolist(), rows[places[:_SAMPLE]].tolist(), strict=True)
-    return [f"{key:016x} {texts[row][:_CHARACTERS]}" for key, row in lowest]
+    hashes = _native.text_hashes(_native.texts_at(texts, rows))
+    hashes, places = np.unique(hashes, return_index=True)
+    starts = _native.texts_at(texts, rows[places[:_SAMPLE]], _CHARACTERS)
+    return [
+        f"{key:016x} {text}" for key, text in zip(hashes[:_SAMPLE].tolist(), starts, strict=True)
+    ]
 
 
 def joined_samples(one: Sample, other: Sample) -> Sample:

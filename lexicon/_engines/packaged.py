@@ -3,12 +3,12 @@
 import threading
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
+from lexicon._base.arrays import places_in
 from lexicon._base.choices import Device, EngineName
 from lexicon._engines.loaded import LoadedModel, Verdicts
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
@@ -19,12 +19,6 @@ _FOREIGN_PAST = 10  # In the units of csrc/words/foreignness.h.
 # The multilingual model reads English fairly, and the English one reads nothing else.
 _SHARE_THAT_LEADS = 0.3
 _LOADING = threading.Lock()
-
-
-def _merged(ours: NDArray[Any], theirs: NDArray[Any], is_theirs: NDArray[np.bool_]) -> NDArray[Any]:
-    both = np.empty(len(is_theirs), ours.dtype)
-    both[~is_theirs], both[is_theirs] = ours, theirs
-    return both
 
 
 class PackagedModels(LoadedModel):
@@ -61,18 +55,25 @@ class PackagedModels(LoadedModel):
         is_foreign = self.is_foreign(batch)
         if not is_foreign.any():
             return super().judge(batch, threads)
+        # Taking the majority out would cost more than its model's reading the rest as well.
+        is_mostly_foreign = bool(2 * batch.lengths[is_foreign].sum() > len(batch.ids))
+        verdicts = self._judged(batch, is_mostly_foreign, threads)
+        if (is_rest := is_foreign != is_mostly_foreign).any():
+            rest = batch.where(is_rest)
+            if is_mostly_foreign:  # Or the English model would make the others' words' vectors.
+                rest = rest.translated(self.file.vocabulary, self.file.vocabulary)
+            tokens = places_in(batch.offsets[:-1][is_rest], rest.lengths)
+            own = self._judged(rest, not is_mostly_foreign, threads)
+            places = [tokens] * 2 + [is_rest] * (len(own) - 2)
+            for column, place, values in zip(verdicts, places, own, strict=True):
+                column[place] = values
+        return verdicts._replace(is_foreign=is_foreign)
+
+    def _judged(self, batch: Batch, is_foreign: bool, threads: int) -> Verdicts:
+        if not is_foreign:
+            return super().judge(batch, threads)
         other = self.multilingual
-        foreign = batch.where(is_foreign).translated(self.file.vocabulary, other.file.vocabulary)
-        theirs = other.judge(foreign, threads)
-        if not is_foreign.all():
-            english = batch.where(~is_foreign)
-            if len(english.ids) < len(foreign.ids):  # Or it would make the others' words' vectors.
-                english = english.translated(self.file.vocabulary, self.file.vocabulary)
-            ours = super().judge(english, threads)
-            of_tokens = np.repeat(is_foreign, batch.lengths)
-            masks = [of_tokens] * 2 + [is_foreign] * (len(ours) - 2)
-            theirs = Verdicts._make(map(_merged, ours, theirs, masks))
-        return theirs._replace(is_foreign=is_foreign)
+        return other.judge(batch.translated(self.file.vocabulary, other.file.vocabulary), threads)
 
 
 def _multilingual_file() -> ModelFile:

@@ -28,9 +28,9 @@ def with_repairs(texts: Sequence[str], found: dict[int, str]) -> Sequence[str]:
     if not found:
         return texts
     content, offsets = _native.packed_texts(texts)
-    parts, sizes, done = list[bytes](), np.diff(offsets), 0
+    parts, sizes, done = list[bytes | memoryview](), np.diff(offsets), 0
     for row, text in found.items():
-        parts += [content[done : offsets[row]], text.encode()]
+        parts += [memoryview(content)[done : offsets[row]], text.encode()]
         sizes[row], done = len(parts[-1]), offsets[row + 1]
     return _native.Lines(b"".join([*parts, content[done:]]), offsets_of(sizes))
 

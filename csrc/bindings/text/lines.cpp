@@ -1,4 +1,5 @@
 #include "bindings/bindings.h"
+#include "unicode/unicode.h"
 #include "words/word_table.h"
 
 namespace lexicon {
@@ -85,16 +86,37 @@ std::vector<size_t> texts_saved_twice(const py::object& texts) {
 }
 
 // All in one buffer, and where each starts.
-auto packed_texts(const py::object& texts) {
-  const HeldTexts held(texts);
-  std::string content;
+std::pair<py::bytes, std::vector<int64_t>> packed(std::span<const std::string_view> texts) {
   std::vector<int64_t> offsets{0};
-  without_gil([&] {
-    for (const std::string_view text : held.views) offsets.push_back(offsets.back() + text.size());
-    content.reserve(offsets.back());
-    for (const std::string_view text : held.views) content += text;
+  for (const std::string_view text : texts) offsets.push_back(offsets.back() + text.size());
+  py::bytes content(nullptr, offsets.back());
+  without_gil([&, next = PyBytes_AS_STRING(content.ptr())]() mutable {
+    for (const std::string_view text : texts) next = std::ranges::copy(text, next).out;
   });
-  return std::pair(py::bytes(content), copied(offsets));
+  return {std::move(content), std::move(offsets)};
+}
+
+auto packed_texts(const py::object& texts) {
+  const auto [content, offsets] = packed(HeldTexts(texts).views);
+  return std::pair(content, copied(offsets));
+}
+
+// Some of the texts, whole or their first `characters`.
+Lines texts_at(const py::object& texts, const Array<int64_t>& rows,
+               std::optional<size_t> characters) {
+  const HeldTexts held(texts);
+  require(all_below(rows, held.views.size()), "rows must index the texts");
+  std::vector<std::string_view> chosen;
+  for (const int64_t row : view(rows)) {
+    const std::string_view text = held.views[row];
+    size_t size = characters ? 0 : text.size();
+    for (size_t met = 0; size < text.size(); ++size) {
+      if ((met += starts_character(text[size])) > *characters) break;
+    }
+    chosen.push_back(text.substr(0, size));
+  }
+  const auto [content, offsets] = packed(chosen);
+  return Lines(content, offsets);
 }
 
 Lines unpacked_texts(py::bytes content, const Array<int64_t>& offsets) {
@@ -154,6 +176,7 @@ void bind_lines(py::module_& module) {
       .def("__getitem__", &line_at)
       .def("__getitem__", &lines_in);
   module.def("packed_texts", &packed_texts, "texts"_a);
+  module.def("texts_at", &texts_at, "texts"_a, "rows"_a, "characters"_a = py::none());
   module.def("distinct_texts", &distinct_texts, "texts"_a);
   module.def("texts_saved_twice", &texts_saved_twice, "texts"_a);
   module.def("texts_holding", &texts_holding, "texts"_a, "needles"_a);

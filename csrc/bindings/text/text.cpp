@@ -63,7 +63,7 @@ Array<int32_t> numbers_of_lines(const WordTable& table, std::string_view lines) 
 Batch encode_texts(const py::object& texts, TokenizerSettings settings,
                    const WordTable& vocabulary) {
   const HeldTexts held(texts);
-  return without_gil([&] { return encode(held.views, settings, vocabulary); });
+  return without_gil([&] { return encode(held.views, held.storage, settings, vocabulary); });
 }
 
 // Each token with its start and end, counted in characters as Python does, and its clause flag.
@@ -92,7 +92,7 @@ auto token_spans(const py::object& texts, TokenizerSettings settings) {
   std::vector<int64_t> offsets{0};
   bool are_ascii = true;
   without_gil([&] {
-    TokenReader reader(settings);
+    TokenReader reader(settings, held.storage);
     for (const std::string_view text : held.views) {
       uint8_t bits = 0;
       for (const char byte : text) bits |= static_cast<uint8_t>(byte);

@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -124,58 +125,75 @@ class Source:
             return self.encoding
         return "utf-8-sig" if stated.name == "utf-8" else "utf-16"
 
-    def _decoded(self, size: int) -> Iterator[str]:
+    def _decoded(self, size: int) -> Iterator[tuple[bytes, str]]:
         decoder, stream = codecs.getincrementaldecoder(self.codec())(self.errors), self.stream()
         with naming_file("read", self.name):
             while content := stream.read(size):
-                yield decoder.decode(content)
-            yield decoder.decode(b"", final=True)
+                yield content, decoder.decode(content)
+            yield b"", decoder.decode(b"", final=True)
 
     def _line_after(self, characters: int) -> int:
         """Lines are counted only for a message, by a second reading."""
         count, last = 1, ""
-        for piece in replace(self, errors="replace")._decoded(_READ_BYTES):
+        for _, piece in replace(self, errors="replace")._decoded(_READ_BYTES):
             count += len(_LINE_END.findall(last + piece[:characters])) - len(last)
             if (characters := characters - len(piece)) <= 0:
                 break
             last = "\r" * piece.endswith("\r")
         return count
 
-    def pieces(self, size: int = 0) -> Iterator[str]:
-        """All text, in pieces that need not end with a line."""
+    def _checked(self, size: int) -> Iterator[tuple[bytes, str]]:
         done = 0
         try:
-            for piece in filter(None, self._decoded(size or _PIECE_BYTES)):
+            for content, piece in self._decoded(size):
                 if not done and "\0" in piece.partition("\n")[0]:
                     raise self._not_text(1, "holds NUL bytes")
                 done += len(piece)
-                yield piece
+                yield content, piece
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 done += len(error.object[: error.start].decode(self.codec(), "replace"))
             fault = f"is not valid {self.codec().removesuffix('-sig')}"
             raise self._not_text(self._line_after(done), fault) from error
 
+    def pieces(self) -> Iterator[str]:
+        """All text, in pieces that need not end with a line."""
+        return (piece for _, piece in self._checked(_PIECE_BYTES) if piece)
+
+    def _as_utf8(self, size: int) -> Iterator[bytes]:
+        """Without a line that is too long. What is valid UTF-8 already need not be encoded
+        again."""
+        is_utf8 = (self.codec(), self.errors) == ("utf-8-sig", "strict")
+        done, in_last_line, longest = 0, 0, limits.DOCUMENT_CHARACTERS
+        for content, piece in self._checked(min(size, longest)):
+            first_end = _LINE_END.search(piece)
+            if in_last_line + (first_end.start() if first_end else len(piece)) > longest:
+                raise too_long(f"{self.name}, line {self._line_after(done)}")
+            feed = piece.rfind("\n")
+            end = max(feed, piece.rfind("\r", feed + 1)) + 1
+            in_last_line = len(piece) - end + in_last_line * (not end)
+            done += len(piece)
+            yield content if is_utf8 else piece.encode(errors="replace")
+
+    def _whole_lines(self, size: int) -> Iterator[bytes]:
+        held = list[bytes | memoryview]()
+        for content in self._as_utf8(size):
+            # A carriage return at the very end may have its line feed still to come.
+            feed = content.rfind(b"\n")
+            if end := max(feed, content.rfind(b"\r", feed + 1, -1)) + 1:
+                yield b"".join([*held, memoryview(content)[:end]])
+                held = []
+            held.append(content[end:])
+        yield b"".join(held)
+
     def blocks(self, size: int) -> Iterator[bytes]:
         """All text as UTF-8, in blocks of whole lines."""
-        held, done, longest = list[str](), 0, limits.DOCUMENT_CHARACTERS
-        for piece in self.pieces(min(size, longest)):
-            # A carriage return at the very end may have its line feed still to come.
-            end = max(piece.rfind("\n"), piece.rfind("\r", 0, -1)) + 1
-            first_end = _LINE_END.search(piece) if end else None
-            if sum(map(len, held)) + (first_end.start() if first_end else len(piece)) > longest:
-                raise too_long(f"{self.name}, line {self._line_after(done)}")
-            if end:
-                yield self._block([*held, piece[:end]])
-                held = []
-            held.append(piece[end:])
-            done += len(piece)
-        if any(held):
-            yield self._block(held)
+        blocks = self._whole_lines(size)
+        first = next(blocks).removeprefix(codecs.BOM_UTF8)
+        yield from map(self._without_comments, filter(None, chain([first], blocks)))
 
-    def _block(self, pieces: list[str]) -> bytes:
-        block, is_comment = "".join(pieces).encode(errors="replace"), self.is_comment
-        if not is_comment:
+    def _without_comments(self, block: bytes) -> bytes:
+        if not (is_comment := self.is_comment):
             return block
         return b"".join(b"\n" if is_comment(x.decode()) else x for x in block.splitlines(True))
 
