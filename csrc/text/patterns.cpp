@@ -21,8 +21,16 @@ constexpr std::string_view kFaces[] = {"<3",  "</3", "-_-", "^_^", "^^",  "^.^",
 constexpr std::ptrdiff_t kLongestHost = 64;
 constexpr char32_t kJoiner = 0x200D, kEmojiStyle = 0xFE0F;
 
-bool one_of(char32_t code, std::string_view set) {
-  return std::ranges::any_of(set, [=](char32_t member) { return member == code; });
+// Of ASCII. It is made while compiling, and a test is then one shift.
+struct CharacterSet {
+  constexpr CharacterSet(const char* members) {
+    for (; *members; ++members) bits[*members / 64] |= uint64_t{1} << *members % 64;
+  }
+  uint64_t bits[2] = {};
+};
+
+bool one_of(char32_t code, CharacterSet set) {
+  return code < 0x80 && (code < 64 ? set.bits[0] : set.bits[1]) >> code % 64 & 1;
 }
 
 bool is_word_part(const Character& c) { return c.kind == Kind::letter || c.kind == Kind::digit; }
@@ -104,20 +112,21 @@ const char* match_colour_code(const char* at, const char* end) {
 }
 
 const char* match_link(const char* at, const char* end) {
+  const char* after = end_of_host(at, end);
+  const std::string_view host(at, after);
+  const size_t dot = host.rfind('.');
+  if (dot == host.npos && (after == end || !one_of(*after, ":@."))) return nullptr;
   for (const auto prefix : {"http://"sv, "https://"sv, "ftp://"sv}) {
     if (starts_folded(at, end, prefix)) return end_of_url(at, end);
   }
   if (starts_folded(at, end, "www.") && is_word_part(read_character(at + 4, end))) {
     return end_of_url(at, end);
   }
-  const char* after = end_of_host(at, end);
   if (after == at) return nullptr;
   if (after < end && *after == '@') {
     const std::string_view domain(after + 1, end_of_host(after + 1, end));
     if (domain.find('.') != domain.npos) return domain.data() + domain.size();
   }
-  const std::string_view host(at, after);
-  const size_t dot = host.rfind('.');
   if (dot == host.npos) return nullptr;
   const std::string_view ending = host.substr(dot + 1);
   const bool has_path = after < end && *after == '/';
@@ -154,7 +163,9 @@ const char* match_emoticon(const char* at, const char* end, bool after_word, std
   const bool has_nose = nose.code == '-' || nose.kind == Kind::apostrophe;
   const Character mouth = has_nose ? read_character(nose.next, end) : nose;
   // Straight after a word, "plan:D" and "path:/" are too often no faces.
-  if (!one_of(mouth.code, after_word ? "()" : "()[]DdPpOo/\\|*")) return nullptr;
+  if (!one_of(mouth.code, "()") && (after_word || !one_of(mouth.code, "[]DdPpOo/\\|*"))) {
+    return nullptr;
+  }
   Character last = mouth;
   while (read_character(last.next, end).code == mouth.code) last = read_character(last.next, end);
   if (is_word_part(read_character(last.next, end))) return nullptr;

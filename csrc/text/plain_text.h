@@ -21,7 +21,7 @@ struct PlainText {
 
   // Bytes from `length` on count as spaces.
   PlainText(const char* text, size_t length, const TokenizerSettings& settings) {
-    uint64_t letters = 0, apostrophes = 0, dots = 0, gaps = 0, hyphens = 0;
+    uint64_t letters = 0, apostrophes = 0, dots = 0, gaps = 0, hyphens = 0, colons = 0;
     for (size_t first = 0; first < kBytes; first += sizeof(Bytes)) {
       Bytes c;
       std::memcpy(&c, text + first, sizeof c);
@@ -29,6 +29,7 @@ struct PlainText {
       letters |= bits((c | 0x20) - 'a' < 26) << first;
       apostrophes |= bits(c == '\'') << first;
       hyphens |= bits(c == '-') << first;
+      colons |= bits(c - ':' < 2) << first;
       dots |= bits(c == '.') << first;
       gaps |= bits((c == ' ') | line_ends) << first;
       stops |= bits(line_ends | (c == ',') | (c - '!' < 2) | (c - '(' < 2) | (c == '?')) << first;
@@ -36,7 +37,7 @@ struct PlainText {
     const uint64_t own = below(length);
     letters &= own, apostrophes &= own, dots &= own, hyphens &= own, stops &= own;
     gaps |= ~own;
-    stops |= dots & ~(letters >> 1);
+    stops |= (dots & ~(letters >> 1)) | (colons & own & gaps >> 1);
     if (settings.informal) stops |= hyphens & (gaps | hyphens) << 1;
     // One before a vowel may end a word, as in "l'eau".
     for (uint64_t rest = settings.unified ? apostrophes : 0; rest; rest &= rest - 1) {

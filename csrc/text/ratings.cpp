@@ -18,7 +18,7 @@ class RatingReader {
  public:
   RatingReader(const char* start, const char* end) : at(start), end_(end) {}
 
-  // Its share of full punctuation.
+  // Its share of the scale.
   std::optional<double> read() { return is_ascii_digit(peek()) ? read_figures() : read_stars(); }
 
   const char* at;

@@ -97,11 +97,11 @@ void expand(std::u32string& word, const char32_t* Record::* mapping, std::u32str
     }
   }
   word.swap(scratch);
-  for (auto punctuation = word.begin(); punctuation != word.end();) {
-    punctuation = std::find_if(punctuation, word.end(), combining_class);
-    const auto after = std::find_if_not(punctuation, word.end(), combining_class);
-    if (after - punctuation > 1) std::ranges::stable_sort(punctuation, after, {}, combining_class);
-    punctuation = after;
+  for (auto mark = word.begin(); mark != word.end();) {
+    mark = std::find_if(mark, word.end(), combining_class);
+    const auto after = std::find_if_not(mark, word.end(), combining_class);
+    if (after - mark > 1) std::ranges::stable_sort(mark, after, {}, combining_class);
+    mark = after;
   }
 }
 

@@ -20,7 +20,7 @@ inline uint32_t stored_hash(std::string_view word) {
 // Hashes are spread evenly, so each stands near its share of the way.
 inline bool holds(std::span<const uint32_t> sorted, uint32_t hash) {
   size_t low = 0, high = sorted.size(), at = uint64_t{hash} * high >> 32;
-  for (int step = 0; step < 3 && low < high; ++step) {
+  for (int step = 0; step < 8 && low < high; ++step) {
     if (sorted[at] == hash) return true;
     const int64_t distance =
         (int64_t{hash} - sorted[at]) * static_cast<int64_t>(sorted.size()) >> 32;

@@ -3,54 +3,30 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <stdexcept>
+#include <utility>
 
 #include "huge_pages.h"
+#include "words/word_list.h"
 
 namespace lexicon {
-
-static_assert(std::endian::native == std::endian::little);
-
-// Words are hashed and compared eight bytes at a time, so this many zeros must follow each.
-constexpr size_t kWordPadding = 8;
-
-struct PaddedWord {
-  const char* data;
-  size_t size;
-
-  std::string_view view() const { return {data, size}; }
-  uint64_t chunk(size_t offset) const {
-    uint64_t bytes;
-    std::memcpy(&bytes, data + offset, sizeof bytes);
-    return bytes;
-  }
-  // Zero for a short word, and without a branch, which could not be predicted.
-  uint64_t second_chunk() const { return chunk(8 * (size > 8)) & -uint64_t{size > 8}; }
-};
-
-// The result lives as long as `word` is left alone.
-inline PaddedWord pad(std::string& word) {
-  word.append(kWordPadding, '\0');
-  return {word.data(), word.size() - kWordPadding};
-}
 
 // Numbers distinct words from zero, in the order of their arrival.
 class WordTable {
  public:
   static constexpr int32_t kMissing = -1;
 
-  size_t size() const { return starts_.size() - 1; }
+  WordTable() = default;
 
-  PaddedWord operator[](size_t id) const {
-    return {&text_[starts_[id]], starts_[id + 1] - starts_[id] - kWordPadding};
+  explicit WordTable(WordList distinct) : words_(std::move(distinct)) {
+    reserve(size());
+    place_all();
   }
 
-  size_t bytes() const {
-    return text_.size() + size() * sizeof(size_t) + slots_.size() * sizeof(Slot);
-  }
+  size_t size() const { return words_.size(); }
+  size_t bytes() const { return words_.bytes() + slots_.size() * sizeof(Slot); }
+  const WordList& words() const { return words_; }
+  PaddedWord operator[](size_t id) const { return words_[id]; }
 
   // It is the same for all tables, so it can be kept from a prefetch for several look-ups.
   static uint64_t hash_of(PaddedWord word) {
@@ -74,11 +50,18 @@ class WordTable {
     return find(word, hash_of(word));
   }
 
+  void find_all(const WordList& words, int32_t* ids) const {
+    for (size_t i = 0; i < words.size(); ++i) {
+      prefetch(words[std::min(i + kAhead, words.size() - 1)]);
+      ids[i] = find(words[i]);
+    }
+  }
+
   // Of a table that is still empty.
   void reserve(size_t words) {
     shift_ = std::min<int>(shift_, std::countl_zero(uint64_t{2 * words}));
     slots_.resize(size_t{1} << (64 - shift_));
-    starts_.reserve(words + 1);
+    words_.reserve(words);
   }
 
   int32_t add(PaddedWord word, uint64_t hash) {
@@ -94,14 +77,14 @@ class WordTable {
     uint32_t tail = 0;
     int32_t id = kMissing;
   };
-  static constexpr size_t kBytesInSlot = 11;
+  static constexpr size_t kBytesInSlot = 11, kAhead = 8;
 
   // Three more bytes, and the size.
   static uint32_t tail_of(PaddedWord word) {
     return static_cast<uint32_t>(word.second_chunk() << 8 | std::min<size_t>(word.size, 255));
   }
 
-  bool ends_alike(size_t id, PaddedWord word) const {
+  __attribute__((noinline)) bool ends_alike(size_t id, PaddedWord word) const {
     const PaddedWord known = (*this)[id];
     if (known.size != word.size) return false;
     uint64_t difference = known.chunk(word.size - 8) ^ word.chunk(word.size - 8);
@@ -123,26 +106,27 @@ class WordTable {
   __attribute__((noinline)) int32_t insert(PaddedWord word, size_t slot) {
     const auto id = static_cast<int32_t>(size());
     const Slot filled = {word.chunk(0), tail_of(word), id};
-    text_.append(word.data, word.size + kWordPadding);
-    starts_.push_back(text_.size());
+    words_.append(word);
     slots_[slot] = filled;
-    if (size() * 2 > slots_.size()) grow();
+    if (size() * 2 > slots_.size()) {
+      slots_.assign(slots_.size() * 2, Slot{});
+      --shift_;
+      place_all();
+    }
     return id;
   }
 
-  void grow() {
-    slots_.assign(slots_.size() * 2, Slot{});
-    --shift_;
+  void place_all() {
     for (size_t id = 0; id < size(); ++id) {
-      prefetch((*this)[std::min(id + 8, size() - 1)]);
-      const PaddedWord word = (*this)[id];
-      slots_[slot_of(word, hash_of(word))] = {word.chunk(0), tail_of(word),
-                                              static_cast<int32_t>(id)};
+      prefetch(words_[std::min(id + kAhead, size() - 1)]);
+      const PaddedWord word = words_[id];
+      Slot& slot = slots_[slot_of(word, hash_of(word))];
+      if (slot.id != kMissing) throw std::invalid_argument("words must be distinct");
+      slot = {word.chunk(0), tail_of(word), static_cast<int32_t>(id)};
     }
   }
 
-  std::string text_;
-  std::vector<size_t> starts_{0};
+  WordList words_;
   int shift_ = 58;
   Table<Slot> slots_ = Table<Slot>(size_t{1} << (64 - shift_));
 };

@@ -1,6 +1,6 @@
 import re
 
-# Control codes, the punctuation that reverse the text after them, and halves of characters.
+# Control codes, the marks that reverse the text after them, and halves of characters.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 

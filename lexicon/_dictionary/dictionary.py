@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -59,6 +59,10 @@ class Dictionary(Mapping[str, Entry]):
 
     def __len__(self) -> int:
         return len(self._entries)
+
+    def values(self) -> ValuesView[Entry]:
+        """The entries, in the order of their ranks."""
+        return self._entries.values()
 
     def __repr__(self) -> str:
         return f"<Dictionary of {len(self):,} terms>"

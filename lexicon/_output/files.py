@@ -77,7 +77,7 @@ def text_cell(text: str) -> str:
 
 def text_cells(texts: Sequence[str]) -> Sequence[str]:
     texts = list(texts)
-    cells = {text: text_cell(text) for text in set(texts) if not text.isalnum()}
+    cells = {text: text_cell(text) for text in set(texts) if not text.replace(" ", "").isalnum()}
     return [cells.get(text, text) for text in texts] if cells else texts
 
 

@@ -5,15 +5,10 @@ namespace lexicon {
 namespace {
 
 WordTable make_table(const py::iterable& words) {
-  WordTable table;
-  table.reserve(py::len_hint(words));
-  std::string spelling;
-  for (const py::handle word : words) {
-    spelling = utf8(word);
-    const size_t place = table.size();
-    require(static_cast<size_t>(table.add(pad(spelling))) == place, "words must be distinct");
-  }
-  return table;
+  WordList listed;
+  listed.reserve(py::len_hint(words));
+  for (const py::handle word : words) listed.append(utf8(word));
+  return WordTable(std::move(listed));
 }
 
 std::vector<std::string_view> list_words(const WordTable& table) {
@@ -29,35 +24,28 @@ py::bytes to_lines(const WordTable& table) {
   return lines;
 }
 
-WordTable from_lines(std::string_view lines) {
-  WordTable table;
-  table.reserve(std::ranges::count(lines, '\n'));
-  std::string spelling;
+WordList words_in(std::string_view lines) {
+  WordList words;
   for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
-    spelling = lines.substr(0, end);
-    table.add(pad(spelling));
+    words.append(lines.substr(0, end));
   }
-  return table;
+  return words;
 }
 
-Array<int32_t> numbers_of(const WordTable& table, const WordTable& words) {
+WordTable from_lines(std::string_view lines) { return WordTable(words_in(lines)); }
+
+Array<int32_t> numbers_in(const WordTable& table, const WordList& words) {
   auto numbers = new_array<int32_t>({words.size()});
-  without_gil([&] {
-    for (size_t i = 0; i < words.size(); ++i) numbers.mutable_data()[i] = table.find(words[i]);
-  });
+  without_gil([&, ids = numbers.mutable_data()] { table.find_all(words, ids); });
   return numbers;
 }
 
+Array<int32_t> numbers_of(const WordTable& table, const WordTable& words) {
+  return numbers_in(table, words.words());
+}
+
 Array<int32_t> numbers_of_lines(const WordTable& table, std::string_view lines) {
-  return copied(without_gil([&]() mutable {
-    std::vector<int32_t> numbers;
-    std::string spelling;
-    for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
-      spelling = lines.substr(0, end);
-      numbers.push_back(table.find(pad(spelling)));
-    }
-    return numbers;
-  }));
+  return numbers_in(table, without_gil([&] { return words_in(lines); }));
 }
 
 Batch encode_texts(const py::object& texts, TokenizerSettings settings,

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from lexicon._findings.grouping.codebook import NO_TARGET, Definition
@@ -17,13 +18,14 @@ WORDINGS_SHOWN = 6
 _TRIED, _OF_THE_PLAINEST, _OF_EACH_WORD, _LONGEST = 80, 2.5, 0.75, 4
 _PARTICIPLE = re.compile("(?:ed|ken|lost|torn|stuck)$")
 _WITHOUT_SPACES = {"ja", "my", "th", "zh"}
+_tokens = lru_cache(1 << 14)(PACKAGED.tokens)
 
 
 def _trimmed(used: Used) -> Wording:
     """The opinion without its idle ends, and the target from the word before its head, if that is
     part of its name: "customer service"."""
     (side, opinion, target), said = used.wording, used.said
-    if tokens := PACKAGED.tokens(opinion)[slice(*said.core)]:
+    if tokens := _tokens(opinion)[slice(*said.core)]:
         opinion = opinion[tokens[0].start : tokens[-1].end]
     return Wording(side, opinion, target)
 
@@ -32,7 +34,7 @@ def _noun(used: Used) -> str:
     """As it was written."""
     text = used.wording.target or used.wording.opinion
     noun = used.said.noun.text if used.said.noun else None
-    return next((text[t.start : t.end] for t in PACKAGED.tokens(text) if t.word == noun), "")
+    return next((text[t.start : t.end] for t in _tokens(text) if t.word == noun), "")
 
 
 def _shortest(used: Used, reader: WordingReader) -> Wording:

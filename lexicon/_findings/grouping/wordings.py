@@ -19,6 +19,7 @@ from lexicon._model.tokenizer import PACKAGED
 _HEAD_FIRST = {"ar", "ca", "es", "fa", "fr", "gl", "he", "id", "it", "ms", "pt", "ro", "th", "vi"}
 _AFTER_THE_HEAD = {"of", "in", "on", "at", "for", "with", "to", "from"}
 _MOST_KEPT = 150_000
+_CONTENT, _IDLE, _DEGREE, _NEGATOR, _WHOLE, _PART = Role  # Looking members up is slow.
 
 
 class Wording(NamedTuple):
@@ -58,11 +59,13 @@ def _paraphrase(
 ) -> tuple[Paraphrase, Word] | None:
     """The longest that fits, and the opinion's word in it. A verdict yields to anything else."""
     by_word, best, found = paraphrases().by_word, (False, 0.0, False, 0.0), None
+    if by_word.keys().isdisjoint([word.listed for word in said]):
+        return None
     present = {word.listed for word in (*said, *about)}
-    is_bare = all(word.role != Role.CONTENT for word in said)
+    is_bare = all(word.role != _CONTENT for word in said)
     follows_content = False
     for before, word, after in zip([None, *said], said, [*said[1:], None], strict=False):
-        follows_content |= bool(before and before.role == Role.CONTENT and not before.is_adjective)
+        follows_content |= bool(before and before.role == _CONTENT and not before.is_adjective)
         if after and after.is_noun and not word.is_noun and _is_verdict(after):
             continue  # "A big disappointment" is not of size.
         for each in by_word.get(word.listed, ()):
@@ -75,7 +78,7 @@ def _paraphrase(
                 and len(each.words) == 1
             ):
                 continue  # "Doesn't add light" is not of weight.
-            size, is_weak = len(each.words), word.role in (Role.IDLE, Role.NEGATOR, Role.WHOLE)
+            size, is_weak = len(each.words), word.role in (_IDLE, _NEGATOR, _WHOLE)
             # "A little tight" is not little, and "looks cheap" is not of looks.
             if each.words <= present and (size + each.needs_negation > 1 or is_bare or not is_weak):
                 is_concrete = each.concept is not VERDICT or each.needs_negation
@@ -93,8 +96,10 @@ class WordingReader:
 
     def _head_noun(self, words: Sequence[Word]) -> Word | None:
         """In "the quality of the food" it is "food", and in "the door of the room" "door"."""
+        if len(words) < 2:
+            return words[0] if words and words[0].role in (_CONTENT, _WHOLE, _PART) else None
         ends = [i for i, word in enumerate(words) if i and word.text in _AFTER_THE_HEAD]
-        for role in (Role.CONTENT, Role.WHOLE, Role.PART):
+        for role in (_CONTENT, _WHOLE, _PART):
             for start, end in pairwise([0, *ends, len(words)]):
                 if found := [word for word in words[start:end] if word.role == role]:
                     nouns = [word for word in found if word.is_noun] or found
@@ -102,15 +107,15 @@ class WordingReader:
         return None
 
     def _statement(self, side: int, said: Sequence[Word], about: Sequence[Word]) -> Statement:
-        is_negated = any(word.role == Role.NEGATOR for word in said)
-        content = [word for word in said if word.role in (Role.CONTENT, Role.PART)]
+        is_negated = any(word.role == _NEGATOR for word in said)
+        content = [word for word in said if word.role in (_CONTENT, _PART)]
         listed = paraphrases().listed
         used, is_plainest, is_at_odds, head = frozenset[str](), False, False, None
         if found := _paraphrase(side, is_negated, said, about):
             each, head = found
             concept, used = each.negated if is_negated else each.concept, each.words
             is_at_odds = each.usual_side * side < 0 and not is_negated
-            if is_negated and side < 0 and any(word.role == Role.DEGREE for word in said):
+            if is_negated and side < 0 and any(word.role == _DEGREE for word in said):
                 concept, is_at_odds = VERDICT, True  # "Not too big" is no complaint of smallness.
             is_plainest = each.is_plainest and is_negated == each.needs_negation
         elif stating := [word for word in content if not word.is_noun]:
@@ -138,12 +143,12 @@ class WordingReader:
         named = _paraphrase(side, False, [subject], []) if concept is VERDICT and subject else None
         if named and named[0].side:
             concept, subject = named[0].concept, None
-        if subject and (subject.role == Role.WHOLE or (subject.role == Role.PART and head)):
-            subject = subject if concept is VERDICT and subject.role == Role.PART else None
+        if subject and (subject.role == _WHOLE or (subject.role == _PART and head)):
+            subject = subject if concept is VERDICT and subject.role == _PART else None
         matter = [
             i
             for i, word in enumerate(said)
-            if word.role not in (Role.IDLE, Role.WHOLE) or word.listed in used
+            if word.role not in (_IDLE, _WHOLE) or word.listed in used
         ] or [0, len(said) - 1]
         exact = ("not",) * is_negated + tuple(word.stem for word in content or said)
         about_stem = subject.stem if subject else ""
