@@ -23,7 +23,7 @@ constexpr char32_t kJoiner = 0x200D, kEmojiStyle = 0xFE0F;
 
 // Of ASCII. It is made while compiling, and a test is then one shift.
 struct CharacterSet {
-  constexpr CharacterSet(const char* members) {
+  consteval CharacterSet(const char* members) {
     for (; *members; ++members) bits[*members / 64] |= uint64_t{1} << *members % 64;
   }
   uint64_t bits[2] = {};

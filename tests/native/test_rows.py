@@ -32,6 +32,12 @@ def test_texts_holding(texts):
     assert _native.texts_holding(texts, ["\n>", "aab"]) == expected
 
 
+@given(st.lists(st.text("aé😀", max_size=6), min_size=1), st.none() | st.integers(0, 4))
+def test_texts_at(texts, characters):
+    rows = np.arange(len(texts))[::-2]
+    assert [*_native.texts_at(texts, rows, characters)] == [t[:characters] for t in texts[::-2]]
+
+
 @given(st.floats() | st.floats(-9, 9) | st.integers(-(10**7), 10**7).map(lambda n: n / 2e6))
 def test_a_score_is_written_as_python_writes_it(score):
     row = _native.score_rows([7], [], [True], None, [score], [2], ["x"], [0]).decode()
@@ -96,3 +102,11 @@ def test_a_table_is_parsed_as_the_standard_library_wrote_it(rows, size):
     assert [cells for _, cells in found] == rows
     lines = content.getvalue().splitlines()
     assert all(lines[line - 1].startswith(cells[0] + ",") for line, cells in found)
+
+
+@given(st.sets(st.text("abc", min_size=3, max_size=5)), st.sets(st.integers(0, 2**32 - 1)))
+def test_a_listed_word_is_foreign_however_the_hashes_are_spread(listed, others):
+    words = _native.WordTable(sorted({*listed, "dad", "did"}))
+    hashes = {*_native.stored_hashes(_native.WordTable(listed)).tolist(), *others, *range(99)}
+    weights = _native.foreignness(words, np.array(sorted(hashes), np.uint32))
+    assert (weights > 10).tolist() == [word in listed for word in words.words()]

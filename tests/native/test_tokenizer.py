@@ -11,7 +11,7 @@ from support import ROOT
 from lexicon import LexiconError, _native
 from lexicon._base import limits
 from lexicon._model.segmenters import segmented, splitter
-from lexicon._model.tokenizer import Tokenizer
+from lexicon._model.tokenizer import PACKAGED, Tokenizer
 
 words = Tokenizer().words
 SUBWORDS = st.sampled_from(
@@ -67,13 +67,23 @@ def test_a_batch_agrees_with_each_text_alone(texts):
     assert batch.lengths.tolist() == [len(words(text)) for text in texts]
 
 
+@given(st.lists(TEXTS | st.text("aeT  .,'-:;<", max_size=90), max_size=4))
+def test_no_text_of_a_buffer_is_read_with_its_neighbours(texts):
+    def read(held):
+        batch = PACKAGED.encode(held)
+        return batch.new_words.words(), *(array.tolist() for array in batch[:4])
+
+    texts = [*texts, "and more " * 10]
+    assert read(_native.Lines(*_native.packed_texts(texts))) == read(texts)
+
+
 @given(TEXTS)
 def test_tokens_lie_in_order_within_the_text(text):
     bounds = [bound for token in Tokenizer().tokens(text) for bound in (token.start, token.end)]
     assert [0, *bounds, len(text)] == sorted([0, *bounds, len(text)])
 
 
-@given(TEXTS | st.text("aabwXT    .,'-!?\"()<\n\r:", max_size=200), st.booleans())
+@given(TEXTS | st.text("aabwXT    .,'-!?\"()<\n\r:;", max_size=200), st.booleans())
 def test_the_quick_ascii_path_agrees_with_the_general_one(text, split_apostrophes):
     # The quick path needs a gap after each word, and takes no tab for one.
     tabbed = text.replace(" ", "\t").replace("\n", "\f").replace("\r", "\f") + "\t"

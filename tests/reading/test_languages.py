@@ -60,10 +60,11 @@ def test_a_mixed_file_gives_one_dictionary_and_its_shares():
 
 
 @pytest.mark.parametrize("engine", ["native", "onnx"])
-def test_a_text_scores_the_same_in_any_company(engine):
+@pytest.mark.parametrize("majority", ["The lid is fine. " * 9, "La comida es muy buena. " * 9])
+def test_a_text_scores_the_same_in_any_company(engine, majority):
     mixed = ["The lid leaks", "La comida es horrible", "", "房间很脏", "The crème brûlée was burnt"]
     model = pickle.loads(pickle.dumps(lexicon.Model(engine=engine)))
-    together = [score.score for score in lexicon.score(mixed, model=model)]
+    together = [score.score for score in lexicon.score([*mixed, majority], model=model)][:-1]
     alone = [lexicon.score([text], model=model)[0].score for text in mixed]
     assert together == pytest.approx(alone, abs=0 if engine == "native" else 1e-4)
     english = lexicon.score(mixed, language="en", engine=engine)

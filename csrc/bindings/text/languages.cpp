@@ -17,11 +17,17 @@ Array<int8_t> foreignness_of(const WordTable& words, const Array<uint32_t>& fore
   auto weights = new_array<int8_t>({words.size()});
   int8_t* out = weights.mutable_data();
   without_gil([&] {
-    const auto hashes = view(foreign);
-    for (size_t i = 0; i < words.size(); ++i) {
-      const uint64_t coming = stored_hash(words[std::min(i + 4, words.size() - 1)].view());
-      __builtin_prefetch(hashes.data() + (coming * hashes.size() >> 32));
-      out[i] = foreignness(words[i].view(), hashes);
+    std::vector<uint32_t> hashes, latin;
+    for (uint32_t i = 0; i < words.size(); ++i) {
+      const auto [weight, is_latin] = foreignness(words[i].view());
+      out[i] = weight;
+      if (!is_latin) continue;
+      hashes.push_back(stored_hash(words[i].view()));
+      latin.push_back(i);
+    }
+    const std::vector<bool> is_listed = are_among(hashes, view(foreign));
+    for (size_t i = 0; i < latin.size(); ++i) {
+      if (is_listed[i]) out[latin[i]] = kForeign;
     }
   });
   return weights;
