@@ -58,23 +58,28 @@ ScopedCam2::ScopedCam2(Embedding embedding, const SubwordVectors* subwords, size
 void ScopedCam2::fold(std::span<const Unfolded> words) const {
   const Loops& simd = loops();
   const size_t size = embedding_.vector_size;
-  std::vector<float> vectors(kFoldGroup * size), projections(kFoldGroup * width());
+  // Many vectors are made at once, as writing rows would push the subwords out of the cache.
+  constexpr size_t kAtOnce = 512 * kFoldGroup;
+  std::vector<float> made(std::min(kAtOnce, words.size() + kFoldGroup) * size),
+      projections(kFoldGroup * width());
   for (size_t first = 0; first < words.size(); first += kFoldGroup) {
-    const auto group = words.subspan(first, std::min(kFoldGroup, words.size() - first));
-    for (size_t i = 0; i < group.size(); ++i) {
-      if (group[i].id >= 0) {
-        embedding_.copy_vector(group[i].id, &vectors[i * size]);
+    const auto vectors = std::span(made).subspan(first % kAtOnce * size);
+    for (size_t i = 0; first % kAtOnce == 0 && i < std::min(kAtOnce, words.size() - first); ++i) {
+      const Unfolded& word = words[first + i];
+      if (word.id >= 0) {
+        embedding_.copy_vector(word.id, &made[i * size]);
       } else {
-        subwords_->write_vector(group[i].word, &vectors[i * size]);
+        subwords_->write_vector(word.word, &made[i * size]);
       }
     }
+    const auto group = words.subspan(first, std::min(kFoldGroup, words.size() - first));
     simd.project(vectors.data(), weights_.data(), size, width(), projections.data());
     for (size_t i = 0; i < group.size(); ++i) {
       float* row = &projections[i * width()];
       std::transform(biases_.begin(), biases_.end(), row, row, std::plus());
       simd.quantise(row, width(), 1, group[i].row);
       // As for word 0: without a vector, a word has no score of its own.
-      const auto vector = std::span(vectors).subspan(i * size, size);
+      const auto vector = vectors.subspan(i * size, size);
       if (std::ranges::all_of(vector, [](float x) { return x == 0; })) {
         std::fill_n(group[i].row + kPolarity * filters_, 2 * filters_, 0);
       }
@@ -95,13 +100,12 @@ std::vector<const int8_t*> ScopedCam2::rows_of_new_words(const WordTable& words,
       guests_ = std::make_shared<Guests>(Guests{{}, capacity, new_rows(capacity * width())});
     }
   }
-  for (size_t i = 0; i < words.size(); ++i) {
-    guests_->words.prefetch(words[std::min(i + 8, words.size() - 1)]);
-    const size_t known = guests_->words.size(), number = guests_->words.add(words[i]);
+  guests_->words.look_up_each(words.words(), [&](size_t i, PaddedWord word, uint64_t hash) {
+    const size_t known = guests_->words.size(), number = guests_->words.add(word, hash);
     int8_t* row = &guests_->rows[number * width()];
-    if (number == known) unfolded.push_back({-1, words[i].view(), row});
+    if (number == known) unfolded.push_back({-1, word.view(), row});
     rows[i] = row;
-  }
+  });
   return rows;
 }
 

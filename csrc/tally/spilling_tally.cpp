@@ -17,10 +17,9 @@ inline int32_t SpillingTally::term_of(PaddedWord key) {
 void SpillingTally::add_words(const ScoredTokens& tokens, const WordTable& vocabulary,
                               const WordTable& unknown) {
   term_of_word_.resize(vocabulary.size(), WordTable::kMissing);
-  for (size_t i = 0; i < unknown.size(); ++i) {
-    keys_.prefetch(unknown[std::min(i + 8, unknown.size() - 1)]);
-    term_of_word_.push_back(term_of(unknown[i]));
-  }
+  keys_.look_up_each(unknown.words(), [&](size_t, PaddedWord word, uint64_t) {
+    term_of_word_.push_back(term_of(word));
+  });
   for (size_t i = 0; i < tokens.documents.size(); ++i) {
     for (size_t p = tokens.documents.begin(i); p < tokens.documents.begin(i + 1); ++p) {
       int32_t& term = term_of_word_[tokens.words[p]];

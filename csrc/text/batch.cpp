@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 namespace lexicon {
@@ -11,7 +12,8 @@ namespace {
 // Numbers tokens a block at a time, so that the cache misses of their look-ups overlap.
 class Numbering {
  public:
-  Numbering(const WordTable& vocabulary, Batch& batch) : vocabulary_(vocabulary), batch_(batch) {}
+  Numbering(const WordTable& vocabulary, Batch& batch, bool is_foreign)
+      : vocabulary_(vocabulary), batch_(batch), recent_(size_t{is_foreign} << kRecentBits) {}
 
   size_t tokens() const { return batch_.ids.size() + count_; }
 
@@ -22,13 +24,14 @@ class Numbering {
     waiting.chunks[1] = token.word.second_chunk();
     waiting.chunks[2] = 0;
     if (token.word.size > 16) {
-      waiting.chunks = {};
-      std::memcpy(waiting.chunks.data(), token.word.data, token.word.size);
+      waiting.chunks[2] = token.word.chunk(16);
+      waiting.chunks[3] = token.word.size > 24 ? token.word.chunk(24) : 0;
+      waiting.chunks[4] = 0;
     }
     waiting.size = token.word.size;
     waiting.punctuation = token.punctuation;
     waiting.hash = WordTable::hash_of(token.word);
-    vocabulary_.prefetch(waiting.hash);
+    if (recent_.empty()) vocabulary_.prefetch(waiting.hash);
     if (count_ == waiting_.size()) flush();
   }
 
@@ -38,11 +41,59 @@ class Numbering {
     batch_.punctuation.resize(done + count);
     int32_t* ids = batch_.ids.data() + done;
     uint8_t* punctuation = batch_.punctuation.data() + done;
+    for (size_t i = 0; i < count; ++i) punctuation[i] = waiting_[i].punctuation;
+    std::array<uint8_t, kBlock> others;
+    std::iota(others.begin(), others.end(), uint8_t{0});
+    if (recent_.empty()) return look_up(std::span(others).first(count), ids);
+    size_t other_count = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const Recent& recent = recent_of(waiting_[i]);
+      ids[i] = recent.id;
+      others[other_count] = static_cast<uint8_t>(i);
+      other_count += !recent.is(waiting_[i]);
+    }
+    const auto places = std::span(others).first(other_count);
+    for (const size_t i : places) vocabulary_.prefetch(waiting_[i].hash);
+    look_up(places, ids);
+    for (const size_t i : places) {
+      const auto& chunks = waiting_[i].chunks;
+      recent_of(waiting_[i]) = {
+          {chunks[0], chunks[1], chunks[2]}, static_cast<uint32_t>(waiting_[i].size), ids[i]};
+    }
+  }
+
+ private:
+  static constexpr size_t kLongestWaiting = 32, kBlock = 128;
+  static constexpr int kRecentBits = 13;
+
+  struct Waiting {
+    std::array<uint64_t, 5> chunks;  // With their padding.
+    uint64_t hash;
+    size_t size;
+    Punctuation punctuation;
+    PaddedWord word() const { return {reinterpret_cast<const char*>(chunks.data()), size}; }
+  };
+
+  // In an alphabet of two bytes a letter, most words are too long for a table's slots.
+  struct Recent {
+    std::array<uint64_t, 3> chunks = {};
+    uint32_t size = 0;
+    int32_t id = 0;
+
+    bool is(const Waiting& other) const {
+      const uint64_t difference = (chunks[0] ^ other.chunks[0]) | (chunks[1] ^ other.chunks[1]) |
+                                  (chunks[2] ^ other.chunks[2]) | (size ^ other.size);
+      return !difference & (size <= sizeof chunks);
+    }
+  };
+
+  Recent& recent_of(const Waiting& waiting) { return recent_[waiting.hash >> (64 - kRecentBits)]; }
+
+  void look_up(std::span<const uint8_t> places, int32_t* ids) {
     std::array<uint8_t, kBlock> unknown;
     size_t unknowns = 0;
-    for (size_t i = 0; i < count; ++i) {
+    for (const size_t i : places) {
       ids[i] = vocabulary_.find(waiting_[i].word(), waiting_[i].hash);
-      punctuation[i] = waiting_[i].punctuation;
       unknown[unknowns] = static_cast<uint8_t>(i);
       unknowns += ids[i] == WordTable::kMissing;
     }
@@ -53,17 +104,6 @@ class Numbering {
       ids[i] = batch_.vocabulary_size + batch_.new_words.add(waiting_[i].word(), waiting_[i].hash);
     }
   }
-
- private:
-  static constexpr size_t kLongestWaiting = 32, kBlock = 128;
-
-  struct Waiting {
-    std::array<uint64_t, 5> chunks;  // With their padding.
-    uint64_t hash;
-    size_t size;
-    Punctuation punctuation;
-    PaddedWord word() const { return {reinterpret_cast<const char*>(chunks.data()), size}; }
-  };
 
   int32_t number_of(PaddedWord word) {
     const int32_t id = vocabulary_.find(word);
@@ -80,6 +120,7 @@ class Numbering {
   const WordTable& vocabulary_;
   Batch& batch_;
   std::array<Waiting, kBlock> waiting_;
+  std::vector<Recent> recent_;
   size_t count_ = 0;
 };
 
@@ -100,12 +141,11 @@ Batch encode(std::span<const std::string_view> texts, std::string_view storage,
   const auto is_foreign = [](std::string_view text) {
     return !text.empty() && text[text.size() / 2] & 0x80;
   };
-  if (2 * static_cast<size_t>(std::ranges::count_if(texts, is_foreign)) > texts.size()) {
-    batch.new_words.reserve(std::min(bytes / kBytesForANewWord, kMostReserved));
-  }
+  const bool are_foreign = 2 * std::ranges::count_if(texts, is_foreign) > std::ssize(texts);
+  if (are_foreign) batch.new_words.reserve(std::min(bytes / kBytesForANewWord, kMostReserved));
 
   TokenReader reader(settings, storage);
-  Numbering numbering(vocabulary, batch);
+  Numbering numbering(vocabulary, batch, are_foreign && bytes > kMostReserved);
   for (const std::string_view text : texts) {
     const Punctuation ending = reader.read(
         text, [&](const Token& token) __attribute__((always_inline)) { numbering.add(token); });
@@ -119,7 +159,6 @@ Batch encode(std::span<const std::string_view> texts, std::string_view storage,
 
 WordTable translate(std::span<const int32_t> ids, const WordTable& vocabulary,
                     const WordTable& new_words, const WordTable& other, int32_t* translated) {
-  constexpr size_t kAhead = 8;
   const auto word_of = [&](size_t id) {
     return id < vocabulary.size() ? vocabulary[id] : new_words[id - vocabulary.size()];
   };
@@ -129,20 +168,16 @@ WordTable translate(std::span<const int32_t> ids, const WordTable& vocabulary,
     met[distinct] = id;
     distinct += !std::exchange(numbers[id], 1);
   }
-  WordTable lacking;
-  lacking.reserve(distinct);
-  for (size_t i = 0; i < distinct; ++i) {
-    const PaddedWord word = word_of(met[i]),
-                     coming = word_of(met[std::min(i + kAhead, distinct - 1)]);
-    other.prefetch(coming);
-    lacking.prefetch(coming);
-    const int32_t found = other.find(word);
-    numbers[met[i]] = found != WordTable::kMissing
-                          ? found
-                          : static_cast<int32_t>(other.size()) + lacking.add(word);
-  }
+  WordList words, lacking;
+  for (const int32_t id : std::span(met).first(distinct)) words.append(word_of(id));
+  other.look_up_each(words, [&](size_t i, PaddedWord word, uint64_t hash) {
+    int32_t& number = numbers[met[i]] = other.find(word, hash);
+    if (number != WordTable::kMissing) return;
+    number = static_cast<int32_t>(other.size() + lacking.size());
+    lacking.append(word);
+  });
   for (const int32_t id : ids) *translated++ = numbers[id];
-  return lacking;
+  return WordTable(std::move(lacking));
 }
 
 }  // namespace lexicon

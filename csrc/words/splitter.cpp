@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "unicode/unicode.h"
 
@@ -23,7 +24,7 @@ class RollingHash {
   size_t index() const { return value_ >> (66 - kSieveBits); }
   int shift() const { return 2 * (value_ >> (64 - kSieveBits) & 3); }
 
-  uint64_t value_ = 0;
+  uint64_t value_;  // Braces make it zero.
 };
 
 }  // namespace
@@ -34,7 +35,7 @@ Splitter::Splitter(const WordTable& subwords, const float* likelihoods)
       sieve_(size_t{1} << (kSieveBits - 2)) {
   std::vector<uint64_t> hashes(subwords.size());
   for (size_t id = 0; id < subwords.size(); ++id) {
-    RollingHash hash;
+    RollingHash hash{};
     for (const char byte : subwords[id].view()) {
       if (starts_character(byte)) hash.set(sieve_, kMayStart);
       hash.add(byte);
@@ -57,7 +58,7 @@ size_t Splitter::slot_of(uint64_t hash) const {
 }
 
 void Splitter::split(std::string_view word, std::vector<int32_t>& found) const {
-  constexpr size_t kMostBytes = 120, kMostCharacters = 16, kLongestSubword = 4 * kMostCharacters;
+  constexpr size_t kMostBytes = 120, kMostCharacters = 16;
   constexpr float kPassedOver = -100;
   struct Way {
     float likelihood;
@@ -66,37 +67,48 @@ void Splitter::split(std::string_view word, std::vector<int32_t>& found) const {
   };
   char text[kMostBytes + 2] = " ";
   const size_t size = 1 + word.copy(text + 1, kMostBytes);
-  // All are fetched before any is looked up, so that their cache misses overlap.
+  // All starts grow by a character in each round, so that their cache misses overlap.
+  struct Growing {
+    RollingHash hash;
+    uint8_t start, end;
+  } growing[kMostBytes + 1];
   struct Candidate {
     uint64_t hash;
     uint8_t start, end;
-    bool is_one_character;
-  } candidates[(kMostBytes + 1) * kMostCharacters + 1];
-  size_t count = 0;
+  } candidates[kMostBytes + 1][kMostCharacters + 1];
+  uint8_t counts[kMostBytes + 1];
+  size_t alive = 0;
   for (uint8_t start = 0; start < size; ++start) {
-    if (!starts_character(text[start])) continue;
-    RollingHash hash;
-    const size_t last = std::min(size, start + kLongestSubword);
-    for (uint8_t end = start + 1, characters = 0; end <= last; ++end) {
-      hash.add(text[end - 1]);
-      if (!starts_character(text[end])) continue;
-      const int bits = hash.bits(sieve_);
-      const bool is_first = ++characters == 1, is_candidate = is_first | ((bits & kMayBe) != 0);
-      __builtin_prefetch(&slots_[(hash.value() >> shift_) * is_candidate]);
-      candidates[count] = {hash.value(), start, end, is_first};
-      count += is_candidate;
-      if (!(bits & kMayStart) || characters == kMostCharacters) break;
+    growing[alive] = {RollingHash{}, start, start};
+    counts[start] = 0;
+    alive += starts_character(text[start]);
+  }
+  for (size_t characters = 1; alive && characters <= kMostCharacters; ++characters) {
+    for (Growing each : std::span(growing, std::exchange(alive, 0))) {
+      do each.hash.add(text[each.end++]);
+      while (!starts_character(text[each.end]));
+      const int bits = each.hash.bits(sieve_);
+      const bool is_candidate = (characters == 1) | ((bits & kMayBe) != 0);
+      __builtin_prefetch(&slots_[(each.hash.value() >> shift_) * is_candidate], 0, 2);
+      candidates[each.start][counts[each.start]] = {each.hash.value(), each.start, each.end};
+      counts[each.start] += is_candidate;
+      growing[alive] = each;
+      alive += (bits & kMayStart) & (each.end < size);
     }
   }
   Way best[kMostBytes + 2];
   std::fill_n(best, size + 1, Way{-INFINITY, 0, WordTable::kMissing});
   best[0].likelihood = 0;
-  for (const auto& [hash, start, end, is_one_character] : std::span(candidates, count)) {
-    const Slot& slot = slots_[slot_of(hash)];
-    const bool is_subword = slot.subword != WordTable::kMissing;
-    if (!is_subword && !is_one_character) continue;
-    const float likelihood = best[start].likelihood + (is_subword ? slot.likelihood : kPassedOver);
-    if (likelihood > best[end].likelihood) best[end] = {likelihood, start, slot.subword};
+  for (uint32_t start = 0; start < size; ++start) {
+    float of_none = kPassedOver;  // Only one character may be passed over.
+    for (const Candidate& each : std::span(candidates[start], counts[start])) {
+      const Slot& slot = slots_[slot_of(each.hash)];
+      const float likelihood =
+          best[start].likelihood + (slot.subword < 0 ? of_none : slot.likelihood);
+      if (likelihood > best[each.end].likelihood)
+        best[each.end] = {likelihood, start, slot.subword};
+      of_none = -INFINITY;
+    }
   }
   for (size_t end = size; end > 0; end = best[end].start) {
     if (best[end].subword != WordTable::kMissing) found.push_back(best[end].subword);

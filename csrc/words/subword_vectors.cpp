@@ -39,9 +39,11 @@ void NgramVectors::write_vector(std::string_view word, float* out) const {
 }
 
 void SplitVectors::write_vector(std::string_view word, float* out) const {
-  std::vector<int32_t> found;
+  thread_local std::vector<int32_t> found;
+  found.clear();
   splitter_.split(word, found);
   float total = 0;
+  for (const int32_t subword : found) vectors_.prefetch(subword);
   for (const int32_t subword : found) total += weights_[subword];
   std::fill_n(out, vector_size(), 0.0f);
   if (total <= 0) return;

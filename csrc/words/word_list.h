@@ -44,6 +44,9 @@ class WordList {
     return {&text_[starts_[id]], starts_[id + 1] - starts_[id] - kWordPadding};
   }
 
+  void prefetch_start(size_t id) const { __builtin_prefetch(&starts_[id]); }
+  void prefetch_text(size_t id) const { __builtin_prefetch(text_.data() + starts_[id] + 8); }
+
   void reserve(size_t words) { starts_.reserve(words + 1); }
 
   void append(PaddedWord word) {

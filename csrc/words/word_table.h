@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "huge_pages.h"
 #include "words/word_list.h"
@@ -50,11 +51,28 @@ class WordTable {
     return find(word, hash_of(word));
   }
 
-  void find_all(const WordList& words, int32_t* ids) const {
+  // Calls take(place, word, hash) for each, once all that its look-up reads has been fetched: the
+  // slot, and for a long word then its start and its text. `take` may add to the table.
+  template <class Take>
+  void look_up_each(const WordList& words, Take take) const {
+    std::vector<uint64_t> hashes(words.size() + 3 * kAhead);
     for (size_t i = 0; i < words.size(); ++i) {
-      prefetch(words[std::min(i + kAhead, words.size() - 1)]);
-      ids[i] = find(words[i]);
+      hashes[i] = (hash_of(words[i]) & ~uint64_t{1}) | (words[i].size > kBytesInSlot);
     }
+    const auto long_one = [&](uint64_t hash) {
+      return std::max(slots_[hash >> shift_].id, 0) * (hash & 1);
+    };
+    for (size_t i = 0; i < words.size(); ++i) {
+      prefetch(hashes[i + 3 * kAhead]);
+      words_.prefetch_start(long_one(hashes[i + 2 * kAhead]));
+      words_.prefetch_text(long_one(hashes[i + kAhead]));
+      take(i, words[i], hashes[i]);
+    }
+  }
+
+  void find_all(const WordList& words, int32_t* ids) const {
+    look_up_each(words,
+                 [&](size_t i, PaddedWord word, uint64_t hash) { ids[i] = find(word, hash); });
   }
 
   // Of a table that is still empty.

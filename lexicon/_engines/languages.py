@@ -21,8 +21,8 @@ Sample = list[str]  # Of the texts with the lowest hashes: the hash, a space, an
 
 
 def sample_of(texts: Sequence[str], rows: Integers) -> Sample:
-    hashes = _native.text_hashes(_native.texts_at(texts, rows))
-    hashes, places = np.unique(hashes, return_index=True)
+    own = texts if len(rows) == len(texts) else _native.texts_at(texts, rows)
+    hashes, places = np.unique(_native.text_hashes(own), return_index=True)
     starts = _native.texts_at(texts, rows[places[:_SAMPLE]], _CHARACTERS)
     return [
         f"{key:016x} {text}" for key, text in zip(hashes[:_SAMPLE].tolist(), starts, strict=True)

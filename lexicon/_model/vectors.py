@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Ids, offsets_of
+from lexicon._base.arrays import Floats, Ids
 from lexicon._model.tokenizer import Batch
 from lexicon._model.weights import Tensors, embedding_of
 
@@ -57,14 +57,14 @@ class Vectors:
         if not self.splits_words:
             return batch.ids < batch.vocabulary_size
         is_spelled = _native.start_with_subwords(batch.new_words, self._table)
-        return np.concatenate([np.ones(batch.vocabulary_size, bool), is_spelled])[batch.ids]
+        return np.append(np.ones(batch.vocabulary_size, bool), is_spelled).take(batch.ids)
 
     def can_read(self, batch: Batch, is_known: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Each document that has words, unless they are in a script that no subword holds."""
         if not self.splits_words:
             return batch.lengths > 0
-        known = np.diff(offsets_of(is_known)[batch.offsets])
-        return np.asarray(known > _LEAST_KNOWN_SHARE * batch.lengths)
+        unknown = np.diff(np.searchsorted(np.flatnonzero(~is_known), batch.offsets))
+        return np.asarray(batch.lengths - unknown > _LEAST_KNOWN_SHARE * batch.lengths)
 
     def nouns(self) -> NDArray[np.bool_]:
         """Which words of the vocabulary may be nouns: all, unless it knows their classes."""

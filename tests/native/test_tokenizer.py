@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 import unicodedata
@@ -75,6 +76,19 @@ def test_no_text_of_a_buffer_is_read_with_its_neighbours(texts):
 
     texts = [*texts, "and more " * 10]
     assert read(_native.Lines(*_native.packed_texts(texts))) == read(texts)
+
+
+def test_a_large_batch_in_another_alphabet_tells_long_words_apart():
+    rng = random.Random(0)
+    spelled = ["д" * size + end for size in range(1, 20) for end in ("", "а", "аб", "ба", "z")]
+    texts = [" ".join(rng.choices(spelled, k=50)) for _ in range(200)]
+    vocabulary = _native.WordTable(spelled[::7])
+    batch = PACKAGED.encode(texts, vocabulary)
+    assert batch.words(batch.ids.tolist(), vocabulary) == " ".join(texts).split()
+    other = _native.WordTable(spelled[::3])
+    translated = batch.translated(vocabulary, other)
+    assert translated.words(translated.ids.tolist(), other) == " ".join(texts).split()
+    assert {*translated.new_words.words()} == {*spelled} - {*spelled[::3]}
 
 
 @given(TEXTS)

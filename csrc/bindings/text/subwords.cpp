@@ -77,10 +77,16 @@ auto splits_of(const WordTable& words, const WordTable& subwords, const Array<fl
 Array<bool> start_with_subwords(const WordTable& words, const WordTable& subwords) {
   auto result = new_array<bool>({words.size()});
   std::string first;
+  std::array<std::optional<bool>, 0x800>
+      answers;  // An alphabet's few letters come again and again.
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i].view();
-    first.assign(word.data(), read_character(word.data(), word.data() + word.size()).next);
-    result.mutable_data()[i] = subwords.find(pad(first)) != WordTable::kMissing;
+    const Character c = read_character(word.data(), word.data() + word.size());
+    std::optional<bool> of_other;
+    auto& answer = c.kind == Kind::letter && c.code < answers.size() ? answers[c.code] : of_other;
+    if (!answer)
+      answer = subwords.find(pad(first.assign(word.data(), c.next))) != WordTable::kMissing;
+    result.mutable_data()[i] = *answer;
   }
   return result;
 }
