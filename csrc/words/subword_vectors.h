@@ -19,7 +19,7 @@ class SubwordVectors {
   size_t vector_size() const { return vectors_.vector_size; }
   virtual void write_vector(std::string_view word, float* out) const = 0;
   // What a model may spend on keeping the rows of these words.
-  virtual size_t cache_bytes() const { return 64 << 20; }
+  virtual size_t cache_bytes() const { return 32 << 20; }
 
  protected:
   const WordTable& subwords_;

@@ -79,10 +79,14 @@ def read_onnx(content: bytes) -> tuple[dict[str, bytes], Tensors]:
         or any(a.type not in _PLAIN_ATTRIBUTES for node in graph.node for a in node.attribute)
     ):
         raise ValueError("it is not self-contained")
-    tensors = {
-        t.name.decode(): np.frombuffer(t.raw_data, _DTYPES[t.data_type]).reshape(tuple(t.dims))
-        for t in graph.initializer
-    }
+    tensors, at = {}, 0
+    for tensor in graph.initializer:
+        raw, dtype = tensor.raw_data, np.dtype(_DTYPES[tensor.data_type])
+        at = max(content.find(raw[:64], at), at)
+        # The large tables are of bytes, which need no alignment, so they need not be held twice.
+        if dtype.itemsize == 1 and content.startswith(raw, at):
+            raw = memoryview(content)[at : at + len(raw)]
+        tensors[tensor.name.decode()] = np.frombuffer(raw, dtype).reshape(tuple(tensor.dims))
     return {entry.key.decode(): entry.value for entry in model.metadata_props}, tensors
 
 

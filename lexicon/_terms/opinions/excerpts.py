@@ -19,6 +19,7 @@ from lexicon._spool.spooled import SpooledChunk
 
 TAGGED_WHOLE, _SHARE_OF_THE_REST, _MOST_WORDS = 100_000, 0.015, 1_500_000
 _FEW_FOREIGN = 0.01  # Of the documents: too few to be worth starting the other tagger.
+_WORDS_IN_A_PART = 250_000
 _LONGEST = 48  # An endless sentence is cut.
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -88,7 +89,8 @@ def _tagged(excerpts: Sample, spool: Spool, resources: Resources) -> Opinions:
         return Opinions._make([*spans, *found[4:]])
 
     threads = min(resources.runner.threads, thread_count(None))
-    bounds = np.linspace(0, len(batch.lengths), threads + 1).astype(int).tolist()
+    count = threads * (1 + len(batch.ids) // (threads * _WORDS_IN_A_PART))
+    bounds = np.linspace(0, len(batch.lengths), count + 1).astype(int).tolist()
     parts = Threads(threads).map(tagged, pairwise(bounds))
     return Opinions._make(map(np.concatenate, zip(*parts, strict=True)))
 

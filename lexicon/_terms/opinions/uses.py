@@ -1,10 +1,13 @@
 """How each term is used in the tagged sentences: as an opinion, as a target, or as neither."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Numbers, Truths, offsets_of, places_in, rows_of
+from lexicon._base.arrays import Floats, Integers, Numbers, Truths, offsets_of, places_in, rows_of
+from lexicon._model.tokenizer import Batch
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.runs import uses_of
 from lexicon._terms.counting.terms import Terms
@@ -14,6 +17,7 @@ from lexicon._terms.opinions.excerpts import TaggedExcerpts
 
 _NEGATION_REACH = 3
 _OF_ANY_WORD, _OF_AN_ADJECTIVE, _OF_A_VERB = 0.15, 0.5, 0.2
+_WORDS_IN_A_PART = 250_000
 _STEPS = 64  # Shares are added up in whole steps, so that their order cannot matter.
 
 
@@ -68,6 +72,15 @@ def _tokens(
     return tokens
 
 
+def _uses_in_parts(terms: Terms, batch: Batch) -> Iterator[tuple[int, Integers, Integers]]:
+    """As `uses_of` gives them, which takes much memory for each token."""
+    steps = np.searchsorted(batch.offsets, np.arange(0, len(batch.ids), _WORDS_IN_A_PART))
+    for first, last in pairwise(np.unique([*batch.offsets[steps], len(batch.ids)]).tolist()):
+        own = batch.ids[first:last], batch.punctuation[first:last] == 0
+        for length, used, lasts in uses_of(terms.places, terms.offsets, *own):
+            yield length, used, lasts + first
+
+
 class Uses(NamedTuple):
     """Sums for each term. A negated use tells nothing of its side, and is left out."""
 
@@ -89,9 +102,7 @@ class Uses(NamedTuple):
         """`alone` has the model's scores for the words."""
         batch, is_negated = tagged.batch, negated_tokens(tagged, negating)
         tokens, sums = _tokens(tagged, facts, alone, is_negated), np.zeros((5, len(terms.names)))
-        for length, used, lasts in uses_of(
-            terms.places, terms.offsets, batch.ids, batch.punctuation == 0
-        ):
+        for length, used, lasts in _uses_in_parts(terms, batch):
             is_plain = ~is_negated[lasts - length + 1]
             used, places = used[is_plain], lasts[is_plain] - np.arange(length)[:, None]
             heads = tokens.heads[places]
