@@ -24,6 +24,16 @@ def words(data: Path) -> None:
     _print("build", timings)
 
 
+def findings(data: Path) -> None:
+    timings = {
+        f"{millions}M words": time_job(
+            "findings", Corpus.made(data, "kitchen", millions).text, "", 1
+        )
+        for millions in (5, 50)
+    }
+    _print("findings", timings)
+
+
 def distinct(_: Path) -> None:
     path = WORK / "distinct.txt"
     with path.open("wb") as file:
@@ -62,4 +72,4 @@ def report(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, words, distinct, one_document, report)
+    run_parts(__doc__, words, findings, distinct, one_document, report)
