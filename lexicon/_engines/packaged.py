@@ -3,6 +3,7 @@
 import threading
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,7 +66,8 @@ class PackagedModels(LoadedModel):
             tokens = places_in(batch.offsets[:-1][is_rest], rest.lengths)
             own = self._judged(rest, not is_mostly_foreign, threads)
             places = [tokens] * 2 + [is_rest] * (len(own) - 2)
-            for column, place, values in zip(verdicts, places, own, strict=True):
+            columns: tuple[NDArray[Any], ...] = verdicts
+            for column, place, values in zip(columns, places, own, strict=True):
                 column[place] = values
         return verdicts._replace(is_foreign=is_foreign)
 
