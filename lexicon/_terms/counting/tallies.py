@@ -92,8 +92,9 @@ def _count_within(
     tally, runs = _native.SpillingTally(), []
     for item in items:
         add(tally, item)
-        # A table that grows holds its old and its doubled arrays at once.
-        if 3 * tally.bytes() > memory:
+        # A table that grows holds its old and its doubled arrays at once. The other half of the
+        # memory is for the chunks, and for what the allocator has not given back.
+        if 6 * tally.bytes() > memory:
             runs.append(result.with_name(random_name()))
             tally.spill(runs[-1])
     tally.spill(result)
