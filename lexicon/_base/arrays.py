@@ -28,6 +28,14 @@ def places_in(starts: NDArray[Any], lengths: NDArray[Any]) -> Integers:
     return np.asarray(np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1]))
 
 
+def items_in(offsets: Offsets, is_kept: Truths) -> Integers | Truths:
+    """An index of the items of some rows: their places, which are quicker for few, or a mask."""
+    lengths = np.diff(offsets)
+    if 4 * lengths[is_kept].sum() < offsets[-1]:
+        return places_in(offsets[:-1][is_kept], lengths[is_kept])
+    return np.repeat(is_kept, lengths)
+
+
 def rows_of(offsets: Offsets) -> Integers:
     """The row that each item of a flat array stands in."""
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))

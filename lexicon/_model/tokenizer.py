@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._base import limits
-from lexicon._base.arrays import Ids, Integers, Offsets, Truths, offsets_of, places_in
+from lexicon._base.arrays import Ids, Integers, Offsets, items_in, offsets_of, places_in
 from lexicon._base.choices import Segmenter
 from lexicon._base.errors import LexiconError, refusing_surrogates
 from lexicon._model.mojibake import places_before, repairs, with_repairs
@@ -66,13 +66,7 @@ class Batch(NamedTuple):
         """Some of the documents."""
         if is_kept.all():
             return self
-        lengths = self.lengths[is_kept]
-        are_few = 4 * lengths.sum() < len(self.ids)
-        tokens: Integers | Truths = (
-            places_in(self.offsets[:-1][is_kept], lengths)
-            if are_few
-            else np.repeat(is_kept, self.lengths)
-        )
+        tokens, lengths = items_in(self.offsets, is_kept), self.lengths[is_kept]
         kept = self._replace(ids=self.ids[tokens], punctuation=self.punctuation[tokens])
         return kept._replace(endings=self.endings[is_kept], offsets=offsets_of(lengths))
 

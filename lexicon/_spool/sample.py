@@ -36,7 +36,7 @@ def among(batch: Batch, words: list[str], vocabulary: _native.WordTable) -> Batc
 
 
 class Excerpts(NamedTuple):
-    """Some stretches of a chunk, which no longer need it."""
+    """Some stretches of a chunk, copied out with their own words."""
 
     ids: Ids
     punctuation: NDArray[np.uint8]

@@ -16,8 +16,8 @@ from lexicon._base.arrays import (
     Numbers,
     Offsets,
     Truths,
+    items_in,
     offsets_of,
-    places_in,
 )
 from lexicon._corpus.groups import Groups
 from lexicon._corpus.labelling import RowLabels
@@ -148,10 +148,7 @@ class SpooledChunk(NamedTuple):
         )
 
     def emptied(self, rows: Truths) -> Self:
-        lengths = self.lengths * ~rows
-        if 4 * lengths.sum() < len(self.ids):
-            return self.with_tokens(places_in(self.offsets[:-1], lengths), lengths)
-        return self.with_tokens(np.repeat(~rows, self.lengths), lengths)
+        return self.with_tokens(items_in(self.offsets, ~rows), self.lengths * ~rows)
 
     def write(self, path: Path) -> None:
         write_arrays(path, [getattr(self, name) for name in DTYPES])

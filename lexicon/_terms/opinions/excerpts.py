@@ -9,11 +9,11 @@ import numpy as np
 
 from lexicon import _native
 from lexicon._base.arrays import Floats, Integers, Numbers, places_in
-from lexicon._model.tokenizer import Batch, Punctuation
+from lexicon._model.tokenizer import Batch
 from lexicon._opinions.spans import Opinions, opinions_in
 from lexicon._running.runner import Threads, thread_count
 from lexicon._running.workspace import Workspace
-from lexicon._spool.sample import Excerpts, Sample, among, joined
+from lexicon._spool.sample import Excerpts, Sample, among, as_sentences, joined
 from lexicon._spool.spool import Resources, Spool
 from lexicon._spool.spooled import SpooledChunk
 
@@ -30,9 +30,7 @@ class TaggedExcerpts(NamedTuple):
 
 
 def _sentences(batch: Batch) -> Integers:
-    is_start = np.append(batch.punctuation >= Punctuation.STOP, True)
-    is_start[batch.offsets] = True
-    starts = np.flatnonzero(is_start)
+    starts = as_sentences(batch).offsets
     counts = -(-np.diff(starts) // _LONGEST)
     within = places_in(np.zeros(len(counts), np.int64), counts) * _LONGEST
     return np.append(np.repeat(starts[:-1], counts) + within, len(batch.ids))
