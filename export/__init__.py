@@ -5,7 +5,7 @@ import typing as _typing
 from lexicon._base import arguments as _arguments
 from lexicon._base import choices as _choices
 from lexicon._base import errors as _errors
-from lexicon._output import files as _output
+from lexicon._dictionary import replacing as _replacing
 
 if _typing.TYPE_CHECKING:
     from lexicon._corpus import documents as _documents
@@ -18,6 +18,7 @@ def export(
     output: _choices.PathLike,
     *,
     precision: _choices.Precision = "float32",
+    force: bool = False,
 ) -> float:
     """Write the model, and return the largest difference found between it and torch.
 
@@ -28,7 +29,7 @@ def export(
     """
     source = _arguments.path_of("checkpoint", checkpoint)
     target = _arguments.path_of("output", output)
-    _output.check_output(target, [source])
+    _replacing.check_outputs([target], [source], force)
     with _errors.needs_extra("train", "export"):
         from lexicon._training.checkpoint import Checkpoint
         from lexicon.export._convert import write_model

@@ -4,7 +4,7 @@ import json
 import lzma
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from importlib.metadata import distribution
 from itertools import chain, islice
 from pathlib import Path
 from string import Template
@@ -16,13 +16,14 @@ from lexicon._base.errors import LexiconError, naming_file, needs_extra
 from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import Documents
 from lexicon._corpus.reading import read_chunks
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.runtime import start_session
 from lexicon._model.file import ModelFile
 from lexicon._model.onnx_file import bare_graph
 from lexicon._model.scoped import FIRST_WORD
 from lexicon._native import WordTable
-from lexicon._output.files import atomic_write, check_outputs
+from lexicon._output.files import atomic_write, written_together
 from lexicon.export._tokenizer_json import check_expressible, tokenizer_json
 
 _PAGE = "README.md"
@@ -105,7 +106,7 @@ def write_bundle(model: ModelFile, folder: Path, checked: Documents | None, forc
     described = json.dumps(tokenizer_json(model, more), ensure_ascii=False)
     graph = bare_graph(model.content, subwords.of(WordTable(more)) if subwords else None)
     tokenizer = loaded_tokenizer(described)
-    progress, names = current_progress(), ["model.onnx", "tokenizer.json", _PAGE]
+    progress, names = current_progress(), ["model.onnx", "tokenizer.json", _PAGE, "NOTICE"]
     _check_folder(folder, names, force)
     if checked:
         chunks = read_chunks(checked, [], progress)
@@ -123,9 +124,13 @@ def write_bundle(model: ModelFile, folder: Path, checked: Documents | None, forc
     check_outputs(
         [folder / name for name in names],
         [*filter(None, [model.path]), *(checked.paths if checked else ())],
+        force,
     )
-    with ExitStack() as stack:
-        for name, content in zip(names, (graph, described.encode(), page.encode()), strict=True):
-            stack.enter_context(atomic_write(folder / name)).write(content)
+    notice = distribution("lexicon-toolkit").read_text("licenses/NOTICE") or ""
+    contents = graph, *(text.encode() for text in (described, page, notice))
+    with written_together():
+        for name, content in zip(names, contents, strict=True):
+            with atomic_write(folder / name) as file:
+                file.write(content)
     progress.note(f"Wrote {folder}; it gives lexicon's label on {agreement}.")
     return share

@@ -272,6 +272,8 @@ def parse_rows(
     is_quoted: bool,
     width: int,
     named_width: int,
+    starts_with_digit: bool,
+    least_width: int,
     wanted: Sequence[int],
 ) -> tuple[list[Lines], _Integers, list[tuple[int, int, int]], int, int, bool]: ...
 def texts_at(texts: Iterable[str], rows: _Integers, characters: int | None = None) -> Lines: ...

@@ -91,5 +91,5 @@ if __name__ == "__main__":
     else:
         recipe = Recipe(given.data, given.cache, Plan())
         first = convert(recipe.finished(recipe.network()), "int8").model
-    write_model(refined(first, given.data), given.output, "int8")
+    write_model(refined(first, given.data, given.cache), given.output, "int8")
     print(f"Wrote {given.output}")

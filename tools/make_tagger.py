@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from tagger import labelling
+from tagger import kinds, labelling
 from tagger.graph import serialised, tensors_of
 from tagger.lessons import Syllabus
 from tagger.student import Plan, Student, trained
-from tagger.teacher import ENCODER, STAGES, Teacher, taught
+from tagger.supervision import passages
+from tagger.teacher import ENCODER, Teacher, kept_teacher
 
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.tagger import Thresholds, own_rows, tagger_path
@@ -26,33 +27,24 @@ THRESHOLDS = {
 }
 # By `Style`. DMASTE's opinions are long and often have no target, and MEMD's are short.
 STYLE_SHARES = {DEFAULT_MODEL: (0.72, 0.28, 0, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}
-PLANS = {DEFAULT_MODEL: Plan(epochs=11, adjective_texts=40_000), MULTILINGUAL_MODEL: Plan(epochs=9)}
-
-
-def teacher_of(data: Path, cache: Path) -> Teacher:
-    if not (path := cache / "teacher.pt").exists():
-        torch.manual_seed(0)
-        teacher = Teacher()
-        for stage in STAGES:
-            teacher = taught(teacher, data, stage)
-        torch.save(teacher.state_dict(), path)
-    teacher = Teacher()
-    teacher.load_state_dict(torch.load(path))
-    return labelling.for_inference(teacher)
+PLANS = {
+    DEFAULT_MODEL: Plan(epochs=12, adjective_texts=30_000),
+    MULTILINGUAL_MODEL: Plan(epochs=10),
+}
 
 
 def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
     model, plan = ModelFile.load(path), PLANS[path]
-    syllabus, sources = Syllabus(model, data, plan), dict(labelling.sources(data))
+    syllabus = Syllabus(model, data, plan)
     for name in labelling.ENGLISH_SOURCES:
-        syllabus.english += syllabus.of_teacher(
-            teacher, labelling.kept(cache, name, teacher, sources[name])
-        )
+        syllabus.english += syllabus.of_teacher(teacher, labelling.kept(cache, data, name, teacher))
     if path == MULTILINGUAL_MODEL:
         syllabus.learn_translations()
+        french = [each for text in kinds.coded(data, "fr") for each in passages(text)]
+        syllabus.foreign += syllabus.of_marks(2 * french)
         for name in labelling.FOREIGN_SOURCES:
             syllabus.foreign += syllabus.of_teacher(
-                teacher, labelling.kept(cache, name, teacher, sources[name])
+                teacher, labelling.kept(cache, data, name, teacher)
             )
     torch.manual_seed(0)
     own = syllabus.own_words(plan.own_words)
@@ -74,7 +66,7 @@ if __name__ == "__main__":
     given.cache.mkdir(parents=True, exist_ok=True)
     for model_path in PLANS:
         content = tagger_for(
-            model_path, teacher_of(given.data, given.cache), given.data, given.cache
+            model_path, kept_teacher(given.data, given.cache), given.data, given.cache
         )
         tagger_path(model_path).write_bytes(content)
         print(f"Wrote {tagger_path(model_path)}")

@@ -42,9 +42,16 @@ def arguments(description: str | None, output: Path) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
     parser.add_argument("--output", type=Path, default=output)
-    parser.add_argument("--cache", type=Path, help="a folder that keeps the encoders' vectors")
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        default=Path("build/cache"),
+        help="a folder that keeps the teachers' work",
+    )
     parser.add_argument("--start", type=Path, help="a model of the first stage, to go on from")
-    return parser.parse_args()
+    given = parser.parse_args()
+    given.cache.mkdir(parents=True, exist_ok=True)
+    return given
 
 
 def standardised(places: Floats) -> Floats:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from english.lessons import Lesson, Syllabus
+from english.lessons import Lesson, Syllabus, teachers_sentences
 from english.teaching import Plan, Refined, taught
 from english.vocabulary import FUNCTION_WORDS, word_counts
 from recipe import Vocabulary, neutrality
+from tagger.teacher import kept_teacher
 
 from lexicon._base.arrays import Ids
 from lexicon._model.file import ModelFile
@@ -18,14 +19,14 @@ from lexicon._training.networks.embedding import Embedding
 from lexicon._training.networks.scoped import ScopedCam2
 from lexicon._training.reopening import checkpoint_of
 
-PLAN = Plan(epochs=2, learning_rate=0.002, own_decay=0.5, decay=0.0, retention=0.5)
+PLAN = Plan(epochs=3, learning_rate=0.002, own_decay=0.5, decay=0.0, retention=0.5)
 _USES_FOR_OWN_VECTOR, _WRITTEN_USES = 40, 5
 _ROMANISED_WEIGHT = -10  # Such words keep a text with the English model, which alone learns them.
 
 
-def refined(model: ModelFile, data: Path, plan: Plan = PLAN) -> Checkpoint:
+def refined(model: ModelFile, data: Path, cache: Path, plan: Plan = PLAN) -> Checkpoint:
     syllabus = Syllabus(data, seed=1)
-    syllabus.refine(data)
+    syllabus.refine(data, teachers_sentences(data, cache, kept_teacher(data, cache)))
     written = word_counts([lesson.text for lesson in syllabus.written()])
     start = checkpoint_of(model, [w for w, uses in written.most_common() if uses >= _WRITTEN_USES])
     words, network = Vocabulary(start.card.vocabulary), start.network()

@@ -15,6 +15,10 @@ struct Dialect {
   bool is_quoted;
   size_t width;        // Of the table.
   size_t named_width;  // A row may end after the last column that has a name.
+  // Spreadsheets leave out empty last cells, but a stray line break makes short rows too. A short
+  // row is whole if it starts with a digit, where all rows do; or else if it has so many cells.
+  bool starts_with_digit;
+  size_t least_width;
 };
 
 struct TextColumn {

@@ -8,17 +8,17 @@ from lexicon._api.resources import open_resources
 from lexicon._api.stages.dictionary import themed_dictionary
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, MIN_DOCS, BuildSettings, rarity_settings
-from lexicon._base.choices import Device, EngineName, Method, Order, PathLike, Period
+from lexicon._base.choices import BestRating, Device, EngineName, Method, Order, PathLike, Period
 from lexicon._base.errors import LexiconError
 from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, columns_read, documents_of, has_labels
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
-from lexicon._dictionary.dictionary import Dictionary, is_edited_dictionary
+from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.record import record_path, recorded_settings
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._model.tokenizer import Tokenizer
-from lexicon._output.edits import keep_edits
-from lexicon._output.files import check_outputs
+from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output
 from lexicon._spool.cleaning import clean_spool
 from lexicon._spool.spool import Reading
@@ -94,11 +94,13 @@ def build(
     force: bool = False,
     pairs: PathLike | None = None,
     codebook: PathLike | None = None,
+    best_rating: BestRating | None = None,
 ) -> Dictionary:
     """Build the polarity dictionary of a corpus: a path, a `Corpus`, or an iterable of texts.
 
     labels: one for each text; optional. `positive` names the positive one of two, or
-        `negative_max` and `positive_min` divide ratings.
+        `negative_max` and `positive_min` divide ratings. `best_rating` is "highest" or "lowest";
+        it is needed only where bare numbers run against the texts.
     min_docs, phrase_words, max_terms: how rare, how long and how many the terms may be. By default
         a term needs five documents, but an opinion word in a small corpus only two.
     significance: the chance that a neutral term is called polar; 0.05 gives 95% intervals.
@@ -125,7 +127,7 @@ def build(
         raise ArgumentError("`groups` needs a column to group by; name it with `by`")
     settings = BuildSettings(method, MIN_DOCS, phrase_words, significance, max_terms, sort, themes)
     settings = replace(settings, **rarity_settings(min_docs))
-    options = LabelOptions(positive, negative_max, positive_min)
+    options = LabelOptions(positive, negative_max, positive_min, best_rating)
     grouping, documents = (
         grouping_of(by, period, day_first),
         documents_of(corpus, progress, labels, by),
@@ -146,16 +148,17 @@ def build(
     is_carried &= curation.overrides_file is not None
     inputs = [*documents.paths, *reader.paths, *curation.paths[: -1 if is_carried else None]]
     inputs += filter(None, [book])
-    check_outputs([output, output and record_path(output), report, groups, pairs], inputs)
+    check_outputs(
+        outputs := [output, output and record_path(output), report, groups, pairs], inputs, True
+    )
+    check_outputs([path for path in outputs if not (is_carried and path is report)], inputs, force)
     for table in (output, groups, pairs):
         format_of_output(table)
-    keep_edits(output, force, is_edited_dictionary)
     companions = None
     if reading.keeps_text:
         from lexicon._api.stages.companions import Companions
 
-        companions = Companions(report, pairs, groups, book)
-        companions.keep_edits(force, is_carried)
+        companions = Companions(report, pairs, groups, book, list_encoding)
     if output and not force:
         curation = _with_recorded_overrides(curation, overrides is None, output, reader.tokenizer)
     job = Build(reading, settings, curation)
@@ -168,9 +171,13 @@ def build(
             )
         dictionary = Built.of(themed_dictionary(job, spool, resources))
         dictionary._inputs = inputs
-        if output:
-            dictionary.save(output, force=True)
-            progress.note(f"Wrote {output}")
-        if companions:
-            dictionary.analysis = companions.write(dictionary, documents, inputs, spool, resources)
+        with written_together():
+            if output:
+                dictionary.save(output, force=True)
+            if companions:
+                dictionary.analysis = companions.write(
+                    dictionary, documents, inputs, spool, resources
+                )
+    for path in filter(None, (output, pairs, report, groups)):
+        progress.note(f"Wrote {path}")
     return dictionary

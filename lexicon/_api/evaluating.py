@@ -8,7 +8,7 @@ from lexicon._api.resources import open_resources
 from lexicon._api.scoring import scorer_of
 from lexicon._base.arguments import ArgumentError
 from lexicon._base.build_settings import BuildSettings
-from lexicon._base.choices import Device, EngineName
+from lexicon._base.choices import BestRating, Device, EngineName
 from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.values.labels import LabelOptions
@@ -43,6 +43,7 @@ def evaluate(
     against: DictionaryLike | None = None,
     stability: bool = False,
     list_encoding: str | None = None,
+    best_rating: BestRating | None = None,
 ) -> Evaluation:
     """Judge a model or a dictionary on labelled documents, on `gold` lists of terms, or on both.
 
@@ -55,7 +56,10 @@ def evaluate(
     >>> lexicon.evaluate("examples/reviews.csv").accuracy > 0.8
     True
     """
-    progress, options = current_progress(), LabelOptions(positive, negative_max, positive_min)
+    progress, options = (
+        current_progress(),
+        LabelOptions(positive, negative_max, positive_min, best_rating),
+    )
     lists: Sequence[Any] = gold if isinstance(gold, list | tuple) else [gold]
     sides = [side_named(Path(each).name) for each in lists if isinstance(each, str | Path)]
     if len(lists) == 2 and sorted(sides) == [-1, 1]:

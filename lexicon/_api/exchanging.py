@@ -6,14 +6,13 @@ from pathlib import Path
 from lexicon._base.arguments import ArgumentError, check_choice, optional_path
 from lexicon._base.choices import PathLike, Target
 from lexicon._base.progress import current_progress
-from lexicon._dictionary.dictionary import Dictionary, is_edited_dictionary
+from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._exchange import tables, word_lists
 from lexicon._exchange.comparison import Comparison
 from lexicon._exchange.conversion import Conversion
 from lexicon._exchange.differences import Differences
-from lexicon._output.edits import keep_edits
-from lexicon._output.files import check_outputs
 from lexicon._output.tables import format_of_output, packed_write
 
 
@@ -24,6 +23,7 @@ def compare(
     *,
     all: bool = False,
     list_encoding: str | None = None,
+    force: bool = False,
 ) -> Comparison:
     """Find the terms on which two dictionaries really differ, in score or in usage.
 
@@ -38,7 +38,7 @@ def compare(
         dictionary_of("a", a, progress, list_encoding),
         dictionary_of("b", b, progress, list_encoding),
     )
-    check_outputs([output], one.paths + other.paths)
+    check_outputs([output], one.paths + other.paths, force)
     names = one.path.name if one.path else "a", other.path.name if other.path else "b"
     if names[0] == names[1]:
         names = str(one.path or "a"), str(other.path or "b")
@@ -50,7 +50,7 @@ def compare(
     progress.note(" ".join(filter(None, notes)))
     comparison = Comparison(found, one.paths + other.paths)
     if output:
-        comparison.save(output)
+        comparison.save(output, force=True)
     return comparison
 
 
@@ -92,9 +92,8 @@ def convert(
         raise ArgumentError("`merge` goes with `to='vader'`")
     progress, output = current_progress(), optional_path("output", output)
     given = dictionary_of("dictionary", dictionary, progress, list_encoding)
-    check_outputs([output], given.paths)
+    check_outputs([output], given.paths, force)
     _check_name(output, to)
-    keep_edits(output, force, is_edited_dictionary)
     conversion = replace(converters[to](given.dictionary), usage=word_lists.USAGE.get(to, ""))
     if output:
         with packed_write(output) as file:

@@ -8,18 +8,18 @@ from lexicon._api.stages.analysis import finding_job
 from lexicon._api.stages.dictionary import with_themes
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY
-from lexicon._base.choices import Device, EngineName, PathLike, Period
+from lexicon._base.choices import BestRating, Device, EngineName, PathLike, Period
 from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, Files, documents_of, id_name, integer_columns
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._findings.counting.chunks import EVIDENCE_COLUMNS
-from lexicon._findings.grouping.codebook import NEW, is_edited_codebook, read_codebook
-from lexicon._findings.results import CODEBOOK_CURE, Findings
-from lexicon._output.edits import has_added_columns, keep_edits
-from lexicon._output.files import check_outputs
+from lexicon._findings.grouping.codebook import NEW, read_codebook
+from lexicon._findings.results import Findings
+from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output, kept_names, table_writer
 from lexicon._spool.cleaning import clean_spool
 from lexicon._spool.spool import Reading
@@ -51,13 +51,15 @@ def findings(
     list_encoding: str | None = None,
     show_personal_data: bool = False,
     force: bool = False,
+    best_rating: BestRating | None = None,
 ) -> Findings:
     """Group a corpus's opinions into concrete complaints and praises, and count their documents.
 
     codebook: an earlier findings file, edited or not, to count by. What it lacks is marked new.
     dictionary: take the themes from its `theme` column.
     labels: a rating for each text, which gives each finding its `rating` and `impact`. For files,
-        give `Corpus` a `label_column`. `positive` names the better one of two labels.
+        give `Corpus` a `label_column`. `positive` names the better one of two labels, and
+        `best_rating` is as for `build`.
     output, evidence: also write the findings, and every opinion with its id, offsets and sentence.
     keep_columns: columns of the corpus's files to carry into the evidence.
     by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
@@ -81,7 +83,7 @@ def findings(
         )
     reading = Reading(
         documents,
-        LabelOptions(positive),
+        LabelOptions(positive, best_rating=best_rating),
         grouping,
         keep_duplicates,
         keeps_text=True,
@@ -91,7 +93,7 @@ def findings(
     )
     reader, definitions = (
         loaded(model, engine, device, language),
-        read_codebook(book) if book else None,
+        read_codebook(book, list_encoding) if book else None,
     )
     given = (
         None
@@ -104,15 +106,11 @@ def findings(
         *(given.paths if given else []),
         *filter(None, [book]),
     ]
-    check_outputs(outputs, inputs)
+    check_outputs(outputs, inputs, force, kept)
     for path in outputs:
         format_of_output(path)
     carried = kept_names(EVIDENCE_COLUMNS, kept)
-    keep_edits(output, force, is_edited_codebook, CODEBOOK_CURE)
-    keep_edits(
-        evidence, force, lambda path: has_added_columns(path, EVIDENCE_COLUMNS[-1], *carried)
-    )
-    with ExitStack() as stack:
+    with written_together(), ExitStack() as stack:
         resources = stack.enter_context(
             open_resources(reader, threads, memory, work_dir, None, False, scheduler)
         )

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from lexicon._base.arguments import optional_path, path_of
 from lexicon._base.choices import Device, EngineName, PathLike
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import PackagedModels, packaged
 from lexicon._model.file import ModelFile
-from lexicon._output.files import atomic_write, check_output
+from lexicon._output.files import atomic_write
 from lexicon._output.frames import frame_of_cells
 
 if TYPE_CHECKING:
@@ -66,10 +67,10 @@ class Model:
         rows = zip(card.vocabulary[1:], card.frequencies[1:], strict=True)
         return frame_of_cells(rows, ("word", "occurrences"))
 
-    def save(self, path: PathLike) -> None:
-        """Write it as one ONNX file."""
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write it as one ONNX file. `force` also replaces a table that somebody has edited."""
         path = path_of("path", path)
-        check_output(path, [])
+        check_outputs([path], [], force)
         with atomic_write(path) as file:
             file.write(self._loaded.file.content)
 

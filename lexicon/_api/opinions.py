@@ -12,10 +12,14 @@ from lexicon._running.cluster import open_runner
 
 
 def listed_opinions(
-    documents: Documents, model: LoadedModel, scheduler: str | None, threads: int | None
+    documents: Documents,
+    model: LoadedModel,
+    scheduler: str | None,
+    threads: int | None,
+    show_personal_data: bool,
 ) -> Generator[Columns, None, None]:
     with open_runner(scheduler, threads, current_progress()) as runner:
-        yield from opinion_rows(documents, model, runner, current_progress())
+        yield from opinion_rows(documents, model, runner, current_progress(), show_personal_data)
 
 
 def opinions(
@@ -27,15 +31,19 @@ def opinions(
     device: Device = "auto",
     threads: int | None = None,
     scheduler: str | None = None,
+    show_personal_data: bool = False,
 ) -> Opinions:
     """Find each opinion of a corpus, with its polarity and its target.
 
     corpus: a path, a `Corpus`, or an iterable of texts. A lone string is a path.
     model: it has a say in each polarity. The packaged tagger finds the spans, whatever the model.
+    show_personal_data: leave addresses, long numbers and links unmasked.
 
     >>> [(o.target, o.polarity) for o in lexicon.opinions(["Lovely room, but noisy neighbours."])]
     [('room', 'positive'), ('neighbours', 'negative')]
     """
     documents = documents_of(corpus, current_progress())
-    parts = listed_opinions(documents, loaded(model, engine, device, language), scheduler, threads)
+    parts = listed_opinions(
+        documents, loaded(model, engine, device, language), scheduler, threads, show_personal_data
+    )
     return Opinions(opinion for columns in parts for opinion in opinions_of(columns))

@@ -6,16 +6,17 @@ from lexicon._api.resources import open_resources
 from lexicon._api.stages.analysis import report_contents
 from lexicon._api.stages.dictionary import with_themes
 from lexicon._base.arguments import check_count, optional_path
-from lexicon._base.choices import Device, EngineName, PathLike, Period
+from lexicon._base.choices import BestRating, Device, EngineName, PathLike, Period
 from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.groups import grouping_of
+from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._findings.grouping.codebook import read_codebook
-from lexicon._output.edits import keep_edits
-from lexicon._output.files import check_outputs
+from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output
-from lexicon._report.coding_sheet import drawn_terms, is_filled_in, write_coding_sheet
+from lexicon._report.coding_sheet import drawn_terms, write_coding_sheet
 from lexicon._report.report import page_of
 from lexicon._report.result import Report, check_report_name
 from lexicon._spool.cleaning import clean_spool
@@ -45,11 +46,12 @@ def report(
     list_encoding: str | None = None,
     show_personal_data: bool = False,
     force: bool = False,
+    best_rating: BestRating | None = None,
 ) -> Report:
     """Show a corpus's findings by a dictionary: one offline page, or a workbook if .xlsx.
 
     by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
-    codebook, labels: as for `findings`.
+    codebook, labels, best_rating: as for `findings`.
     coding_sheet: also write a `sample` of terms in their passages, with the scores hidden, for
         people to rate. Filled in, it is a `gold` list for `evaluate`.
 
@@ -64,7 +66,7 @@ def report(
         documents_of(corpus, progress, labels, by),
     )
     book = optional_path("codebook", codebook)
-    definitions = read_codebook(book) if book else None
+    definitions = read_codebook(book, list_encoding) if book else None
     reader, given = (
         loaded(model, engine, device, language),
         dictionary_of("dictionary", dictionary, progress, list_encoding),
@@ -73,14 +75,13 @@ def report(
         documents.paths + given.paths + reader.paths + [*filter(None, [book])],
         given.dictionary,
     )
-    check_outputs([output, sheet], inputs)
+    check_outputs([output, sheet], inputs, force)
     check_report_name(output)
     format_of_output(sheet)
-    keep_edits(output, force)
-    keep_edits(sheet, force, is_filled_in)
     keep_duplicates |= terms.record.get("settings", {}).get("keep_duplicates") is True
     reading = Reading(
         documents,
+        LabelOptions(best_rating=best_rating),
         grouping=grouping,
         keep_duplicates=keep_duplicates,
         keeps_text=True,
@@ -95,10 +96,11 @@ def report(
         shown = terms._with_themes_of(themed, adds_terms=False)
         contents = report_contents(shown, themed, definitions, documents, spool, resources, drawn)
     made = Report(page_of(contents), contents, inputs)
-    if output:
-        made.save(output, force=True)
-    if sheet:
-        write_coding_sheet(sheet, contents, drawn, sample, seed)
+    with written_together():
+        if output:
+            made.save(output, force=True)
+        if sheet:
+            write_coding_sheet(sheet, contents, drawn, sample, seed)
     for path in filter(None, (output, sheet)):
         progress.note(f"Wrote {path}")
     return made

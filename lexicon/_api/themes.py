@@ -1,6 +1,5 @@
 from collections.abc import Iterable
 from contextlib import nullcontext
-from functools import partial
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
@@ -14,10 +13,10 @@ from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of, id_name, integer_columns
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._findings.counting.chunks import ASSIGNMENT_COLUMNS
-from lexicon._findings.results import Themes, are_edited_themes
-from lexicon._output.edits import has_added_columns, keep_edits
-from lexicon._output.files import check_outputs
+from lexicon._findings.results import Themes
+from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output, table_writer, write_table
 from lexicon._spool.cleaning import clean_spool
 from lexicon._spool.spool import Reading
@@ -85,14 +84,11 @@ def themes(
     if is_codebook and themes is not None:
         raise ArgumentError("the dictionary has its themes; leave out `themes` or `dictionary`")
     inputs = [*documents.paths, *reader.paths, *(given.paths if given else [])]
-    check_outputs(outputs, inputs)
     for path in outputs:
         format_of_output(path)
-    known = {entry.theme for entry in given.dictionary.values()} if given else ()
-    keep_edits(output, force, partial(are_edited_themes, known=known))
-    keep_edits(assignments, force, partial(has_added_columns, last=ASSIGNMENT_COLUMNS[-1]))
-    keep_edits(groups, force)
-    with open_resources(reader, threads, memory, work_dir) as resources:
+    known = [entry.theme or "" for entry in given.dictionary.values()] if given else []
+    check_outputs(outputs, inputs, force, themes=known)
+    with written_together(), open_resources(reader, threads, memory, work_dir) as resources:
         spool = clean_spool(reading, resources)
         codebook = with_themes(
             given.dictionary if given else None, reading, spool, resources, settings
@@ -111,13 +107,13 @@ def themes(
                 raise LexiconError(
                     f"no term that has a theme stands in {documents.name}; check both"
                 )
+        found = Themes(analysis, inputs)
+        if output:
+            found.save(output, force=True)
+        if groups:
+            write_table(groups, analysis.group_table())
     if not analysis.themes:
         progress.warn("no theme stands out; give more documents, or lower `min_docs`")
-    found = Themes(analysis, inputs)
-    if output:
-        found.save(output, force=True)
-    if groups:
-        write_table(groups, analysis.group_table())
     for path in filter(None, outputs):
         progress.note(f"Wrote {path}")
     return found

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from lexicon._api.model import Model, ModelLike, loaded
 from lexicon._base.arguments import ArgumentError, check_count, optional_path, path_of
-from lexicon._base.choices import Architecture, Device, PathLike, Precision, Segmenter
+from lexicon._base.choices import Architecture, BestRating, Device, PathLike, Precision, Segmenter
 from lexicon._base.errors import needs_extra
 from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, documents_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._evaluation.results import Evaluation
-from lexicon._output.files import check_outputs
 
 if TYPE_CHECKING:
     from lexicon._training.checkpoint import Checkpoint
@@ -31,6 +31,7 @@ def training_job(
     positive: str | None = None,
     negative_max: float | None = None,
     positive_min: float | None = None,
+    best_rating: BestRating | None = None,
     arch: Architecture | None = None,
     preset: str | None = None,
     tokenizer: Segmenter | None = None,
@@ -46,7 +47,10 @@ def training_job(
     chosen = {k: v for k, v in ({"architecture": arch} | settings).items() if v is not None}
     files = [vectors] if isinstance(vectors, str | os.PathLike) else vectors
     paths, start = [path_of("vectors", file) for file in files], optional_path("init", init)
-    progress, options = current_progress(), LabelOptions(positive, negative_max, positive_min)
+    progress, options = (
+        current_progress(),
+        LabelOptions(positive, negative_max, positive_min, best_rating),
+    )
     request = Request(chosen, preset, tokenizer, paths, start, device, threads)
     return TrainingJob(documents_of(corpus, progress, labels), options, request, progress)
 
@@ -58,13 +62,18 @@ def _exported(checkpoint: Checkpoint, precision: Precision, output: Path | None)
     if not output:
         return Model._of(file)
     model = Model._of(replace(file, name=str(output), path=output))
-    model.save(output)
+    model.save(output, force=True)
     current_progress().note(f"Wrote {output}; it differs from torch by at most {difference:.0e}")
     return model
 
 
 def judged_and_trained(
-    job: TrainingJob, folds: int | None, output: Path | None, precision: Precision, resume: bool
+    job: TrainingJob,
+    folds: int | None,
+    output: Path | None,
+    precision: Precision,
+    resume: bool,
+    force: bool,
 ) -> tuple[Evaluation | None, Model]:
     """Whatever can be refused is refused before the first epoch."""
     from lexicon._training.job import checkpoint_path
@@ -73,7 +82,7 @@ def judged_and_trained(
     if resume and not output:
         raise ArgumentError("`resume` goes on from the checkpoint beside `output`; name that")
     checkpoint = checkpoint_path(output) if output and output.name else None
-    check_outputs([output, checkpoint], job.inputs)
+    check_outputs([output, checkpoint], job.inputs, force)
     check_exportable(job.settings.architecture, precision)
     figures = None if folds is None else job.cross_validate(check_count("folds", folds, 2))
     return figures, _exported(job.train(checkpoint, resume), precision, output)
@@ -85,12 +94,14 @@ def train(
     *,
     precision: Precision = "float32",
     resume: bool = False,
+    force: bool = False,
     **options: Any,
 ) -> Model:
     """Train a model on labelled documents. It needs the extras `train` and `cpu` or `gpu`.
 
     output: also write the model there, and keep a checkpoint beside it, for `resume` and `init`.
-    labels, positive, negative_max, positive_min: as in `build`; a file's labels are found by name.
+    labels, positive, negative_max, positive_min, best_rating: as in `build`; a file's labels are
+        found by name.
     arch: "cam2" or "dcnn". preset: "paper". tokenizer: "words", "kiwi" or "icu".
     vectors: files of word vectors, or "multilingual" for the packaged model's.
     init: a checkpoint to start from. Also `device` and `threads`.
@@ -106,7 +117,9 @@ def train(
     'cam2'
     """
     job = training_job(corpus, **options)
-    return judged_and_trained(job, None, optional_path("output", output), precision, resume)[1]
+    return judged_and_trained(job, None, optional_path("output", output), precision, resume, force)[
+        1
+    ]
 
 
 def cross_validate(corpus: CorpusLike, folds: int = 5, **options: Any) -> Evaluation:
@@ -131,6 +144,7 @@ def adapt(
     threads: int | None = None,
     language: str | None = None,
     list_encoding: str | None = None,
+    force: bool = False,
 ) -> Model:
     """Teach a model seed words and new vocabulary. It needs the same extras as `train`.
 
@@ -152,7 +166,7 @@ def adapt(
         if seed_words is None
         else dictionary_of("seed_words", seed_words, progress, list_encoding)
     )
-    check_outputs([output], documents.paths + base.paths + (words.paths if words else []))
+    check_outputs([output], documents.paths + base.paths + (words.paths if words else []), force)
     precision: Precision = "int8" if "embedding.scales" in base.file.tensors else "float32"
     check_exportable(base.file.card.architecture, precision)
     seeds = seeds_of(words.dictionary) if words else None

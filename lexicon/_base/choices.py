@@ -8,7 +8,8 @@ PathLike = str | os.PathLike[str]
 Format = Literal[
     "text", "document", "csv", "tsv", "jsonl", "parquet", "xlsx", "json", "xls", "ods", "whatsapp"
 ]
-Quoting = Literal["csv", "none"]
+Quoting = Literal["csv", "none", "backslash"]
+BestRating = Literal["highest", "lowest"]
 EncodingErrors = Literal["strict", "replace"]
 Segmenter = Literal["words", "kiwi", "icu"]
 EngineName = Literal["auto", "native", "onnx"]

@@ -11,6 +11,7 @@ from lexicon._base.arrays import Numbers, Truths
 FALSE_DISCOVERY_RATE = 0.05
 Z_95 = 1.959964
 _SMALL_T = 12.7062, 4.3027, 3.1824, 2.7764, 2.5706
+_POISSON_BOUNDS = np.array([0, 0.0513, 0.3554, 0.8177, np.inf])  # For counts of 0 to 3, and more.
 _LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(64)])
 _erfc = np.vectorize(math.erfc, [float])
 
@@ -96,9 +97,29 @@ def t_quantile(freedom: int) -> float:
     return Z_95 + 2.372271 / freedom + 2.822499 / freedom**2 + 2.555849 / freedom**3
 
 
+def t_p(t: float, freedom: float) -> float:
+    """Two-sided, of Student's t, by Wallace's approximation."""
+    return math.erfc(math.sqrt((freedom - 0.5) * math.log1p(t * t / freedom) / 2))
+
+
 def share_interval(hits: Any, sizes: Any) -> tuple[Numbers, Numbers]:
-    """Wilson's, of 95%."""
-    centre = hits + Z_95**2 / 2
-    margin = Z_95 * np.sqrt(hits * (sizes - hits) / np.maximum(sizes, 1e-9) + Z_95**2 / 4)
-    low, high = (((centre + side * margin) / (sizes + Z_95**2)).clip(0, 1) for side in (-1, 1))
-    return low, high
+    """Wilson's, of 95%. It covers too seldom within three of either end, so there it takes the
+    Poisson bound, as Brown, Cai and DasGupta (2001) advise."""
+
+    def lowest(count: Any) -> Numbers:
+        margin = Z_95 * np.sqrt(count * (sizes - count) / np.maximum(sizes, 1e-9) + Z_95**2 / 4)
+        wilson = (count + Z_95**2 / 2 - margin) / (sizes + Z_95**2)
+        poisson = _POISSON_BOUNDS[np.clip(count, 0, 4).astype(np.intp)] / np.maximum(sizes, 1)
+        return np.asarray(np.minimum(wilson, poisson).clip(0, 1))
+
+    return lowest(hits), 1 - lowest(sizes - hits)
+
+
+def auc_interval(value: float, positives: int, negatives: int) -> list[float]:
+    """Of 95%: the AUCs from which this one lies within chance, by Hanley and McNeil's variance, as
+    in Newcombe (2006). It has some width also where the AUC is 1."""
+    tried, size = np.linspace(0, 1, 2001), (positives + negatives) / 2 - 1
+    spread = 1 + size * ((1 - tried) / (2 - tried) + tried / (1 + tried))
+    variances = tried * (1 - tried) * spread / (positives * negatives)
+    likely = np.append(tried[(tried - value) ** 2 <= Z_95**2 * variances], value)
+    return [float(likely.min()), float(likely.max())]

@@ -77,18 +77,24 @@ def group_differences(analysis: Analysis | None) -> str:
     from lexicon._findings.series import finding_series, theme_series
 
     every = [*finding_series(analysis), *theme_series(analysis)]
-    lines = [f"{_subject(s, analysis)}: {s.course()}" for s in every if s.trend][:ROWS_SHOWN]
-    lines += ["Nothing rises or falls steadily."] * bool(analysis.period and not lines)
+    moving = sorted((series for series in every if series.movement), key=lambda s: not s.trend)
+    lines = [f"{_subject(s, analysis)}: {s.course()}" for s in moving[:ROWS_SHOWN]]
+    lines += ["Nothing rises or falls steadily."] * bool(
+        analysis.period and not any(series.trend for series in moving)
+    )
+    lines += filter(None, [analysis.stray_note()])
     said: dict[str, list[str]] = {group: [] for group in analysis.sizes}
     for way, word in (("higher", "more"), ("lower", "fewer")):
         for series in every:
-            for point in (p for p in series.points if p.differs == way and not series.trend):
+            for point in (p for p in series.points if p.differs == way and not series.movement):
                 own, whole = told_apart(point.share, series.share)
                 subject = "say " * (series.cell.kind == "finding") + _subject(series, analysis)
                 said[point.group].append(
                     f"{word} {subject}: {own} of its documents, against {whole} of all"
                 )
     for group, found in groupby(analysis.group_terms, key=lambda each: each.group):
+        if group in analysis.stray_periods:
+            continue
         terms = (
             "{} ({}, elsewhere {})".format(t.term, *told_apart(t.share, t.share_elsewhere))
             for t in found
@@ -96,12 +102,14 @@ def group_differences(analysis: Analysis | None) -> str:
         said[group][_LINES_OF_A_GROUP:] = [f"more often says: {', '.join(islice(terms, 4))}"]
     differing = [group for group in said if said[group]]
     kind = f"{analysis.period or 'group'}s of {analysis.column!r}"
-    verb = "differ" if len(differing) > 1 else "differs"
-    start = "Apart from that, " * any(series.trend for series in every)
-    lines.append(
-        f"{start}{len(differing) or ('none' if start else 'None')} of the {len(said):,} "
-        f"{kind} {verb} beyond chance."
-    )
+    start = "Apart from that, " * bool(moving)
+    if differing:
+        count = f"{len(differing):,} of the {len(said):,} {kind}"
+        shown = f", such as these {ROWS_SHOWN}" * (len(differing) > ROWS_SHOWN)
+        lines.append(f"{start}{count} differ{'s' * (len(differing) == 1)} beyond chance{shown}:")
+    else:
+        none = "none" if start else "None"
+        lines.append(f"{start}{none} of the {len(said):,} {kind} differs beyond chance.")
     if not analysis.period:
         differing.sort(key=lambda group: -len(said[group]))
     for group in differing[:ROWS_SHOWN]:

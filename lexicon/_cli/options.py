@@ -111,10 +111,14 @@ def group(*options: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda c, option: option(c), reversed(options), command)
 
 
+best_rating = click.option(
+    "--best-rating", type=choice(_choices.BestRating), help="Which end of a scale is the best."
+)
 labels = group(
     once("--positive", metavar="LABEL", help="Which of two labels is positive."),
     click.option("--negative-max", type=float, help="Highest negative rating."),
     click.option("--positive-min", type=float, help="Lowest positive rating."),
+    best_rating,
 )
 model = group(
     click.option("--model", type=PATH, help="An .onnx model. [default: the packaged ones]"),
@@ -169,7 +173,7 @@ workspace = group(
     click.option("--work-dir", type=PATH, help="For temporary files; a cluster must share it."),
 )
 list_encoding = click.option(
-    "--list-encoding", metavar="NAME", help="Of word lists. [default: utf-8]"
+    "--list-encoding", metavar="NAME", help="Of word lists and codebooks. [default: utf-8]"
 )
 
 

@@ -76,7 +76,7 @@ class Grouping:
         for cell, row, count in zip(
             written.distinct, firsts.tolist(), counts.tolist(), strict=True
         ):
-            key, readings = "" if is_no_answer(cell) else cell.strip(), None
+            key, readings = "" if self.period and is_no_answer(cell) else cell.strip(), None
             if key and self.period:
                 if (readings := readings_of(key)) == {}:
                     raise LexiconError(

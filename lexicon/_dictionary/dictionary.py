@@ -17,11 +17,12 @@ from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.notebook import dictionary_html
 from lexicon._dictionary.plot import plot_terms
 from lexicon._dictionary.record import FORMAT, record_path, write_record
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._dictionary.rows import CODES, entry_of
 from lexicon._dictionary.scoring_cell import SCORING, WORDS, OwnRecord, scoring_cell, table_id
 from lexicon._dictionary.term_lists import read_rows
-from lexicon._output.edits import has_added_columns, keep_edits
-from lexicon._output.files import check_output
+from lexicon._output.edits import rows_in
+from lexicon._output.files import written_together
 from lexicon._output.frames import frame_of
 from lexicon._output.tables import Table, format_of_output, packed_write, table_of, writer_of
 
@@ -170,13 +171,13 @@ class Dictionary(Mapping[str, Entry]):
         force: also replace a dictionary that somebody has edited.
         """
         path = path_of("path", path)
-        for output in (path, record_path(path)):
-            check_output(output, self._inputs)
-        keep_edits(path, force or path.resolve() == self._source, is_edited_dictionary)
+        check_outputs(
+            [path, record_path(path)], self._inputs, force or path.resolve() == self._source
+        )
         identity = table_id(self._entries.values()) if self._stands_alone else None
         kind, table = format_of_output(path), self._table(identity)
         record = self.record | {"table": identity} if identity else self.record
-        with packed_write(path) as file:
+        with written_together(), packed_write(path) as file:
             with writer_of(kind, file, table.names) as write:
                 write(table.columns)
             file.flush()
@@ -231,8 +232,7 @@ def is_edited_dictionary(path: Path) -> bool:
     except LexiconError:
         return False
     if "table" in found.record:
-        return found.record["table"] != table_id(found.values()) or has_added_columns(
-            path, SCORING, WORDS
-        )
+        added = {*next(rows_in(path), ())} - {"", *found._table(found.record["table"]).names, WORDS}
+        return found.record["table"] != table_id(found.values()) or bool(added)
     # An earlier format, or a codebook of the user's own: our themes are named by their terms.
     return any(term not in found for e in found.values() if e.theme for term in e.theme.split(", "))

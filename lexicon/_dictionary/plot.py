@@ -11,7 +11,8 @@ from lexicon._base.choices import PathLike
 from lexicon._base.errors import LexiconError, needs_extra
 from lexicon._base.visible import visible
 from lexicon._dictionary.entry import Entry
-from lexicon._output.files import atomic_write, check_output
+from lexicon._dictionary.replacing import check_outputs
+from lexicon._output.files import atomic_write
 from lexicon._output.markup import COLOURS
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def plot_terms(entries: Sequence[Entry], path: PathLike | None) -> Figure:
         kind = path_of("path", path).suffix.lower()
         if kind not in (".png", ".svg"):
             raise LexiconError(f"cannot draw to {path}; end the name with .png or .svg")
-        check_output(Path(path), [])
+        check_outputs([Path(path)], [], force=False)
         with atomic_write(Path(path)) as file, matplotlib.rc_context({"svg.fonttype": "none"}):
             figure.savefig(file, format=kind[1:], dpi=150)
     return figure

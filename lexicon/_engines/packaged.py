@@ -1,6 +1,7 @@
 """The two packaged models, and the choice between them for each document."""
 
 import threading
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import places_in
+from lexicon._base.arrays import Numbers, places_in
 from lexicon._base.choices import Device, EngineName
 from lexicon._engines.loaded import LoadedModel, Verdicts
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
@@ -88,3 +89,10 @@ def packaged(language: str | None, engine: EngineName, device: Device) -> Loaded
     code = language_code(language)
     file = ModelFile.load(None) if code == ENGLISH else _multilingual_file()
     return LoadedModel(file, engine, device, code)
+
+
+def leanings(texts: Sequence[str], model: LoadedModel | None = None) -> Numbers:
+    """From -1 to 1, as the packaged models read each text. `model` spares loading them again."""
+    reader = model if model and model.is_packaged else packaged(None, "native", "cpu")
+    logits = reader.judge(reader.tokenizer.encode(texts, reader.file.vocabulary)).logits
+    return np.tanh(logits.astype(np.float64) / 2)

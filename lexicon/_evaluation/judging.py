@@ -1,6 +1,7 @@
 """Judging a model or a dictionary on labelled documents and on gold lists."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
 from lexicon._corpus.values.labels import LEFT_OUT, NEUTRAL, POSITIVE, LabelCounts, LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
+from lexicon._engines.packaged import leanings
 from lexicon._engines.survey import Survey
 from lexicon._evaluation.metrics import classification, kendall_tau, paired_test, three_way
 from lexicon._evaluation.results import Agreement, Evaluation, PairedTest, ThreeWay
@@ -41,7 +43,10 @@ def on_documents(
     progress: Progress,
     rival: Scorer | None = None,
 ) -> Evaluation:
-    survey, reader = Survey(documents, progress), LabelReader(documents, options, progress)
+    survey, reader = (
+        Survey(documents, progress),
+        LabelReader(documents, options, progress, partial(leanings, model=scorer.model)),
+    )
     parts = []
     for scored, theirs, counts, rows in runner.read(
         _WithLabels(scorer, rival), documents, reader.columns, progress

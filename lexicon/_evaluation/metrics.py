@@ -1,17 +1,21 @@
 """How well scores tell two classes apart."""
 
 import math
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.significance import auc, normal_p, shares_beaten
+from lexicon._base.significance import (
+    Z_95,
+    auc,
+    auc_interval,
+    normal_p,
+    share_interval,
+    shares_beaten,
+)
 
 Figures = dict[str, Any]
-
-_Z = NormalDist().inv_cdf(0.975)
 
 
 def kendall_tau(ours: NDArray[Any], theirs: NDArray[Any]) -> float | None:
@@ -26,10 +30,12 @@ def kendall_tau(ours: NDArray[Any], theirs: NDArray[Any]) -> float | None:
     return float(agreement / math.sqrt(math.prod(untied))) if all(untied) else None
 
 
-def wilson_interval(right: int, count: int) -> list[float]:
-    centre = right + _Z**2 / 2
-    margin = _Z * math.sqrt(right * (count - right) / count + _Z**2 / 4)
-    return [(centre + side * margin) / (count + _Z**2) for side in (-1, 1)]
+def _macro_f1_interval(confusion: dict[str, dict[str, int]]) -> list[float]:
+    """Of 95%, from draws of the table's shares with Jeffreys's prior."""
+    counts = np.array([[*row.values()] for row in confusion.values()])
+    drawn = np.random.default_rng(0).gamma(counts + 0.5, size=(4000, *counts.shape))
+    f1s = [2 * drawn[:, i, i] / (drawn[:, i].sum(1) + drawn[:, :, i].sum(1)) for i in (0, 1)]
+    return [*np.quantile(sum(f1s) / 2, [0.025, 0.975]).tolist()]
 
 
 def classification(
@@ -44,12 +50,17 @@ def classification(
     confusion = {t: {s: int((truths[t] & said[s]).sum()) for s in said} for t in truths}
     right = sum(confusion[side][side] for side in truths)
     f1s = [2 * confusion[s][s] / int(truths[s].sum() + said[s].sum()) for s in truths]
+    macro_f1, area, (low, high) = sum(f1s) / 2, auc(scores, positive), _macro_f1_interval(confusion)
     return {
         "documents": len(scores),
         "accuracy": right / len(scores),
-        "accuracy_interval": wilson_interval(right, len(scores)),
-        "macro_f1": sum(f1s) / 2,
-        "auc": auc(scores, positive),
+        "accuracy_interval": [*map(float, share_interval(right, len(scores)))],
+        "macro_f1": macro_f1,
+        "macro_f1_interval": [min(low, macro_f1), max(high, macro_f1)],
+        "auc": area,
+        "auc_interval": None
+        if area is None
+        else auc_interval(area, *np.bincount(positive).tolist()),
         "majority_baseline": max(float(truth.mean()) for truth in truths.values()),
         "confusion": confusion,
     }
@@ -85,7 +96,7 @@ def paired_test(ours: NDArray[Any], theirs: NDArray[Any], positive: NDArray[np.b
     return {
         "auc": auc(theirs, positive),
         "auc_difference": difference,
-        "auc_difference_interval": [difference - _Z * error, difference + _Z * error],
+        "auc_difference_interval": [difference - Z_95 * error, difference + Z_95 * error],
         "auc_p": auc_p,
         "accuracy": float(is_theirs_right.mean()),
         "accuracy_difference": (won - lost) / len(ours),

@@ -146,6 +146,8 @@ class Evaluation:
     against: PairedTest | None = None
     stability: Stability | None = None
     coders: Coders | None = None
+    macro_f1_interval: list[float] | None = None
+    auc_interval: list[float] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The measured figures, as the command prints them in JSON."""

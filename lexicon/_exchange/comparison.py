@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from lexicon._base.arguments import path_of
 from lexicon._base.choices import PathLike
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._exchange.comparison_page import comparison_page
 from lexicon._exchange.differences import COLUMNS, Change, Differences
-from lexicon._output.files import atomic_write, check_output
+from lexicon._output.files import atomic_write
 from lexicon._output.frames import frame_of_cells
 from lexicon._output.markup import framed
 from lexicon._output.tables import write_table
@@ -42,10 +43,10 @@ class Comparison:
         """A pandas frame with the columns of the CSV file."""
         return frame_of_cells(self._differences.rows(), COLUMNS)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write CSV, or the format that the name ends in; .html gives a page."""
         path = path_of("path", path)
-        check_output(path, self._inputs)
+        check_outputs([path], self._inputs, force)
         if path.suffix.lower() in (".html", ".htm"):
             with atomic_write(path) as file:
                 file.write(comparison_page(self._differences).encode())

@@ -49,8 +49,8 @@ class Finding:
 class Theme:
     """A theme: the `documents` that speak of it, their `share`, and how many praise or complain.
 
-    With groups there is one for each `group`. Its `complaint_share` of the group's documents is
-    shrunk towards the whole, and `differs` says if it is really higher or lower than the others'.
+    With groups there is one for each `group`. `complaint_share` is the share of the group's
+    documents that complain of it, with its interval, and `differs` says if it is really higher or lower than the others'.
     With periods, `trend` says if it is rising or falling.
 
     >>> theme = lexicon.themes("examples/reviews.csv")[0]
@@ -104,6 +104,15 @@ class Cell(NamedTuple):
     group: str | None = None
 
 
+class Movement(NamedTuple):
+    """How a share moves over the periods, beyond chance and its own noise."""
+
+    trend: Trend | None
+    periods: tuple[str, str]  # Where the fitted line starts and ends,
+    shares: tuple[float, float]  # and its shares there.
+    spikes: list[str]
+
+
 class Analysis(NamedTuple):
     documents: int  # That were counted.
     findings: list[Finding]
@@ -120,12 +129,23 @@ class Analysis(NamedTuple):
     findings_by_group: list[Finding]
     themes_by_group: list[Theme]
     group_terms: list[GroupTerm]
+    movements: dict[Cell, Movement]
+    stray_periods: list[str]  # Too far from the others to bear on a trend.
 
     @property
     def verbs(self) -> dict[str, str]:
         """What the documents of each side are called."""
         is_named = self.sides["negative"] != "negative"
         return self.sides if is_named else {"positive": "praise", "negative": "complaints"}
+
+    def stray_note(self) -> str:
+        count = sum(self.sizes[period] for period in self.stray_periods)
+        named = ", ".join(self.stray_periods[:3]) + ", …" * (len(self.stray_periods) > 3)
+        lie = "document lies" if count == 1 else "documents lie"
+        return (
+            f"{count:,} {lie} far from the other dates ({named}), and no trend rests on them."
+            * bool(count)
+        )
 
     def leading(self, side: str) -> list[Finding]:
         return [each for each in self.findings if each.polarity == side and each.documents]

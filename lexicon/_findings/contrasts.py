@@ -10,28 +10,14 @@ from lexicon._base.significance import (
     FALSE_DISCOVERY_RATE,
     discoveries,
     normal_p,
-    share_interval,
     shares_p,
 )
 from lexicon._findings.counting.chunks import STRATA_OF_A_DOUBLING
+from lexicon._findings.trends import FEWEST_PERIODS, Course, course_of, stray_periods
 
 _RATE = FALSE_DISCOVERY_RATE / 2  # Subjects and terms share it.
-_MOST_SHRINKING = 50  # In documents: one group may well differ, though the others are alike.
 _FEWEST_DOCUMENTS, _LEAST_RATIO, _TERMS_OF_A_GROUP = 3, 1.3, 25
-_FEWEST_FOR_A_TREND, _FEWEST_PERIODS = 12, 3
-
-
-def shrunk_shares(hits: Integers, sizes: Integers) -> tuple[Numbers, Numbers, Numbers]:
-    """With their intervals, each [group, subject]. A group gets as many imagined documents of the
-    whole as the groups' spread allows."""
-    size, total = sizes[:, None], max(sizes.sum(), 1)
-    whole = hits.sum(axis=0) / total
-    spread = ((hits - size * whole) ** 2 / size.clip(1)).sum(axis=0)
-    beyond_chance = spread / (whole * (1 - whole)).clip(1e-12) - (np.count_nonzero(sizes) - 1)
-    imagined = (total - (sizes**2).sum() / total) / beyond_chance.clip(1e-9)
-    imagined = imagined.clip(2, _MOST_SHRINKING)
-    shrunk, count = hits + imagined * whole, size + imagined
-    return shrunk / count, *share_interval(shrunk, count)
+_FEWEST_FOR_A_TREND = 12
 
 
 class Counts(NamedTuple):
@@ -90,20 +76,37 @@ class Counts(NamedTuple):
         spread = (self.sizes * (times[:, None] - means) ** 2).sum(axis=0) @ variances
         return np.asarray(times @ excess / np.sqrt(spread).clip(1e-6))
 
-    def trends(self, times: Numbers) -> Integers:
-        """1 for rising, -1 for falling. The commoner subjects get more of the allowance for false
-        findings, or a long tail of rare ones would hide theirs."""
-        found, totals = np.zeros(self.hits.shape[1], np.int64), self.hits.sum(axis=0)
-        tried = totals >= _FEWEST_FOR_A_TREND
-        if not tried.any() or np.count_nonzero(self.sizes.any(axis=1)) < _FEWEST_PERIODS:
-            return found
-        raw, alike = (counts._slopes(times - times.mean()) for counts in (self._pooled(), self))
+    def courses(self, days: Numbers, differences: Integers) -> dict[int, Course]:
+        """Of the subjects that rise, fall or spike; the `p` of one with no trend is 1. The commoner
+        get more of the allowance for false findings, or a long tail of rare ones would hide theirs."""
+        sizes, totals = self.sizes.sum(axis=1), self.hits.sum(axis=0)
+        is_stray, is_tried = stray_periods(days, sizes), totals >= _FEWEST_FOR_A_TREND
+        sizes, hits = sizes * ~is_stray, self.hits * ~is_stray[:, None]
+        if not is_tried.any() or np.count_nonzero(sizes) < FEWEST_PERIODS:
+            return {}
+        times = np.where(is_stray, np.average(days, weights=sizes), days) - days[~is_stray].mean()
+        raw, alike = (counts._slopes(times) for counts in (self._pooled(), self))
         linear, square = (np.sign(raw) * self._beyond_length(power, times) for power in (1, 2))
         allowing = np.maximum(np.minimum(np.sign(raw) * alike, linear), square)
-        p = normal_p(np.minimum(np.abs(raw), allowing).clip(0))[tried]
-        weights = totals[tried] / totals[tried].mean()
-        found[tried] = np.sign(raw[tried]) * discoveries(p / weights, rate=_RATE)
-        return found
+        p = normal_p(np.minimum(np.abs(raw), allowing).clip(0))
+        weights, is_higher = (
+            totals / totals[is_tried].mean(),
+            (differences > 0) & ~is_stray[:, None],
+        )
+        found = {
+            i: course_of(times, hits[:, i], sizes, is_higher[:, i])
+            for i in np.flatnonzero(is_tried & ((p < _RATE) | is_higher.any(axis=0))).tolist()
+        }
+        # Chance alone must not explain the slope, over all subjects tried; nor the rate's own noise.
+        is_steady = np.zeros(len(totals), bool)
+        is_steady[is_tried] = discoveries((p / weights.clip(1e-9))[is_tried], rate=_RATE)
+        for i, course in found.items():
+            is_steady[i] &= course.p < _RATE and raw[i] * (course.shares[1] - course.shares[0]) > 0
+        return {
+            i: course if is_steady[i] else course._replace(p=1)
+            for i, course in found.items()
+            if is_steady[i] or course.spikes
+        }
 
 
 def distinctive_terms(

@@ -101,6 +101,8 @@ class Job:
             findings_by_group=findings_by_group,
             themes_by_group=themes_by_group,
             group_terms=[*rows.group_terms(self.themes.index)],
+            movements=rows.movements,
+            stray_periods=rows.stray_periods(),
         )
         if self.sampled:
             return analysis._replace(samples=quoted(totals.sampled, self.sampled(analysis)))

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import fields
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexicon._base.arguments import path_of
 from lexicon._base.choices import PathLike
+from lexicon._dictionary.replacing import check_outputs
 from lexicon._findings.analysis import THEME_COLUMNS, Analysis, Finding, Theme
-from lexicon._findings.grouping.codebook import CHECKED, check_of, is_edited_codebook
-from lexicon._output.edits import keep_edits, rows_in
-from lexicon._output.files import check_output
+from lexicon._output.edits import checks_of
 from lexicon._output.frames import frame_of
 from lexicon._output.tables import Table, table_of, write_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-CODEBOOK_CURE = "pass it as `codebook` to count by it, "
 
 
 def finding_columns(analysis: Analysis) -> list[str]:
@@ -44,10 +39,7 @@ class Findings(list[Finding]):
 
     def _table(self) -> Table:
         names, columns = table_of(self, finding_columns(self._analysis))
-        rows = [(*(getattr(each, name) or "" for name in CHECKED),) for each in self]
-        count = len({*rows})
-        checks = {row: check_of(row, count) for row in {*rows}}
-        return Table([*names, "check"], [*columns, [*map(checks.__getitem__, rows)]])
+        return Table([*names, "check"], [*columns, checks_of(names, [*zip(*columns, strict=True)])])
 
     def to_frame(self) -> DataFrame:
         """A pandas frame with the columns of the CSV file."""
@@ -56,8 +48,7 @@ class Findings(list[Finding]):
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write CSV, or the format that the name ends in. `force` replaces an edited file too."""
         path = path_of("path", path)
-        check_output(path, self._inputs)
-        keep_edits(path, force, is_edited_codebook, CODEBOOK_CURE)
+        check_outputs([path], self._inputs, force)
         write_table(path, self._table())
 
 
@@ -90,18 +81,5 @@ class Themes(list[Theme]):
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write CSV, or the format that the name ends in. `force` replaces an edited file too."""
         path = path_of("path", path)
-        check_output(path, self._inputs)
-        keep_edits(path, force, partial(are_edited_themes, known=[t.theme for t in self]))
+        check_outputs([path], self._inputs, force, themes=[each.theme for each in self])
         write_table(path, self._table())
-
-
-def are_edited_themes(path: Path, known: Collection[str | None]) -> bool:
-    """Our themes are named by their terms, or else by the codebook that is `known`."""
-    names, *rows = [*rows_in(path, "theme")] or [()]
-    if "terms" not in names:
-        return False
-    named = ((cells[names.index("theme")], cells[names.index("terms")]) for cells in rows)
-    return not set(names) <= {*THEME_COLUMNS, ""} or any(
-        name not in known and set(name.split(", ")).isdisjoint(terms.split(", "))
-        for name, terms in named
-    )

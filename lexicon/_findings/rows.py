@@ -3,30 +3,31 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from math import isnan
 from typing import Any
 
 import numpy as np
 
-from lexicon._base.arrays import Integers
+from lexicon._base.arrays import Integers, Numbers
 from lexicon._base.significance import share_interval
 from lexicon._corpus.groups import Groups
 from lexicon._corpus.values.dates import start_of
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
-from lexicon._findings.analysis import Cell, Differs, Finding, GroupTerm, Theme, Trend
-from lexicon._findings.contrasts import Counts, distinctive_terms, shrunk_shares
+from lexicon._findings.analysis import Cell, Differs, Finding, GroupTerm, Movement, Theme, Trend
+from lexicon._findings.contrasts import Counts, distinctive_terms
 from lexicon._findings.counting.hits import SIDES
 from lexicon._findings.counting.impact import RATING_STEPS
 from lexicon._findings.counting.totals import Totals
 from lexicon._findings.evidence.quoting import Quotation
 from lexicon._findings.grouping.codebook import REJECTED, Definition, written
 from lexicon._findings.grouping.naming import WORDINGS_SHOWN
+from lexicon._findings.trends import stray_periods
 
 _TERMS_LISTED = 8
 _OF_ITS_THEME = 0.3  # The least share of a finding's documents that must name it.
 _DIFFERS: dict[int, Differs] = {1: "higher", -1: "lower"}
-_TRENDS: dict[int, Trend] = {1: "rising", -1: "falling"}
 
 
 def _listed_terms(dictionary: Dictionary, names: list[str]) -> list[str]:
@@ -55,18 +56,40 @@ class Rows:
     ) -> None:
         self._totals, self._groups, self._examples = totals, groups, examples
         self._sizes = totals.sizes.sum(axis=1)
+        self.movements: dict[Cell, Movement] = {}
 
     def _example(self, cell: Cell) -> str:
         return self._examples.get(cell, Quotation()).text
 
-    def _tests(self, subjects: Integers) -> tuple[Integers, Integers]:
-        """Which groups differ, and which subjects rise or fall."""
+    def _days(self) -> Numbers:
+        assert self._groups
+        return np.array([start_of(name).toordinal() for name in self._groups.names], float)
+
+    def stray_periods(self) -> list[str]:
+        if not (self._groups and self._groups.period):
+            return []
+        is_stray = stray_periods(self._days(), self._sizes) & (self._sizes > 0)
+        return [*compress(self._groups.names, is_stray)]
+
+    def _tests(
+        self, subjects: Integers, cells: Sequence[Cell]
+    ) -> tuple[Integers, list[Trend | None]]:
+        """Which groups differ, and which subjects rise or fall. It adds to `movements`."""
         totals, groups = self._totals, self._groups
         counts = Counts(totals.sizes, totals.hits[:, subjects], totals.hits_by_stratum[:, subjects])
+        differences, trends = counts.differences(), list[Trend | None]([None] * len(cells))
         if not (groups and groups.period):
-            return counts.differences(), np.zeros(len(subjects), np.int64)
-        days = np.array([start_of(name).toordinal() for name in groups.names], float)
-        return counts.differences(), counts.trends(days)
+            return differences, trends
+        for i, (p, (first, last), shares, spikes) in counts.courses(
+            self._days(), differences
+        ).items():
+            trends[i] = None if p == 1 else "rising" if shares[1] > shares[0] else "falling"
+            ends, names = (
+                (groups.names[first], groups.names[last]),
+                [groups.names[g] for g in spikes],
+            )
+            self.movements[cells[i]] = Movement(trends[i], ends, shares, names)
+        return differences, trends
 
     def _group_order(self, shares: Any) -> Iterator[tuple[int, str]]:
         """Periods in their order, and other groups by their shares."""
@@ -98,9 +121,8 @@ class Rows:
         if not (count := len(definitions)):
             return [], []
         hits, figures = self._totals.hits[:, :count], self._figures(count)
-        differs, trends = (
-            self._tests(np.arange(count)) if self._groups else np.zeros((2, count), int)
-        )
+        cells = [Cell("finding", each.name, each.polarity) for each in definitions]
+        differs, trends = self._tests(np.arange(count), cells)
 
         def row(i: int, group: int = -1, name: str | None = None) -> Finding:
             own, named = definitions[i], self._totals.finding_themes[i]
@@ -127,7 +149,7 @@ class Rows:
         for i in sorted((i for i in range(count) if i < given or hits[:, i].any()), key=order):
             own = definitions[i]
             rest: dict[str, Any] = {
-                "trend": _TRENDS.get(trends[i]),
+                "trend": trends[i],
                 "more_wordings": written(own.wordings[WORDINGS_SHOWN:]),
                 "status": own.status,
             }
@@ -165,8 +187,12 @@ class Rows:
         found = [row(t, whole[t], int(self._sizes.sum())) for t in order]
         if not (self._groups and order):
             return found, []
-        differs, trends = self._tests(subjects.of_theme(np.arange(len(names)), -1))
-        shares = np.stack(shrunk_shares(hits[..., 0], self._sizes), axis=-1)
+        differs, trends = self._tests(
+            subjects.of_theme(np.arange(len(names)), -1),
+            [Cell("theme", name, "negative") for name in names],
+        )
+        complaints, sizes = hits[..., 0], self._sizes[:, None]
+        shares = np.stack([complaints / sizes.clip(1), *share_interval(complaints, sizes)], axis=-1)
         by_group = [
             row(
                 t,
@@ -175,14 +201,13 @@ class Rows:
                 name,
                 *shares[g, t].round(4).tolist(),
                 _DIFFERS.get(differs[g, t]),
-                _TRENDS.get(trends[t]),
+                trends[t],
             )
             for t in order
             for g, name in self._group_order(shares[:, t, 0])
         ]
         return [
-            replace(each, trend=_TRENDS.get(trends[t]))
-            for t, each in zip(order, found, strict=True)
+            replace(each, trend=trends[t]) for t, each in zip(order, found, strict=True)
         ], by_group
 
     def group_terms(self, index: TermIndex) -> Iterator[GroupTerm]:

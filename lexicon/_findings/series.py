@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from lexicon._base.percentages import told_apart
-from lexicon._findings.analysis import Analysis, Cell, Differs, Trend
+from lexicon._findings.analysis import Analysis, Cell, Differs, Movement, Trend
 
-THIN = 30  # A period with fewer documents tells little.
+_SPIKES_NAMED = 4
 
 
 class Point(NamedTuple):
@@ -24,29 +24,32 @@ class Series(NamedTuple):
     cell: Cell
     documents: int
     share: float  # Of all documents.
-    trend: Trend | None
+    movement: Movement | None
     points: list[Point]
 
+    @property
+    def trend(self) -> Trend | None:
+        return self.movement.trend if self.movement else None
+
     def course(self) -> str:
-        """Such as "rising, from 2% to 12%": between its first and last periods that are not thin,
-        or its first and last thirds where chance has put those two out of line."""
-        points = [point for point in self.points if point.size >= THIN]
-        if not self.trend:
+        """Such as "rising, from 2% to 12%", or "a spike in 2024-10"; or nothing."""
+        if not self.movement:
             return ""
-        sign, third = 1 if self.trend == "rising" else -1, -(-len(self.points) // 3)
-        ends = [
-            sum(p.documents for p in part) / sum(p.size for p in part)
-            for part in (self.points[:third], self.points[-third:])
-        ]
-        if (
-            len(points) > 1
-            and sign * (points[-1].share - points[0].share) >= sign * (ends[1] - ends[0]) / 2 > 0
-        ):
-            ends, when = [points[0].share, points[-1].share], (points[0].group, points[-1].group)
-            return "{}, from {} to {} ({} to {})".format(self.trend, *told_apart(*ends), *when)
-        return "{}, from {} to {} (the first third of the periods, and the last)".format(
-            self.trend, *told_apart(*ends)
-        )
+        trend, periods, shares, spikes = self.movement
+        line = "{}, from {} to {} along the fitted line ({} to {})"
+        said = [line.format(trend, *told_apart(*shares), *periods)] * bool(trend)
+        if spikes:
+            parts = (
+                [p for p in self.points if (p.group in spikes) == way] for way in (True, False)
+            )
+            within, outside = told_apart(
+                *(sum(p.documents for p in part) / sum(p.size for p in part) for part in parts)
+            )
+            named = ", ".join(spikes[:_SPIKES_NAMED])
+            named += f" and {len(spikes) - _SPIKES_NAMED} more" * (len(spikes) > _SPIKES_NAMED)
+            kind = "a spike" if len(spikes) == 1 else "spikes"
+            said.append(f"{kind} in {named}, at {within} against {outside} at other times")
+        return "; ".join(said)
 
 
 def finding_series(analysis: Analysis) -> Iterator[Series]:
@@ -65,10 +68,11 @@ def finding_series(analysis: Analysis) -> Iterator[Series]:
                 r.differs,
             )
             for r in rows
+            if r.group not in analysis.stray_periods
         ]
         if whole.documents:
             cell = Cell("finding", whole.finding, whole.polarity)
-            yield Series(cell, whole.documents, whole.share, whole.trend, points)
+            yield Series(cell, whole.documents, whole.share, analysis.movements.get(cell), points)
 
 
 def theme_series(analysis: Analysis) -> Iterator[Series]:
@@ -86,6 +90,7 @@ def theme_series(analysis: Analysis) -> Iterator[Series]:
                 r.differs,
             )
             for r in rows
+            if r.group not in analysis.stray_periods
         ]
         cell, share = Cell("theme", whole.theme, "negative"), whole.negative / analysis.documents
-        yield Series(cell, whole.negative, round(share, 4), whole.trend, points)
+        yield Series(cell, whole.negative, round(share, 4), analysis.movements.get(cell), points)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexicon._base.arrays import Integers
+from lexicon._base.personal_data import masked
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, id_name
 from lexicon._corpus.input.chunk import Chunk
@@ -32,6 +33,7 @@ class Listed(NamedTuple):
 class Listing:
     model: LoadedModel
     sided: Sequence[Column] = ()
+    shows_personal_data: bool = False
 
     def __call__(self, chunk: Chunk) -> Listed:
         batch, verdicts = self.model.read(chunk)
@@ -41,7 +43,8 @@ class Listing:
             found = with_column_sides(found, batch, sided, starts)
         found = found.where(verdicts.is_read[found.rows(batch.offsets)])
         rows, has_target = found.rows(batch.offsets), found.target_starts >= 0
-        texts = np.array(chunk.texts[:], object)[rows].tolist()
+        shown = chunk.texts[:] if self.shows_personal_data else [*map(masked, chunk.texts[:])]
+        texts = np.array(shown, object)[rows].tolist()
         own = starts[found.starts].tolist(), ends[found.ends - 1].tolist()
         theirs = [
             np.where(has_target, places.astype(object), None).tolist()  # type: ignore[call-overload]
@@ -62,11 +65,17 @@ class Listing:
 
 
 def opinion_rows(
-    documents: Documents, model: LoadedModel, runner: Runner, progress: Progress
+    documents: Documents,
+    model: LoadedModel,
+    runner: Runner,
+    progress: Progress,
+    shows_personal_data: bool,
 ) -> Generator[Columns, None, None]:
     sided, survey = sided_columns(documents), Survey(documents, progress)
     wanted = sided + [Column("id", id_name(documents))] * bool(id_name(documents))
-    for listed in runner.read(Listing(model, sided), documents, wanted, progress):
+    for listed in runner.read(
+        Listing(model, sided, shows_personal_data), documents, wanted, progress
+    ):
         numbers = row_numbers(survey.rows.read + survey.rows.skipped + 1, listed.survey)
         ids = np.array(listed.ids[:] if listed.ids else [*map(str, numbers.tolist())], object)
         survey.add(listed.survey)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._findings.passages import PER_SIDE, Passage
-from lexicon._output.edits import rows_in
 from lexicon._output.files import atomic_write
 from lexicon._output.sheets import Look, Sheet, new_workbook
 from lexicon._output.tables import Table, format_of_output, write_table
@@ -64,9 +63,3 @@ def write_coding_sheet(
         hint = "What does this term convey in texts like these? Leave it blank if you cannot tell."
         choice = {"validate": "list", "source": _SIDES, "input_message": hint}
         sheet.worksheet.data_validation(1, 1, max(sheet.rows, 1), len(_CODERS), choice)
-
-
-def is_filled_in(path: Path) -> bool:
-    rows = rows_in(path, _PASSAGES[0])
-    own = [i for i, name in enumerate(next(rows, ())) if name not in ("term", *_PASSAGES)]
-    return any(cells[i].strip() for cells in rows for i in own)

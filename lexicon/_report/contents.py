@@ -31,10 +31,9 @@ MEANINGS = {
     "with 95% certainty. A document may say several things.",
     "impact": "How far the mean rating would rise without a complaint, or fall without a praise, "
     "allowing for all other findings. It is an association, and no proof of a cause.",
-    "group share": "The part of a group's documents that say it. For themes, small groups are "
-    "drawn towards the whole. Higher, lower, rising and falling mark what is more than chance, "
-    "also among "
-    "documents of like length.",
+    "group share": "The part of a group's documents that say it. Higher and lower mark what "
+    "is more than chance, also among documents of like length. A trend or a spike is also more "
+    "than the share's own ups and downs.",
 }
 
 

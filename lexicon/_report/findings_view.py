@@ -15,8 +15,8 @@ _FINDINGS_LISTED, _FINDINGS_OF_A_THEME = 100, 4
 _TITLES = {"negative": "What people complain of", "positive": "What people praise"}
 
 
-def interval(low: float, high: float) -> str:
-    return f"{percent(low)[:-1]}–{percent(high)}"
+def interval(low: float, high: float, decimals: int = 0) -> str:
+    return f"{percent(low, decimals)[:-1]}–{percent(high, decimals)}"
 
 
 def bar(side: str, share: float, low: float, high: float, widest: float) -> str:

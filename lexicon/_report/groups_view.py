@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from lexicon._base.percentages import percent, told_apart
-from lexicon._findings.series import THIN, Point, Series
+from lexicon._findings.series import Point, Series
+from lexicon._findings.trends import THIN
 from lexicon._output.markup import escaped
 from lexicon._report.contents import Contents
 from lexicon._report.findings_view import ARROWS, bar, interval
@@ -36,7 +37,7 @@ def _row(contents: Contents, series: Series, groups: list[str], widest: float) -
         f'<button class="count" {leads_to(series.cell._replace(group=p.group))}><b>{share}</b> '
         f"<small><u>{p.documents:,}</u></small></button>"
         f"{bar(series.cell.side, p.share, p.low, p.high, widest)}<small>"
-        f"{interval(p.low, p.high)}</small>"
+        f"{interval(p.low, p.high, len(share[:-1].partition('.')[2]))}</small>"
         f"{f' <em>{ARROWS[p.differs]} {p.differs}</em>' if p.differs else ''}</td>"
         for p, share in zip(points, shares, strict=True)
     )
@@ -113,7 +114,8 @@ def groups_section(contents: Contents) -> str:
         )
     parts = [
         f"<h2>By {escaped(analysis.period or analysis.column)}</h2>"
-        f'<p class="meaning"><b>Share.</b> {escaped(contents.meaning("group share"))} {key}</p>',
+        f'<p class="meaning"><b>Share.</b> {escaped(contents.meaning("group share"))} {key} '
+        f"{analysis.stray_note()}</p>",
         _cut(len(groups), len(analysis.sizes), "groups: first those that differ, then the largest"),
     ]
     for title, every, cut in (

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from lexicon._base.percentages import percent, told_apart
 from lexicon._corpus.values.dates import start_of
-from lexicon._findings.series import THIN, Point, Series
+from lexicon._findings.series import Point, Series
+from lexicon._findings.trends import THIN
 from lexicon._output.markup import escaped
 from lexicon._report.writing import leads_to
 
@@ -22,7 +23,7 @@ def caption(series: Series) -> str:
         for p in sorted(marked, key=lambda p: -abs(p.share - series.share))[:_NAMED_IN_A_CAPTION]
     )
     more = len(marked) - _NAMED_IN_A_CAPTION
-    said += f"; and {more} more, ringed" * (more > 0 and not series.trend)
+    said += f"; and {more} more, ringed" * (more > 0 and not series.movement)
     return f"{said[:1].upper()}{said[1:]}." if said else "No change beyond chance."
 
 

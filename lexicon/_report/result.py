@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from lexicon._base.arguments import path_of
 from lexicon._base.choices import PathLike
 from lexicon._base.errors import LexiconError
-from lexicon._output.edits import keep_edits
-from lexicon._output.files import atomic_write, check_output
+from lexicon._dictionary.replacing import check_outputs
+from lexicon._output.files import atomic_write
 from lexicon._output.frames import frame_of_cells
 from lexicon._output.markup import framed
 from lexicon._report.contents import Contents
@@ -71,8 +71,7 @@ class Report:
         """
         path = path_of("path", path)
         check_report_name(path)
-        check_output(path, self._inputs)
-        keep_edits(path, force)
+        check_outputs([path], self._inputs, force)
         with atomic_write(path) as file:
             if path.suffix.lower() == ".xlsx":
                 write_workbook(self._contents, file)

@@ -6,6 +6,7 @@ import marshal
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
 from lexicon._corpus.sided_columns import sided_columns, sided_texts
 from lexicon._corpus.values.labels import LabelCounts, LabelOptions, Labels
 from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.packaged import leanings
 from lexicon._engines.survey import ChunkSurvey, Survey
 from lexicon._running.runner import Runner
 from lexicon._running.workspace import Workspace, digest, random_name
@@ -190,7 +192,7 @@ class _Spooling:
 def fill_spool(reading: Reading, resources: Resources) -> Spool:
     model, runner, workspace, _, progress = resources
     documents, grouping = reading.documents, reading.grouping
-    reader = LabelReader(documents, reading.labels, progress)
+    reader = LabelReader(documents, reading.labels, progress, partial(leanings, model=model))
     wanted = reader.columns * has_labels(documents)
     wanted += [Column("group", grouping.column)] if grouping else []
     wanted += [Column("id", id_name(documents))] if id_name(documents) else []

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._base.arrays import offsets_of
+from lexicon._base.personal_data import masked
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
 from lexicon._corpus.input.chunk import Chunk
@@ -24,6 +25,7 @@ from lexicon._corpus.values.labels import (
     LabelOptions,
     Labels,
 )
+from lexicon._engines.packaged import leanings
 from lexicon._model.card import PADDING
 from lexicon._model.scoped import FIRST_WORD, PUNCTUATION_WORDS, with_punctuation
 from lexicon._model.segmenters import advice
@@ -138,7 +140,8 @@ class _Reader:
     def read(self, source: Documents, wanted: Sequence[Column]) -> Iterator[tuple[Chunk, Batch]]:
         rows, number_of = RowCount(self._progress), self.number_of
         for chunk in read_chunks(source, wanted, self._progress):
-            batch = self._tokenizer.encode(chunk.texts, place=chunk.place)
+            # A model lists its words, and is handed on.
+            batch = self._tokenizer.encode([*map(masked, chunk.texts[:])], place=chunk.place)
             if not (rows.read or batch.is_segmented) and (hint := advice(chunk.texts)):
                 self._progress.warn(hint)
             rows.add(len(chunk.texts), chunk.skipped)
@@ -162,7 +165,7 @@ def read_examples(
 ) -> tuple[Examples, Labels]:
     reader, label_reader = (
         _Reader(tokenizer, progress, punctuation),
-        LabelReader(source, options, progress),
+        LabelReader(source, options, progress, leanings),
     )
     for chunk, batch in reader.read(source, label_reader.columns):
         label_reader.add(count_labels(chunk, batch.lengths), RowLabels.of(chunk.cells[0]))

@@ -6,10 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lexicon._base.choices import Device, Segmenter
 from lexicon._base.errors import LexiconError
 from lexicon._base.progress import Progress
-from lexicon._base.significance import auc
+from lexicon._base.significance import auc, auc_interval
 from lexicon._corpus.documents import Documents
 from lexicon._corpus.values.labels import LabelOptions, Labels
 from lexicon._evaluation.metrics import classification
@@ -26,6 +28,7 @@ from lexicon._training.trainer import Trainer, torch_device
 
 _SHAPE = ("architecture", "variant", "heights", "filters", "top_k", "vector_size", "scoped")
 _OF_A_NEW_NETWORK = (*_SHAPE, "pieces", "min_count", "vocabulary_size")
+_FEWEST_FOR_AN_AUC = 5  # Of each class.
 _FINE_TUNING: dict[str, Any] = {
     "scoped": True,
     "vector_size": 32,
@@ -160,11 +163,21 @@ class TrainingJob:
 
     def _tell_figures(self, trained: Checkpoint) -> None:
         _, held_out = self._labelled[0].split(self.settings.validation, self.settings.seed)
-        if self._base and (own := trained.card.training["validation_auc"]) is not None:
-            self._trainer.progress.note(
-                f"On the {len(held_out):,} held-out documents, the AUC is {own:.3f}; the packaged "
-                f"model's is {self._base.auc(held_out):.3f}."
+        sizes = np.bincount(held_out.positive[~held_out.neutral], minlength=2).tolist()
+
+        def told(area: float) -> str:
+            return "{:.3f} (95% interval: {:.2f} to {:.2f})".format(
+                area, *auc_interval(area, *sizes)
             )
+
+        if (own := trained.card.training["validation_auc"]) is None:
+            return
+        said = f"On the {sum(sizes):,} held-out documents, the AUC is {told(own)}"
+        if self._base:
+            said += f"; the packaged model's is {told(self._base.auc(held_out) or 0)}"
+        if min(sizes) < _FEWEST_FOR_AN_AUC:
+            said = f"The {sum(sizes):,} held-out documents are too few for an AUC; `folds` judges on all"
+        self._trainer.progress.note(f"{said}.")
 
     def train(self, checkpoint: Path | None, resume: bool) -> Checkpoint:
         candidates = self._candidates()

@@ -16,6 +16,7 @@ from lexicon._base.arrays import Floats
 from lexicon._base.choices import Device
 from lexicon._base.errors import LexiconError, naming_file
 from lexicon._base.progress import Progress, current_progress
+from lexicon._base.significance import share_interval
 from lexicon._model.card import PADDING, Card
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._training.checkpoint import Checkpoint, refusing_damage
@@ -170,9 +171,11 @@ class Trainer:
             descent.epoch(epoch, self.progress)
             result = validate(network, held_out, prior)
             if result.loss is not None:
+                size = int(np.count_nonzero(~held_out.neutral))
+                low, high = share_interval(round((result.accuracy or 0) * size), size)
                 self.progress.note(
                     f"Epoch {epoch}: validation loss {result.loss:.4f}, accuracy "
-                    f"{result.accuracy:.1%}"
+                    f"{result.accuracy:.1%} (95% interval: {low:.0%} to {high:.0%}, of {size:,})"
                 )
             if (
                 not best

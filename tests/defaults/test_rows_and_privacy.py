@@ -29,7 +29,7 @@ def test_the_account_adds_up_to_the_rows_in_the_file(kinds):
             "placeholder": [i, "B", " N/A "],
             "broken": [i, "A", "too", "many"],
             "repeated": first[0],
-            "ungrouped": [i, "NULL", TEXTS[i]],
+            "ungrouped": [i, " ", TEXTS[i]],
         }[kind]
         for i, kind in enumerate(kinds, 20)
     ]
@@ -109,10 +109,23 @@ def test_kept_progress_is_private_and_gone_after_any_success():
             "**** 4242",
         ],
         *["shop.example/a?token=abc", "０９０-１２３４-５６７８", "202.555.0143"],
+        *[
+            "06\u202f12\u202f34\u202f56\u202f78",
+            "０９０－１２３４－５６７８",
+            "06.12.34.56.78",
+            "612 345 678",
+        ],
+        *[
+            "de89 3704 0044 0532 0130 00",
+            "٠٥٠١٢٣٤٥٦٧",
+            "ａｂｃ＠ｅｘａｍｐｌｅ．ｃｏｍ",
+            "4111\u20091111\u20091111\u20091111",
+        ],
     ],
 )
 def test_personal_data_is_masked_in_place(personal):
     assert masked(f"See {personal}, then.") == f"See {'•' * len(personal)}, then."
+    assert masked(f"请联系我{personal} 退款") == f"请联系我{'•' * len(personal)} 退款"
 
 
 @pytest.mark.parametrize(
@@ -120,6 +133,7 @@ def test_personal_data_is_masked_in_place(personal):
     [
         "On 31/03/2015 or 2015-03-31 at 10:30, room 412 cost $1299.99, or 1,250,000 in 2019-2020.",
         "Really?No. The 1080p A320 manual is at https://example.com/guide. 5 of 10, @support",
+        "Open 9.00-17.00, 0530-0600, 6.30 - 9 and 22:00-06:30. Rp 1.250.000, 1 249 990 kr, WH-1000XM5",
     ],
 )
 def test_dates_and_prices_stay(text):

@@ -1,6 +1,8 @@
 import datetime
 
 import pytest
+from babel import Locale
+from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 from stays import stays
@@ -9,6 +11,7 @@ from support import refusal, rows, write_csv
 from lexicon import LexiconError
 from lexicon._corpus.values.date_layouts import settled
 from lexicon._corpus.values.dates import period_of, readings_of, start_of
+from lexicon._model.languages import LANGUAGES
 
 TEXTS = stays(100)
 
@@ -108,3 +111,51 @@ def test_day_and_month_are_settled_by_the_column_or_by_the_user():
     assert "write all dates alike" in refusal(*command("25/06/2015", "06/25/2015"))
     assert "line 3 has 'soon'" in refusal(*command("2015-01-01", "soon"))
     assert "--period quarter" in refusal(*command("Q1 2015", "Q2 2015"))
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_every_day_in_every_pattern_of_our_languages(code):
+    locale = Locale.parse(code.replace("no", "nb"))
+    days = [datetime.date(2024, 1, 1) + datetime.timedelta(n) for n in range(366)]
+    skeletons = (
+        locale.datetime_skeletons.get(f"y{m}{e}d") for m in ("M", "MMM", "MMMM") for e in ("", "E")
+    )
+    for pattern in ("full", "long", "medium", "short", *filter(None, skeletons)):
+        cells = [format_date(day, pattern, locale) for day in days]
+        assert periods(cells, "day") == [day.isoformat() for day in days], cells[0]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2024011514",
+        "15/1/2567",
+        "25670115",
+        "15/1/67",
+        "15 ม.ค. 67",
+        "1402/10/25",
+        "۲۵ دی ۱۴۰۲",
+        "15 בינואר 2024",
+    ],
+)
+def test_hours_and_other_calendars(cell):
+    assert periods([cell], "day") == ["2024-01-15"]
+
+
+def test_a_lunar_year_is_refused():
+    assert readings_of("1445/07/04") == {}
+
+
+def test_one_instant_falls_in_one_month():
+    cells = [
+        "2024-01-31T23:30:00-05:00",
+        "2024-02-01T04:30:00Z",
+        "1706761800",
+        "20240131T233000-0500",
+    ]
+    cells += [
+        "Wed Jan 31 23:30:00 EST 2024",
+        "January 31, 2024 11:30 PM GMT-5",
+        "2024-02-01 10:00+05:30",
+    ]
+    assert {*periods(cells, "day")} == {"2024-02-01"}

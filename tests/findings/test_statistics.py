@@ -82,7 +82,9 @@ def test_documents_that_only_grow_longer_give_no_trend_or_difference(says_more):
         np.add.at(hits[:, :20], months, has)
         np.add.at(by_stratum[:, :20], strata, has)
         counts = Counts(sizes[:12], hits[:12, :20], by_stratum[:, :20])
-        alarms += counts.trends(np.arange(12.0)).any() or counts.differences().any()
+        alarms += (
+            bool(counts.courses(np.arange(12.0), differ := counts.differences())) or differ.any()
+        )
     assert alarms <= 3
 
 

@@ -58,7 +58,9 @@ def spooled(folder="."):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_leaves_the_earlier_output_and_no_litter(corpus, stop):
     write("d.csv", EARLIER)
-    running = start("build", corpus, "-o", "d.csv", "--work-dir", ".", "--threads", 1, "--quiet")
+    words = "build", corpus, "-o", "d.csv", "--work-dir", ".", "--threads", 1, "--quiet"
+    # Under nohup, or in the background, the child would inherit an ignored signal.
+    running = start(*words, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL))
     wait_until(lambda: spooled() > 1, running)
     running.send_signal(stop)
     assert (running.communicate()[1].strip(), running.returncode) == ("Interrupted.", 130)

@@ -57,5 +57,7 @@ class Grammar:
             values.append((_negated(value) if negates else value) * float(weight or 1))
             return text
 
-        chosen = _CHOICE.sub(lambda found: self._random.choice(found[1].split("|")), rule.text)
+        chosen = rule.text
+        while _CHOICE.search(chosen):  # The innermost first.
+            chosen = _CHOICE.sub(lambda found: self._random.choice(found[1].split("|")), chosen)
         return Text(_SLOT.sub(fill, chosen), sum(values))

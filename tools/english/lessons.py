@@ -1,14 +1,17 @@
 """The texts that the default model learns from: public data, and model-written text."""
 
+import csv
 import json
 import math
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from tagger.texts import rows
+from tagger import kinds, labelling
+from tagger.teacher import Teacher
+from tagger.texts import COMPLAINT, NONE, PRAISE, REQUEST, rows
 
 from english.grammar import Grammar
 from lexicon._base.progress import Progress
@@ -79,21 +82,17 @@ REFINING = {
     "romanised": 3000,
     "headline": 8000,
 }
+_OF_KINDS = {"unmarked_kinds": 70_000, "marked_kinds": 20_000}  # Of tagger/kinds.txt.
+_VALUES = {NONE: 0, COMPLAINT: -2.2, REQUEST: -1.6, PRAISE: 2.2}
 # Or the model-written shifters would wear away what real headlines and tickets taught.
 _REHEARSED = {"short/train/sentfin": 3, "short/train/senti4sd": 1, "short/train/newsmtsc": 1}
-_JUDGING = Path(__file__).parents[2] / "tests" / "inputs"
+_JUDGING = Path(__file__).parents[2] / "benchmarks" / "sentences"
 _SHARED_RUN = 5
 _WRITTEN_WEIGHT = 0.5
 _SIDES = {"pos": 1.0, "neu": 0.5, "neg": 0.0}
 _HELD_OUT = 20  # One text in this many.
 _PAIRS = 6000
 _CONTRASTS = (", but ", " but ", ". However, ", ". But ")
-# Under "Cons", people also write "none" or "no problems so far", which is no complaint.
-_EMPTY_ANSWER = re.compile(
-    r"^\W*(none|nothing|n/a)\b|\b(no|none|nothing|not|n't|havent)\b.*\b(problems?|complaints?|cons|"
-    r"issues|far|yet|any|think of)\b",
-    re.IGNORECASE,
-)
 
 
 def _rows(path: Path) -> Iterator[tuple[str, str]]:
@@ -106,7 +105,7 @@ def read(path: Path, weight: float = 1, opinion_weight: float = 1) -> list[Lesso
     return [
         Lesson(text.replace("[NAME]", "@name"), _SIDES[label], weight, opinion_weight)
         for text, label in _rows(path)
-        if not ("pros_cons" in path.name and label == "neg" and _EMPTY_ANSWER.search(text))
+        if not ("pros_cons" in path.name and label == "neg" and kinds.EMPTY_ANSWER.search(text))
     ]
 
 
@@ -119,17 +118,16 @@ def _runs(text: str) -> Iterator[tuple[str, ...]]:
 
 def judging_runs() -> set[tuple[str, ...]]:
     """The grammar can hit on a sentence that the models are judged by. Such lessons are dropped."""
-    lines = (
-        line
-        for path in _JUDGING.glob("*sentences.tsv")
-        for line in path.read_text("utf-8").splitlines()
+    tables = (
+        csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
+        for path in _JUDGING.glob("*.tsv")
     )
-    return {run for line in lines for run in _runs(line.rpartition("\t")[2])}
+    return {run for table in tables for row in table for run in _runs(row["text"])}
 
 
 def one_sided_sentences(data: Path) -> list[Lesson]:
     found = []
-    for name in ("memd-restaurant", "memd-clothing", "memd-hotel", "opener-hotel"):
+    for name in ("memd-clothing", "memd-hotel", "opener-hotel"):
         for row in rows(data / f"opinions/train/{name}.tsv.gz"):
             if len(sides := {mark["polarity"] for mark in json.loads(row["triplets"])}) == 1:
                 side = _SIDES[sides.pop()]
@@ -137,18 +135,34 @@ def one_sided_sentences(data: Path) -> list[Lesson]:
     return found
 
 
+def teachers_sentences(data: Path, cache: Path, teacher: Teacher) -> Iterator[Lesson]:
+    """Real sentences of which the taggers' teacher is sure, from texts with no label of their own."""
+    for name in labelling.ENGLISH_SOURCES:
+        if name.startswith("short") or name in ("general/mr", "unlabelled/arguments"):
+            continue
+        labelled = labelling.kept(cache, data, name, teacher)
+        for text, chances in labelling.sentence_kinds(teacher, labelled):
+            bad, good = chances[COMPLAINT] + chances[REQUEST], chances[PRAISE]
+            if max(bad, good) > 0.55 and min(bad, good) < 0.15:
+                yield Lesson(text, float(good > bad), 0.5 if good > bad else 0.7, 0.3)
+            elif chances[NONE] > 0.85:
+                yield Lesson(text, 0.5, 0.4, 0.2)
+
+
 class Syllabus:
     def __init__(self, data: Path, seed: int) -> None:
         self._random, self.grammar = random.Random(seed), Grammar(seed)
         self.real, self.held_out, self._judging = {}, {}, judging_runs()
         self._sections, self._more = WRITTEN, list[Lesson]()
+        self._data: Path | None = None  # In the second stage.
         for name, source in SOURCES.items():
             lessons = read(data / f"{name}.tsv.gz", source.weight, source.opinion_weight)
             self.held_out[name] = lessons[::_HELD_OUT]
             self.real[name] = [each for i, each in enumerate(lessons) if i % _HELD_OUT]
 
-    def refine(self, data: Path) -> None:
-        self._sections, self._more = WRITTEN | REFINING, one_sided_sentences(data)
+    def refine(self, data: Path, taught: Iterable[Lesson]) -> None:
+        self._sections, self._more = WRITTEN | REFINING, [*one_sided_sentences(data), *taught]
+        self._data = data
         self._more += (x for name, times in _REHEARSED.items() for x in self.real[name] * times)
 
     def written(self) -> Iterator[Lesson]:
@@ -157,6 +171,10 @@ class Syllabus:
             yield from (
                 Lesson.written(*x) for x in drawn if self._judging.isdisjoint(_runs(x.text))
             )
+        for section, count in _OF_KINDS.items() if self._data else ():
+            for text in kinds.written(self._data or Path(), count, self._random, section):
+                if self._judging.isdisjoint(_runs(text.text)):
+                    yield Lesson.written(text.text, _VALUES[text.kinds[-1].kinds[0]])
 
     def _pairs(self, lessons: Sequence[Lesson]) -> Iterator[Lesson]:
         """ "A but B" takes B's side."""

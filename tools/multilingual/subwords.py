@@ -33,6 +33,20 @@ class Subwords:
         shape = len(words), len(self.forms)
         return _normalised(sparse.csr_matrix((self.weights[numbers], numbers, offsets), shape))
 
+    def keep(self, needs: Floats, count: int) -> None:
+        """The subwords that are needed most, and every letter that is needed at all."""
+        is_letter = np.array([len(form.strip()) == 1 for form in self.forms])
+        kept = np.sort(np.argsort(-needs - 1e9 * (is_letter & (needs > 0)), kind="stable")[:count])
+        self.forms = [self.forms[i] for i in kept]
+        self.table, self._inputs = _native.WordTable(self.forms), self._inputs[kept]
+        self.likelihoods, self.weights = self.likelihoods[kept], self.weights[kept]
+
+    def features(self) -> Floats:
+        """The encoder's own vector for each subword, and how common and how long it is."""
+        spread = self._inputs.std()
+        sizes = (self.likelihoods + 11) / 2, np.log(self.weights) - 1.5
+        return np.column_stack([self._inputs / spread, *(2 * each for each in sizes)])
+
     def fit(self, words: Sequence[str], targets: Floats, importance: Floats) -> Floats:
         """Vectors and weights in turn. A subword that few words hold stays near a linear map of the
         encoder's own vector for it."""

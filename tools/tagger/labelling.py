@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,34 +10,45 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
 from tqdm import tqdm
 
-from tagger import texts
-from tagger.supervision import Passage, batches, passages
+from tagger import kinds, texts
+from tagger.supervision import Passage, batches, passages, stretches
 from tagger.teacher import Teacher
-from tagger.texts import Text
+from tagger.texts import KINDS, Style, Text
 
+# Of these long texts, it reads only sentences that may wish, suppose, report or compare.
+CUED_SOURCES = ("general/books", "general/dvd", "imdb/train")
+_CUE = re.compile(
+    r"\b(?:wish|would (?:be|have|like|love)|could (?:be|have|use)|should have|if|unless|used to"
+    r"|no longer|until|unlike|than|instead|claim|suppos|heard|expect|promis|told|please|hop)",
+    re.IGNORECASE,
+)
 # So many texts of each file, or all.
 ENGLISH_SOURCES = {
+    "unlabelled/patients": 8300,
+    "unlabelled/complaints": 450,
+    "unlabelled/arguments": 500,
+    "codes/requests/train/apps-en": 3500,
     "general/pros_cons": 16_000,
-    "opinions/train-targets/mams-restaurant": 5300,
+    "opinions/train-targets/mams-restaurant": 4500,
     "opinions/train-targets/mabsa-phone-en": 2100,
     "opinions/issue-phrases": 3000,
-    "short/train/sentfin": 6000,
-    "short/train/goemotions": 6000,
-    "short/train/senti4sd": 800,
-    "short/train/newsmtsc": 600,
-    "general/mr": 1000,
-    "general/books": 900,
-    "general/dvd": 500,
+    "short/train/sentfin": 4000,
+    "short/train/goemotions": 5000,
+    "short/train/senti4sd": 1500,
+    "short/train/newsmtsc": 400,
+    "general/mr": 800,
+    **dict.fromkeys(CUED_SOURCES, 5000),
+    "reviews": 7000,  # The marked ones, whose marks tell little of kinds.
 }
 FOREIGN_SOURCES = {
     **{
-        f"opinions/train-targets/mabsa-phone-{c}": 1400
+        f"opinions/train-targets/mabsa-phone-{c}": 1000
         for c in ("ar", "de", "es", "hi", "ja", "ru", "tr", "zh", "fr", "ko")
     },
-    "opinions/train/norec-no": 1500,
+    "opinions/train/norec-no": 1200,
+    "codes/requests/train/apps-fr": 3300,
 }
 _BATCH_WORDS = 600
 
@@ -46,20 +58,21 @@ class Labelled(NamedTuple):
     states: list[NDArray[np.float16]]  # Before the heads, so that any style can be read from them.
 
 
-def sources(data: Path) -> Iterator[tuple[str, list[Text]]]:
-    for name, count in (ENGLISH_SOURCES | FOREIGN_SOURCES).items():
-        rows = texts.rows(data / f"{name}.tsv.gz")
-        drawn = random.Random(0).sample(rows, min(count, len(rows)))
-        yield name, [Text(row["text"].replace("[NAME]", "@name")) for row in drawn]
+def _texts(data: Path, name: str) -> list[str]:
+    if name == "reviews":
+        return [text.text for source in texts.reviews(data)[0].values() for text in source]
+    found = [row["text"].replace("[NAME]", "@name") for row in texts.rows(data / f"{name}.tsv.gz")]
+    if name.startswith("codes"):
+        return [text for i, text in enumerate(found) if i % kinds.HELD_OUT]
+    if name not in CUED_SOURCES:
+        return found
+    sentences = (s for text in found for s in kinds.SENTENCE_END.split(text.replace("<br />", " ")))
+    return [sentence for sentence in sentences if len(sentence) < 110 and _CUE.search(sentence)]
 
 
-def for_inference(teacher: Teacher) -> Teacher:
-    """In eight bits it reads twice as fast."""
-    teacher.encoder = torch.ao.quantization.quantize_dynamic(  # type: ignore[no-untyped-call]
-        teacher.encoder, {nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-    )
-    teacher.uses_bfloat16 = False
-    return teacher.eval()
+def source(data: Path, name: str) -> list[Text]:
+    found, count = _texts(data, name), (ENGLISH_SOURCES | FOREIGN_SOURCES)[name]
+    return [*map(Text, random.Random(0).sample(found, min(count, len(found))))]
 
 
 def labelled(teacher: Teacher, given: Sequence[Text], title: str = "") -> Labelled:
@@ -77,9 +90,32 @@ def labelled(teacher: Teacher, given: Sequence[Text], title: str = "") -> Labell
     return found
 
 
-def kept(cache: Path, name: str, teacher: Teacher, given: Sequence[Text]) -> Labelled:
+def kept(cache: Path, data: Path, name: str, teacher: Teacher) -> Labelled:
     path = cache / f"{name.replace('/', '--')}.labelled"
     if not path.exists():
-        path.write_bytes(pickle.dumps(labelled(teacher, given, name)))
+        path.write_bytes(pickle.dumps(labelled(teacher, source(data, name), name)))
     found: Labelled = pickle.loads(path.read_bytes())
     return found
+
+
+def in_styles(
+    teacher: Teacher, found: Labelled, styles: Sequence[Style]
+) -> Iterator[NDArray[np.float16]]:
+    """The teacher's chances for each passage."""
+    for first in range(0, len(found.states), 64):
+        states = [torch.from_numpy(each).float() for each in found.states[first : first + 64]]
+        padded = torch.nn.utils.rnn.pad_sequence(states, batch_first=True)
+        inside = torch.arange(padded.shape[1]) < torch.tensor([*map(len, states)])[:, None]
+        with torch.no_grad():
+            chances = teacher.chances(padded, inside, [*map(int, styles[first : first + 64])])
+        rows = torch.cat(chances, -1).exp().half().numpy()
+        yield from (row[: len(each)].copy() for row, each in zip(rows, states, strict=True))
+
+
+def sentence_kinds(teacher: Teacher, found: Labelled) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    """Each sentence, and the mean of its words' chances of each kind."""
+    styles = [Style.DMASTE] * len(found.passages)
+    for passage, chances in zip(found.passages, in_styles(teacher, found, styles), strict=True):
+        for words in stretches(passage, ".!?", at_but=False):
+            own = passage._replace(tokens=passage.tokens[words[0] : words[-1] + 1])
+            yield own.text, chances[words, -len(KINDS) :].mean(axis=0, dtype=np.float32)

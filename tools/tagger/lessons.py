@@ -13,8 +13,8 @@ from lexicon._base.arrays import Ids, offsets_of
 from lexicon._model.file import ModelFile
 from lexicon._model.tagger import surroundings, word_features
 from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
-from tagger import texts
-from tagger.labelling import Labelled
+from tagger import kinds, texts
+from tagger.labelling import Labelled, in_styles
 from tagger.student import Lesson, Plan
 from tagger.supervision import Passage, marks_of, passages
 from tagger.teacher import Teacher
@@ -22,23 +22,10 @@ from tagger.texts import Style
 
 # Text that has no style of its own takes any, so that none stands for "dense with complaints".
 DRAWN_STYLES = [Style.DMASTE] * 3 + [Style.MEMD] * 2 + [Style.OPENER]
-WRITTEN_TEXTS = 12_000  # In an epoch.
+WRITTEN_TEXTS, WRITTEN_KINDS, COORDINATED = 10_000, 15_000, 400  # In an epoch.
+_DRAWINGS = 6  # The epochs take so many sets of written text in turn.
 _SWITCHED_INTO = "ar bg cs da de el es fa fi fr he hi hu id it ja ko nl pl pt ro ru sv tr uk vi zh"
 _WORDS_OF_A_LANGUAGE, _NEAREST = 12_000, 3
-
-
-def in_styles(
-    teacher: Teacher, found: Labelled, styles: Sequence[Style]
-) -> Iterator[NDArray[np.float16]]:
-    """The teacher's chances for each passage."""
-    for first in range(0, len(found.states), 64):
-        states = [torch.from_numpy(each).float() for each in found.states[first : first + 64]]
-        padded = torch.nn.utils.rnn.pad_sequence(states, batch_first=True)
-        inside = torch.arange(padded.shape[1]) < torch.tensor([*map(len, states)])[:, None]
-        with torch.no_grad():
-            chances = teacher.chances(padded, inside, [*map(int, styles[first : first + 64])])
-        rows = torch.cat(chances, -1).exp().half().numpy()
-        yield from (row[: len(each)].copy() for row, each in zip(rows, states, strict=True))
 
 
 class Syllabus:
@@ -46,14 +33,18 @@ class Syllabus:
 
     def __init__(self, model: ModelFile, data: Path, plan: Plan) -> None:
         self.model, self.numbers, self._random = model, dict[str, int](), random.Random(0)
-        marked = (text for source in texts.reviews(data)[0].values() for text in source)
+        self._reviews = [*texts.reviews(data)[0].values()]
+        marked = (text for source in self._reviews for text in source)
         self.marked = [*self.of_marks([each for text in marked for each in passages(text)])]
-        self.written = [self._written(10 + n, plan) for n in range(plan.epochs)]
+        self.written = [self._written(data, 10 + n, plan) for n in range(_DRAWINGS)]
         self.english, self.foreign = list[Lesson](), list[Lesson]()
         self._translations: dict[str, NDArray[np.int32]] = {}
 
-    def _written(self, seed: int, plan: Plan) -> list[Lesson]:
-        drawn = [*texts.written(WRITTEN_TEXTS, seed)]
+    def _written(self, data: Path, seed: int, plan: Plan) -> list[Lesson]:
+        rng, drawn = random.Random(seed), [*texts.written(WRITTEN_TEXTS, seed)]
+        drawn += kinds.lessons(data, rng, WRITTEN_KINDS, ("en", "en"))
+        for source in self._reviews:
+            drawn += texts.coordinated(source, COORDINATED, rng)
         drawn += texts.written(plan.adjective_texts, seed + 100, "sized")
         return [*self.of_marks([each for text in drawn for each in passages(text)])]
 
@@ -114,7 +105,7 @@ class Syllabus:
         return lesson._replace(words=table[lesson.words, ranks])
 
     def epoch(self, number: int) -> list[Lesson]:
-        lessons = self.marked + self.english + self.written[number]
+        lessons = self.marked + self.english + self.written[number % _DRAWINGS]
         if not self.foreign:
             return lessons
         rng, some = (

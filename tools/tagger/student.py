@@ -111,9 +111,9 @@ def _distilled_loss(found: Chances, taught: Sequence[NDArray[np.float16]]) -> Te
     wanted = torch.zeros((*found.side.shape[:2], taught[0].shape[1]))
     for row, each in zip(wanted, taught, strict=True):
         row[: len(each)] = torch.from_numpy(each)
-    opinion, target, side, link = torch.split(wanted, [3, 3, 3, 2 * REACH + 1], -1)
+    opinion, target, side, link, kind = torch.split(wanted, [each.shape[-1] for each in found], -1)
     inside = opinion[..., 1:].sum(-1, keepdim=True)
-    parts = opinion, target, 1.5 * inside * side, 0.6 * inside * link
+    parts = opinion, target, 1.5 * inside * side, 0.6 * inside * link, 0.6 * kind
     return -torch.stack([(part * own).sum() for part, own in zip(parts, found, strict=True)]).sum()
 
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
-from tagger import texts
+from tagger import kinds, texts
 from tagger.supervision import (
     HAS_BFLOAT16,
     HEADS,
@@ -26,9 +26,9 @@ from tagger.supervision import (
 )
 from tagger.texts import SIDES, Marking, Style, Text
 
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_FROZEN_LAYERS = 2  # Of twelve.
-_HIDDEN, _HEAD_RATE_FACTOR, _BATCH_WORDS = 256, 7, 480
+ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+_FROZEN_LAYERS = 4  # Of twelve.
+_HIDDEN, _HEAD_RATE_FACTOR, _BATCH_WORDS = 256, 12, 400
 
 
 class Stage(NamedTuple):
@@ -36,17 +36,18 @@ class Stage(NamedTuple):
     rate: float
     share_of_praise: float  # Of the texts with nothing else.
     share_of_extras: float
+    share_of_reviews: float
+    teaches_kinds: bool
 
 
 # Four in five marks are praise. It first learns complaints from more than their share, and then
 # how rare they really are.
-STAGES = Stage(range(2), 1.4e-4, 0.45, 1), Stage(range(2, 3), 1e-4, 1, 0.3)
+STAGES = Stage(range(1), 8e-5, 0.55, 0.6, 1, False), Stage(range(1, 2), 6e-5, 1, 0.25, 0.55, True)
 
 
 class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.uses_bfloat16 = HAS_BFLOAT16
         self.subwords = AutoTokenizer.from_pretrained(ENCODER)
         self.encoder = AutoModel.from_pretrained(
             ENCODER,
@@ -78,7 +79,7 @@ class Teacher(nn.Module):
             row[: len(each.tokens)] -= each.start
         words, parts = torch.from_numpy(spans), cut["offset_mapping"][:, None]
         meet = ((words[..., 0] < parts[..., 1]) & (parts[..., 0] < words[..., 1])).float()
-        with torch.autocast("cpu", enabled=self.uses_bfloat16):
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
             states = self.encoder(cut["input_ids"], cut["attention_mask"]).last_hidden_state
         means = meet @ states.float() / meet.sum(-1, keepdim=True).clamp(min=1)
         return self.hidden(means), words[..., 0, 1] > 0
@@ -90,7 +91,8 @@ class Teacher(nn.Module):
 def _epoch(data: Path, number: int, stage: Stage) -> Iterator[Text]:
     rng = random.Random(number)
     for source in texts.reviews(data)[0].values():
-        for text in source:
+        yield from texts.coordinated(source, 100, rng)
+        for text in rng.sample(source, round(stage.share_of_reviews * len(source))):
             is_praise = all(each.side == SIDES["pos"] for each in text.triplets)
             if not is_praise or rng.random() < stage.share_of_praise:
                 yield text
@@ -102,6 +104,8 @@ def _epoch(data: Path, number: int, stage: Stage) -> Iterator[Text]:
     ):
         yield from rng.sample(extras, round(count * stage.share_of_extras))
     yield from texts.written(round(3500 * stage.share_of_extras), number)
+    if stage.teaches_kinds:
+        yield from kinds.lessons(data, rng, 3600, ("en", "fr"))
 
 
 def taught(teacher: Teacher, data: Path, stage: Stage) -> Teacher:
@@ -129,3 +133,16 @@ def taught(teacher: Teacher, data: Path, stage: Stage) -> Teacher:
             optimiser.step()
             optimiser.zero_grad()
     return teacher.eval()
+
+
+def kept_teacher(data: Path, cache: Path) -> Teacher:
+    """It is trained once."""
+    torch.manual_seed(0)
+    teacher = Teacher()
+    if (path := cache / "teacher.pt").exists():
+        teacher.load_state_dict(torch.load(path))
+        return teacher.eval()
+    for stage in STAGES:
+        teacher = taught(teacher, data, stage)
+    torch.save(teacher.state_dict(), path)
+    return teacher

@@ -15,6 +15,7 @@ from lexicon._cli import options
 @options.corpus()
 @options.device
 @options.threads
+@options.force
 @options.list_encoding
 @options.quiet
 def adapt(**arguments: Any) -> None:

@@ -34,12 +34,15 @@ def _tables(comparison: Differences) -> str:
 @click.argument("b", type=options.PATH)
 @options.output("CSV, or HTML if it ends in .html. [default: standard output]")
 @click.option("--all", "lists_all", is_flag=True, help="Also list what chance could explain.")
+@options.force
 @options.list_encoding
 @options.quiet
-def compare(a: str, b: str, output: str | None, lists_all: bool, list_encoding: str | None) -> None:
+def compare(
+    a: str, b: str, output: str | None, lists_all: bool, force: bool, list_encoding: str | None
+) -> None:
     """List the terms on which two dictionaries really differ."""
     differences = lexicon.compare(
-        a, b, output, all=lists_all, list_encoding=list_encoding
+        a, b, output, all=lists_all, list_encoding=list_encoding, force=force
     )._differences
     if goes_to_terminal(output):
         say(_tables(differences))

@@ -13,14 +13,21 @@ def _number(value: float | None, style: str = ".3f") -> str:
     return "-" if value is None else format(value, style)
 
 
+def _with_interval(figures: dict[str, Any], name: str) -> str:
+    bounds = figures.get(f"{name}_interval")
+    return _number(figures[name]) + (
+        " (95% interval: {:.3f} to {:.3f})".format(*bounds) if bounds else ""
+    )
+
+
 def _document_tables(figures: dict[str, Any]) -> list[str]:
     low, high = figures["accuracy_interval"]
     rows = [
         ["Documents", f"{figures['documents']:,}"],
         ["Accuracy", f"{figures['accuracy']:.1%} (95% interval: {low:.1%} to {high:.1%})"],
         ["Majority baseline", f"{figures['majority_baseline']:.1%}"],
-        ["Macro F1", _number(figures["macro_f1"])],
-        ["AUC", _number(figures["auc"])],
+        ["Macro F1", _with_interval(figures, "macro_f1")],
+        ["AUC", _with_interval(figures, "auc")],
     ]
     if "coverage" in figures:
         rows.append(["Coverage", f"{figures['coverage']:.1%} of the documents have a match"])

@@ -13,7 +13,8 @@ from lexicon._base.visible import visible
 from lexicon._cli import options
 from lexicon._cli.summary import opinion_cells
 from lexicon._cli.terminal import coloured, has_colour, say, table
-from lexicon._output.files import atomic_write, check_outputs
+from lexicon._dictionary.replacing import check_outputs
+from lexicon._output.files import atomic_write
 
 if TYPE_CHECKING:
     from lexicon._explaining.explanation import Explanation
@@ -57,10 +58,11 @@ def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
 @click.option("--html", type=options.PATH, help="Also write the highlighted text as HTML.")
 @click.option("--graph", type=options.PATH, help="Also draw a DCNN's feature graph as SVG.")
 @options.dictionary("Show this dictionary's matches instead.")
+@options.force
 @options.negate
 @options.model_choice
 @options.quiet
-def explain(text: str, mark: bool, as_json: bool, **given: Any) -> None:
+def explain(text: str, mark: bool, as_json: bool, force: bool, **given: Any) -> None:
     """Show why a text got its score. A TEXT of - is read from standard input."""
     from lexicon._corpus.input.source import STANDARD_INPUT, open_source
     from lexicon._dictionary.record import record_path
@@ -77,7 +79,7 @@ def explain(text: str, mark: bool, as_json: bool, **given: Any) -> None:
     if graph and lists:
         raise click.UsageError("a dictionary has no feature graph; leave out --graph")
     inputs = [model_path or DEFAULT_MODEL, *lists, *map(record_path, lists)]
-    check_outputs([html, graph], inputs)
+    check_outputs([html, graph], inputs, force)
     explanation = lexicon.explain(text, **given)
     files = {graph: feature_graph(explanation, ModelFile.load(model_path))} if graph else {}
     if html:

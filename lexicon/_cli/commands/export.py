@@ -15,7 +15,9 @@ from lexicon._cli import options
 @options.precision
 @options.once("--bundle", type=options.PATH, help="A folder for model.onnx and tokenizer.json.")
 @options.once("--check", type=options.PATH, help="A corpus on which to compare the bundle.")
-@click.option("--force", is_flag=True, help="Also replace files that are no bundle's.")
+@click.option(
+    "--force", is_flag=True, help="Also replace edited files, or ones that are no bundle's."
+)
 @options.quiet
 def export(
     model: str | None,
@@ -33,7 +35,7 @@ def export(
     if (check and not bundle) or (precision != "float32" and not output):
         raise click.UsageError("'--check' goes with '--bundle', and '--precision' with '-o'.")
     if model and output:
-        difference = lexicon.export.export(model, output, precision=precision)
+        difference = lexicon.export.export(model, output, precision=precision, force=force)
         current_progress().note(
             f"Wrote {output}; it differs from torch by at most {difference:.0e}"
         )

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from contextlib import closing
-from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,7 @@ from lexicon._base.progress import current_progress
 from lexicon._cli import options
 from lexicon._cli.summary import first_opinions
 from lexicon._cli.terminal import destination, goes_to_terminal, say
-from lexicon._output.files import check_outputs
+from lexicon._dictionary.replacing import check_outputs
 
 if TYPE_CHECKING:
     from lexicon._corpus.input.corpus import Corpus
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
 
 @click.command(epilog=options.example("opinions reviews.csv -o opinions.csv"))
 @options.output("The opinions, as CSV. [default: standard output]")
+@options.show_personal_data
 @options.force
 @options.model_choice
 @options.corpus("id_column")
@@ -30,6 +30,7 @@ def opinions(
     corpus: Corpus,
     output: str | None,
     force: bool,
+    show_personal_data: bool,
     scheduler: str | None,
     threads: int | None,
     **how: Any,
@@ -39,15 +40,15 @@ def opinions(
     from lexicon._api.opinions import listed_opinions
     from lexicon._corpus.documents import documents_of, integer_columns
     from lexicon._opinions.results import COLUMNS, TYPES, opinions_of
-    from lexicon._output.edits import has_added_columns, keep_edits
     from lexicon._output.tables import format_of_output, writer_of
 
     path, documents = optional_path("output", output), documents_of(corpus, current_progress())
     model = loaded(**how)
-    check_outputs([path], [*documents.paths, *model.paths])
+    check_outputs([path], [*documents.paths, *model.paths], force)
     kind, integers = format_of_output(path), integer_columns(documents, {"id": corpus.id_column})
-    keep_edits(path, force, partial(has_added_columns, last=COLUMNS[-1]))
-    with closing(listed_opinions(documents, model, scheduler, threads)) as parts:
+    with closing(
+        listed_opinions(documents, model, scheduler, threads, show_personal_data)
+    ) as parts:
         if goes_to_terminal(path):
             say(first_opinions(chain.from_iterable(map(opinions_of, parts))))
             return

@@ -20,6 +20,7 @@ from lexicon._cli import options
 @options.show_personal_data
 @options.force
 @options.model_choice
+@options.best_rating
 @options.corpus("id_column", "label_column")
 @options.threads
 @options.list_encoding

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from contextlib import closing
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,7 +11,8 @@ from lexicon._base.progress import current_progress
 from lexicon._cli import options
 from lexicon._cli.summary import first_scores
 from lexicon._cli.terminal import destination, goes_to_terminal, say
-from lexicon._output.files import check_outputs
+from lexicon._dictionary.replacing import check_outputs
+from lexicon._output.files import written_together
 
 if TYPE_CHECKING:
     from lexicon._corpus.input.corpus import Corpus
@@ -54,7 +54,6 @@ def score(
     from lexicon._api.scoring import scored_rows, scorer_of
     from lexicon._corpus.documents import documents_of, integer_columns
     from lexicon._corpus.groups import grouping_of
-    from lexicon._output.edits import has_added_columns, keep_edits
     from lexicon._output.tables import format_of_output, table_of, write_table
     from lexicon._scoring.results import more_columns, scores_of, write_scores
     from lexicon._scoring.summary import SUMMARY_COLUMNS, Summary
@@ -66,19 +65,18 @@ def score(
     if bool(index) != bool(grouping):
         raise ArgumentError("`by` and `summary` go together: the column of groups, and their file")
     documents, scorer = documents_of(corpus, progress), scorer_of(**how)
-    check_outputs([path, index], [*documents.paths, *scorer.inputs])
+    check_outputs([path, index], [*documents.paths, *scorer.inputs], force, kept)
     format_of_output(index)
     kind, more = format_of_output(path), more_columns(how["list_terms"], kept)
     sources = {"id": corpus.id_column, **dict(zip(more[-2::-1], kept[::-1], strict=False))}
-    keep_edits(path, force, partial(has_added_columns, last="polarity"))
-    keep_edits(index, force, partial(has_added_columns, last=SUMMARY_COLUMNS[-1]))
     sums = Summary(grouping) if grouping else None
     scored = scored_rows(documents, scorer, kept, scheduler, how["threads"], progress, sums)
-    with closing(scored) as rows, destination(path) as file:
+    with written_together(), closing(scored) as rows, destination(path) as file:
         if goes_to_terminal(path):
             say(first_scores(scores_of(rows)))
         else:
             write_scores(rows, more, file, kind, integer_columns(documents, sources))
         if sums and index:
             write_table(index, table_of(sums.rows(progress), SUMMARY_COLUMNS))
-            progress.note(f"Wrote {index}")
+    if index:
+        progress.note(f"Wrote {index}")

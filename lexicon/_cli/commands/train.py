@@ -77,6 +77,7 @@ _settings = options.group(
 @click.option("--folds", type=int, help="Cross-validate, and print the figures.")
 @options.as_json
 @_settings
+@options.force
 @options.precision
 @options.labels
 @options.corpus("label_column", metavar="LABELLED...")
@@ -89,6 +90,7 @@ def train(
     as_json: bool,
     precision: _choices.Precision,
     resume: bool,
+    force: bool,
     **arguments: Any,
 ) -> None:
     """Train a model on labelled documents.
@@ -100,7 +102,7 @@ def train(
     figures: lexicon.Evaluation | None
     if output is not None:
         path, job = optional_path("output", output), training_job(**arguments)
-        figures, _ = judged_and_trained(job, folds, path, precision, resume)
+        figures, _ = judged_and_trained(job, folds, path, precision, resume, force)
     elif folds is not None:
         figures = lexicon.cross_validate(folds=folds, **arguments)
     else:

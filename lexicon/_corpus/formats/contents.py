@@ -8,6 +8,7 @@ from lexicon._base.errors import LexiconError
 from lexicon._corpus.formats.table import Table
 from lexicon._corpus.input.columns import Column, is_title, label_column, text_column
 from lexicon._corpus.input.no_answer import is_no_answer
+from lexicon._corpus.values.dates import readings_of
 from lexicon._corpus.values.labels import is_label
 
 # A number, a date, an id, an address, or JSON.
@@ -16,6 +17,7 @@ _CODE = re.compile(
     r"|\w{3},? \w{3} \d\d? \d\d:.*|\d\d? \w+,? \d{4}[\d :,apm]*|\w+ \d\d?,? \d{4}[\d :,apm]*",
     re.DOTALL | re.IGNORECASE,
 )
+_MAY_BE_A_DATE = re.compile(r"(?=.*\d{4}).{,50}")
 _NUMBER = re.compile(r"[+-]?\d[\d.,:/ -]*")
 _YES_OR_NO = frozenset(
     [
@@ -54,6 +56,8 @@ class Content(NamedTuple):
     def of(cls, cells: Sequence[str]) -> Self:
         filled = [cell[:300].strip() for cell in cells if not is_no_answer(cell)]
         codes = sum(bool(_CODE.fullmatch(c)) or c.lower() in _YES_OR_NO for c in filled)
+        if codes < _MOSTLY * len(filled) and all(map(_MAY_BE_A_DATE.fullmatch, filled)):
+            codes = sum(bool(readings_of(cell)) for cell in filled)
         words = sum(
             len(c.split()) + (0 if c.isascii() else len(_UNSPACED.findall(c))) for c in filled
         )
@@ -75,13 +79,19 @@ class Head(NamedTuple):
     names: Sequence[str]
     rows: list[Sequence[str]]
     extra_headers: list[int]  # The lines of a survey tool's further header rows.
+    headers: list[Sequence[str]]  # The names, and those rows.
 
     @classmethod
     def of(cls, table: Table) -> Self:
         records = [(line, cells) for line, cells in table.head() if not isinstance(cells, str)]
         rows = [cells for _, cells in records]
         extra = _extra_headers(rows) if table.header_line else 0
-        return cls(table.names, rows[extra:], [line for line, _ in records[:extra]])
+        return cls(
+            table.names,
+            rows[extra:],
+            [line for line, _ in records[:extra]],
+            [table.names, *rows[:extra]],
+        )
 
     def contents(self) -> list[Content]:
         return [Content.of([row[i] for row in self.rows]) for i in range(len(self.names))]

@@ -7,7 +7,6 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import get_args
 
 import numpy as np
 
@@ -24,8 +23,12 @@ from lexicon._corpus.input.source import Source, too_long
 _DELIMITERS = "\t,;|"
 _NO_DELIMITER = "\0"
 _BAD_WIDTH = "has {} cells where the table has {} (check `delimiter` and `quoting`)"
-_BAD_QUOTE = "has a stray or unclosed quote (`quoting='none'` reads quotes as ordinary text)"
+_BAD_QUOTE = (
+    "has a stray or unclosed quote (`quoting='none'` reads quotes as ordinary text, and "
+    "`quoting='backslash'` reads \\\" as one)"
+)
 
+_ESCAPED = re.compile(rb'\\(["\\])')  # As Spark and MySQL write a quote or a backslash.
 _LINE_END, _HEAD_BYTES = re.compile(rb"\r\n?|\n"), 1 << 16
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARACTERS))
@@ -79,12 +82,15 @@ class _Parser:
 
     def rows(self, block: bytes, quoting: Quoting) -> Rows:
         """An empty block is the last."""
+        if quoting == "backslash":
+            block = _ESCAPED.sub(lambda found: b'""' if found[1] == b'"' else found[1], block)
         self._held.append(block)
         # A cell that is still open is tried again only when its text has doubled.
         is_due = not block or sum(map(len, self._held)) >= self._worth_parsing
         text, names = b"".join(self._held) if is_due else b"", self._header.names
         named = max(i for i, name in enumerate(names, 1) if name)
-        dialect = self._header.delimiter, quoting == "csv", len(names), named
+        short_rows = self._header.starts_with_digit, self._header.least_width or named
+        dialect = self._header.delimiter, quoting != "none", len(names), named, *short_rows
         columns, lines, broken, used, self._line, self.met_quote = _native.parse_rows(
             text, not block, self._line, *dialect, self._columns
         )
@@ -115,6 +121,10 @@ def _blocks(source: Source, header: Header, size: int) -> Iterator[bytes]:
     yield b""
 
 
+def _ways(header: Header) -> list[Quoting]:
+    return ["csv", "none" if header.delimiter in ("\t", _NO_DELIMITER) else "backslash"]
+
+
 def _find_quoting(source: Source, header: Header) -> Quoting:
     """Tab files and single columns come both quoted and raw. The reading that breaks fewer rows is
     right; the first quote that does not pair settles it."""
@@ -138,17 +148,37 @@ def _find_quoting(source: Source, header: Header) -> Quoting:
 def _batches(
     source: Source, header: Header, quoting: Quoting | None, size: int, columns: Sequence[int]
 ) -> Iterator[Rows]:
-    """How a table is quoted matters only from its first cell that starts with a quote."""
-    parser = _Parser(source, header, columns)
+    """How a table is quoted matters only from its first cell that starts with a quote, or that
+    has a backslash before one."""
+    parser, may_be_raw = _Parser(source, header, columns), "none" in _ways(header)
     for block in _blocks(source, header, size):
-        before = deepcopy(parser) if quoting is None else parser
-        rows = parser.rows(block, quoting or "none")
-        if quoting is None and parser.met_quote:
+        if quoting is None and not may_be_raw and b'\\"' in block:
+            faults = [len(deepcopy(parser).rows(block, way).broken) for way in _ways(header)]
+            quoting = None if faults[0] == faults[1] else _ways(header)[faults[1] < faults[0]]
+        is_open = quoting is None and may_be_raw
+        before = deepcopy(parser) if is_open else parser
+        rows = parser.rows(block, quoting or ("none" if may_be_raw else "csv"))
+        if is_open and parser.met_quote:
             with source.aside():
                 parser, quoting = before, _find_quoting(source, header)
             rows = parser.rows(block, quoting)
         if rows.lines or rows.broken:
             yield rows
+
+
+def _first_rows(source: Source, header: Header, quoting: Quoting) -> list[Record]:
+    batches = _batches(source, header, quoting, _HEAD_BYTES, range(len(header.names)))
+    return first_records(record for rows in batches for record in rows.records())
+
+
+def _with_short_rows(source: Source, header: Header) -> Header:
+    """Learns from the first full rows which of the shorter ones are whole."""
+    first = _first_rows(source, header, "none" if header.delimiter == "\t" else "csv")
+    if not (full := [cells for _, cells in first if not isinstance(cells, str)]):
+        return header
+    filled = min(max((i for i, cell in enumerate(cells, 1) if cell), default=0) for cells in full)
+    has_digits = all(cells[0][:1].isdecimal() for cells in full)
+    return replace(header, starts_with_digit=has_digits, least_width=max(filled, 1))
 
 
 def delimited_table(
@@ -161,15 +191,12 @@ def delimited_table(
     if delimiter and not has_header:
         header = replace(readings[0][0], delimiter=delimiter).numbered()
 
-    if header.delimiter not in ("\t", _NO_DELIMITER):
-        quoting = quoting or "csv"
+    header = _with_short_rows(source, header)
 
     def head() -> Iterator[Record]:
-        def first(way: Quoting) -> list[Record]:
-            batches = _batches(source, header, way, _HEAD_BYTES, range(len(header.names)))
-            return first_records(record for rows in batches for record in rows.records())
-
-        found = map(first, [quoting] if quoting else get_args(Quoting))
+        found = (
+            _first_rows(source, header, way) for way in ([quoting] if quoting else _ways(header))
+        )
         return iter(min(found, key=lambda rows: sum(isinstance(cells, str) for _, cells in rows)))
 
     batches = partial(_batches, source, header, quoting, chunk.CHUNK_CHARACTERS)

@@ -5,9 +5,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
+from lexicon import _native
 from lexicon._base import limits
 from lexicon._base.choices import Format
-from lexicon._base.errors import LexiconError
+from lexicon._base.errors import LexiconError, refusing_surrogates
 from lexicon._corpus.formats import delimited
 from lexicon._corpus.formats.archives import Archives
 from lexicon._corpus.formats.chats import chat_table, is_chat
@@ -119,6 +122,22 @@ def _text_columns(corpus: Corpus, head: Head, file: str, remarks: list[Remark]) 
     return [chosen]
 
 
+def _repeated_headers(rows: Rows, headers: Sequence[Sequence[str]]) -> list[int]:
+    """As in files that were joined end to end."""
+    names = {name for header in headers for name in (header[0], f"\ufeff{header[0]}")}
+    with refusing_surrogates():
+        is_named = (
+            np.isin(_native.text_hashes(rows.columns[0]), _native.text_hashes([*names]))
+            if names
+            else []
+        )
+    return [
+        row
+        for row in np.flatnonzero(is_named).tolist()
+        if [column[row].removeprefix("\ufeff") for column in rows.columns] in headers
+    ]
+
+
 def _batches(
     corpus: Corpus, table: Table, file: str, wanted: Sequence[columns.Column], remarks: list[Remark]
 ) -> Iterator[Rows]:
@@ -136,10 +155,20 @@ def _batches(
     if head.extra_headers:
         lines = " and ".join(map(str, head.extra_headers))
         remarks.append(Remark("note", f"In {file}, the header goes on in line {lines}."))
-    for rows in table.batches([*texts, *others, *identifying]):
+    indices = [*texts, *others, *identifying]
+    # One cell alone could be a document that happens to be its column's name.
+    witness = [i for i in range(len(table.names)) if i != texts[0]][:1] * (len({*indices}) == 1)
+    headers = [[row[i] for i in indices + witness] for row in head.headers] * bool(
+        table.header_line
+    )
+    for rows in table.batches(indices + witness):
         if extra := sum(line in head.extra_headers for line in rows.lines[:2]):
-            broken = [(max(n - extra, 0), line, fault) for n, line, fault in rows.broken]
-            rows = Rows([c[extra:] for c in rows.columns], rows.lines[extra:], broken, rows.size)
+            rows = rows.without(range(extra))
+        if repeated := _repeated_headers(rows, headers):
+            said = f"In {file}, the header is repeated, as in line {rows.lines[repeated[0]]}."
+            remarks += [Remark("note", said)] * all("repeated" not in r.said for r in remarks)
+            rows = rows.without(repeated)
+        rows = rows._replace(columns=rows.columns[: len(indices)])
         if (count := len(texts)) > 1:
             joined = list(map(_joined, zip(*rows.columns[:count], strict=True)))
             rows = rows._replace(columns=[joined, *rows.columns[count:]])

@@ -25,10 +25,29 @@ def _cells(batch: Any, path: tuple[str, ...], errors: str) -> list[str]:
     array = batch[path[0]]
     for name in path[1:]:
         array = array.flatten()[array.type.get_field_index(name)]
+    return _texts(array, errors)
+
+
+def _texts(array: Any, errors: str) -> list[str]:
+    """Python's own times hold no nanoseconds, and its zones need a database."""
     kind = str(array.type)
-    if kind in ("string", "large_string") or kind.startswith(("int", "uint", "date32")):
+    if kind.startswith("timestamp") and array.type.tz:
+        return [
+            cell and f"{cell}Z"
+            for cell in _texts(array.cast(f"timestamp[{array.type.unit}]"), errors)
+        ]
+    if kind in ("string", "large_string") or kind.startswith(
+        ("int", "uint", "date", "time", "dur")
+    ):
         return list(array.cast("large_string").fill_null("").to_pylist())
-    return [cell_text(value, errors) for value in array.to_pylist()]
+    if "time" not in kind and "duration" not in kind:
+        return [cell_text(value, errors) for value in array.to_pylist()]
+    if kind.startswith("dictionary"):
+        return _texts(array.dictionary_decode(), errors)
+    if kind.startswith("struct"):
+        fields = (_texts(field, errors) for field in array.flatten())
+        return [*map(", ".join, zip(*fields, strict=True))]
+    return [", ".join(_texts(cell.values, errors)) if cell.is_valid else "" for cell in array]
 
 
 def parquet_table(source: Source) -> Table:

@@ -9,7 +9,7 @@ from lexicon._corpus.input.chunk import Record, Rows, batched
 from lexicon._corpus.input.columns import Column
 
 ROWS_SEARCHED = 30
-_LONGEST_TITLE = 5
+_LONGEST_TITLE, _MOST_HEADER_ROWS = 5, 3
 _HEAD_ROWS, _HEAD_CHARACTERS = 300, 1 << 17
 
 
@@ -30,6 +30,9 @@ class Header:
     names: list[str]
     line: int  # Rows start after it.
     delimiter: str = ""
+    # What tells a short row from a broken one: csrc/tables/delimited.h.
+    starts_with_digit: bool = False
+    least_width: int | None = None
 
     @property
     def is_lone_name(self) -> bool:
@@ -45,9 +48,26 @@ class Header:
         return Header([str(i) for i in range(1, len(self.names) + 1)], 0, self.delimiter)
 
 
+def _is_data(row: Header, readings: list[list[Header]]) -> bool:
+    """Whether it stands under the table's real header, though one of its cells is a wanted name.
+    Only a survey's second and third rows name columns too, and they hold no numbers."""
+    filled = [name.strip() for name in row.names if name.strip()]
+    above = sum(
+        other.line < row.line
+        and other.delimiter == row.delimiter
+        and len(other.names) >= len(row.names)
+        and sum(map(bool, other.names)) >= max(len(filled) / 2, 2)
+        for choices in readings
+        for other in choices
+    )
+    return above > (0 if any(map(str.isdecimal, filled)) else _MOST_HEADER_ROWS)
+
+
 def choose_header(readings: list[list[Header]], key: Column) -> Header:
     """Of each row's possible readings, the first that names `key`; failing that, the likeliest."""
     named = [header for row in readings for header in row if key.matches(header.names)]
+    if key.name is not None:
+        named = [header for header in named if not _is_data(header, readings)]
     if not named:
         widest = (row[0] for row in readings[:_LONGEST_TITLE])
         return next((header for header in widest if header.is_unmistakable), readings[0][0])

@@ -1,5 +1,7 @@
 """Workbooks: xlsx, ods and xls, whatever their names say."""
 
+import re
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from io import StringIO
@@ -9,14 +11,14 @@ from typing import Any, BinaryIO, NamedTuple
 from lexicon._base.errors import LexiconError, needs_extra, suggestion
 from lexicon._corpus.formats.cells import cell_text, refusing_damage, unpacked
 from lexicon._corpus.formats.contents import Head
-from lexicon._corpus.formats.sparse_sheets import drawn_together
 from lexicon._corpus.formats.table import ROWS_SEARCHED, Header, Table, choose_header, table_of_rows
 from lexicon._corpus.input.chunk import Record
 from lexicon._corpus.input.columns import Column
-from lexicon._corpus.input.source import Source
+from lexicon._corpus.input.source import Source, check_expansion
 
 _XLS = b"\xd0\xcf\x11\xe0"
 _KIND = "a workbook"
+_LAST_CELL, _FEW_CELLS = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"'), 1 << 21
 
 
 class _Sheet(NamedTuple):
@@ -44,12 +46,41 @@ def _xls_sheets(file: BinaryIO) -> dict[str, _Sheet]:
     }
 
 
+def _has_far_cells(name: str, file: BinaryIO) -> bool:
+    """Whether a sheet says that it spans more cells than it has bytes, as one stray value makes it."""
+    archive, is_sparse = zipfile.ZipFile(file), False
+    for part in archive.infolist():
+        check_expansion(name, part.compress_size, part.file_size)
+        if "worksheets/" in part.filename and (
+            last := _LAST_CELL.search(archive.open(part).read(4096))
+        ):
+            columns = sum((letter - 64) * 26**i for i, letter in enumerate(last[1][::-1]))
+            is_sparse |= columns * int(last[2]) > max(part.file_size, _FEW_CELLS)
+    file.seek(0)
+    return is_sparse
+
+
+def _sparse_sheets(file: BinaryIO) -> dict[str, _Sheet]:
+    """openpyxl is slow, but holds only the cells that have values."""
+    with needs_extra("formats", "reading a workbook"):
+        import openpyxl
+
+    def rows(sheet: Any) -> Any:
+        sheet.reset_dimensions()
+        return sheet.values
+
+    sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+    return {s.title: _Sheet(s.sheet_state == "visible", partial(rows, s)) for s in sheets}
+
+
 def _zipped_sheets(name: str, file: BinaryIO) -> dict[str, _Sheet]:
+    if _has_far_cells(name, file):
+        return _sparse_sheets(file)
     with needs_extra("formats", "reading a workbook"):
         from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_filelike(drawn_together(name, file))
-    sheet_named = cache(book.get_sheet_by_name)
+    book = CalamineWorkbook.from_filelike(file)
+    sheet_named = cache(partial(book.get_sheet_by_name, load_merged_cells=False))
 
     def rows(name: str) -> Iterable[Sequence[Any]]:
         return sheet_named(name).iter_rows() if sheet_named(name).height else ()

@@ -1,3 +1,4 @@
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import merge
@@ -43,6 +44,13 @@ class Rows(NamedTuple):
         tuple[int, int, str]
     ]  # How many of these rows came before it, its line, its fault.
     size: int
+
+    def without(self, places: Sequence[int]) -> "Rows":
+        """`places` rise."""
+        kept = np.delete(np.arange(len(self.lines)), places).tolist()
+        columns = [[column[i] for i in kept] for column in self.columns]
+        broken = [(n - bisect_left(places, n), line, fault) for n, line, fault in self.broken]
+        return Rows(columns, [self.lines[i] for i in kept], broken, self.size)
 
     def records(self) -> Iterator[Record]:
         whole = zip(self.lines, zip(*self.columns, strict=True), strict=True)

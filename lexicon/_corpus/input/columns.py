@@ -37,6 +37,8 @@ class Column:
         found = self.matches(header)
         if len(found) == 1:
             return found[0]
+        if not found and (self.name or "").isdecimal() and 0 < int(self.name or 0) <= len(header):
+            return int(self.name or 0) - 1
         columns = ", ".join(repr(cell[:40]) for cell in header[:30])
         keyword = "by" if self.role == "group" else f"{self.role}_column"
         if not self.name:

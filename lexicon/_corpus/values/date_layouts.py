@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from lexicon._base.choices import Period
 from lexicon._base.errors import LexiconError
 from lexicon._corpus.values.dates import (
+    BUDDHIST,
     DAY_FIRST,
     MONTH_FIRST,
     YEAR_FIRST,
@@ -41,6 +42,14 @@ def _possible_orders(cells: Cells, day_first: bool | None) -> list[str]:
 
 
 def _order(cells: Cells, period: Period, day_first: bool | None) -> str:
+    if all(BUDDHIST in cell for cell in cells.values()):
+        if all(len(cell) > 1 for cell in cells.values()):
+            at, cell = next(iter(cells.items()))
+            years = " or ".join(sorted({str(stretch.start.year) for stretch in cell.values()}))
+            raise LexiconError(f"{at} may be in {years}; write the years with four digits")
+        return BUDDHIST
+    if at := next((at for at, cell in cells.items() if cell.keys() == {BUDDHIST}), None):
+        raise LexiconError(f"{at} is far from the other dates; write its year with four digits")
     orders = _possible_orders(cells, day_first)
     if YEAR_FIRST in orders[1:]:
         # A corpus spans far fewer years than a month has days.
@@ -67,7 +76,9 @@ def _order(cells: Cells, period: Period, day_first: bool | None) -> str:
 def settled(cells: Cells, period: Period, day_first: bool | None) -> dict[str, Stretch]:
     """A month's name is of the language that explains most of the column: "listopad" is November
     in Polish, and October in Croatian."""
-    numeric = {at: cell for at, cell in cells.items() if not cell.keys().isdisjoint(_ORDERS)}
+    numeric = {
+        at: cell for at, cell in cells.items() if not cell.keys().isdisjoint((*_ORDERS, BUDDHIST))
+    }
     order = _order(numeric, period, day_first) if numeric else ""
     uses, found = Counter(layout for cell in cells.values() for layout in cell), {}
     for at, cell in cells.items():

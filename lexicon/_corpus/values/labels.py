@@ -1,18 +1,28 @@
 """Labels as users have them, turned into positive, negative, neutral or left out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexicon import _native
-from lexicon._base.arguments import ArgumentError, check_number
+from lexicon._base.arguments import ArgumentError, check_choice, check_number
+from lexicon._base.choices import BestRating
 from lexicon._base.errors import LexiconError, refusing_surrogates
 from lexicon._base.progress import Progress
 from lexicon._corpus.input.no_answer import is_no_answer
-from lexicon._corpus.values.ratings import Rating, Scale, rating_of, scale_of, scale_up_to
+from lexicon._corpus.values.direction import Leanings, is_reversed
+from lexicon._corpus.values.ratings import (
+    Rating,
+    Scale,
+    answer_codes,
+    rating_of,
+    scale_of,
+    scale_up_to,
+)
 
 POSITIVE, NEGATIVE, NEUTRAL, LEFT_OUT = 1, -1, 2, 0
 
@@ -23,6 +33,7 @@ _NAMES = {
 }
 _AS_NUMBER = {POSITIVE: 1.0, NEUTRAL: 0.5, NEGATIVE: 0.0}
 _MOST_DISTINCT_LABELS, _MOST_POINTS_OF_A_SCALE, _LARGEST_RATING = 100_000, 101, 1e6
+_EXAMPLES, _LONGEST_EXAMPLE = 60, 500
 _UNKNOWN, _OFF_SCALE = "with an unknown label", "off the scale, or unrated"
 _TO_COUNT_THEM = "`negative_max` and `positive_min` count every rating"
 _CURE = (
@@ -51,9 +62,15 @@ class LabelOptions:
     positive: str | None = None
     negative_max: float | None = None
     positive_min: float | None = None
+    best_rating: BestRating | None = None
 
     def __post_init__(self) -> None:
+        check_choice("best_rating", self.best_rating, (None, *get_args(BestRating)))
         low, high = self.negative_max, self.positive_min
+        if self.best_rating == "lowest" and (self.positive is not None or low is not None):
+            raise ArgumentError(
+                "with `best_rating='lowest'`, leave out `positive` and the thresholds"
+            )
         for keyword, bound in (("negative_max", low), ("positive_min", high)):
             if bound is not None:
                 check_number(keyword, bound)
@@ -105,10 +122,18 @@ class LabelCounts:
     counts: dict[str, int] = field(default_factory=dict)
     first_places: dict[str, str] = field(default_factory=dict)
     without_words: int = 0
+    examples: dict[str, list[str]] = field(default_factory=dict)  # The first texts of each.
+    # Where the lowest number is the best: the sum of the scale's two ends, which mirrors it.
+    mirror: float | None = None
+    codes: frozenset[float] = frozenset()  # The numbers that are no part of that scale.
 
     @classmethod
     def of(
-        cls, labels: Sequence[str], lengths: ArrayLike, place: Callable[[int], str]
+        cls,
+        labels: Sequence[str],
+        lengths: ArrayLike,
+        place: Callable[[int], str],
+        texts: Sequence[str] = (),
     ) -> "LabelCounts":
         with refusing_surrogates():
             (distinct, places), rows = _native.distinct_texts(labels), np.flatnonzero(lengths)
@@ -117,27 +142,63 @@ class LabelCounts:
         for row, count in sorted(zip(rows[firsts].tolist(), counts.tolist(), strict=True)):
             label = distinct[places[row]]
             met.counts[label], met.first_places[label] = count, place(row)
+            if texts and len(distinct) <= _MOST_POINTS_OF_A_SCALE:
+                own = rows[places[rows] == places[row]][:_EXAMPLES].tolist()
+                met.examples[label] = [texts[i][:_LONGEST_EXAMPLE] for i in own]
         return met
 
     def add(self, other: "LabelCounts") -> None:
         for label, count in other.counts.items():
             self.counts[label] = self.counts.get(label, 0) + count
             self.first_places.setdefault(label, other.first_places[label])
+            if len(self.counts) <= _MOST_POINTS_OF_A_SCALE:
+                both = self.examples.get(label, []) + other.examples.get(label, [])
+                self.examples[label] = both[:_EXAMPLES]
         self.without_words += other.without_words
         if len(self.counts) > _MOST_DISTINCT_LABELS:
             raise LexiconError("nearly every row has its own label; choose another `label_column`")
 
+    def _off_scale(self, numbers: Mapping[str, float], column: str) -> frozenset[float]:
+        counts = Counter[float]()
+        for label, number in numbers.items():
+            counts[number] += self.counts[label]
+        scale = scale_of(counts, column)
+        return scale.left_out if scale else frozenset(answer_codes(counts))
+
+    def orient(self, options: LabelOptions, leanings: Leanings, column: str) -> None:
+        """Named sides and given thresholds are taken as they are."""
+        if options.best_rating == "highest" or options.positive or options.negative_max is not None:
+            return
+        bare = {
+            x: r.value
+            for x, r in self._values(False).items()
+            if isinstance(r, Rating) and not r.top
+        }
+        off = self._off_scale(bare, column)
+        on = {label: number for label, number in bare.items() if number not in off}
+        if on and (options.best_rating or is_reversed(on, self.examples, leanings, column)):
+            self.mirror, self.codes = min(min(on.values()), 1) + max(on.values()), off
+
+    def _values(self, is_named: bool) -> dict[str, Value]:
+        values = {label: _value(label, is_named) for label in self.counts}
+        for label, value in values.items() if self.mirror is not None else ():
+            if isinstance(value, Rating) and not value.top and value.value not in self.codes:
+                values[label] = Rating((self.mirror or 0) - value.value)
+        return values
+
     def ratings(self, options: LabelOptions, column: str = "") -> dict[str, float]:
         """Each label as a number: ratings on the commonest scale, or else 1 for positive and 0 for
         negative. What is no rating, such as 99 among stars, is missing."""
-        values = {label: _value(label, options.positive is not None) for label in self.counts}
+        values = self._values(options.positive is not None)
         rated = {label: value for label, value in values.items() if isinstance(value, Rating)}
         try:
             classes = self.resolve(options, column).meanings
         except LexiconError:
             if not rated:
                 raise
-            classes = dict.fromkeys(rated, NEUTRAL)  # A mean needs no two classes.
+            # A mean needs no two classes.
+            off = self._off_scale({x: r.value for x, r in rated.items() if not r.top}, column)
+            classes = {label: LEFT_OUT if r.value in off else NEUTRAL for label, r in rated.items()}
         if not rated or options.positive is not None:
             return {label: _AS_NUMBER[side] for label, side in classes.items() if side != LEFT_OUT}
         tops = Counter[float]()
@@ -153,12 +214,16 @@ class LabelCounts:
 
     def resolve(self, options: LabelOptions, column: str = "") -> Labels:
         is_named = options.positive is not None
-        values = {label: _value(label, is_named) for label in self.counts}
+        values = self._values(is_named)
         shown = ", ".join(repr(label[:30]) for label in list(values)[:12]) or "none"
         counts: Counter[Value] = Counter()
         for label, value in values.items():
             counts[value] += self.counts[label] * (value != "")
         meanings, names, scale = _meanings(+counts, options, column, shown)
+        if self.mirror is not None:
+            low, high = self.mirror - scale.negative_max, self.mirror - scale.positive_min
+            names = {"positive": f"{high:g} or less", "negative": f"{low:g} or more"}
+            scale = scale._replace(name=f"{scale.name}, where the lowest is the best")
         totals: Counter[int] = Counter()
         left_out: Counter[str] = Counter({"without words": self.without_words})
         firsts: dict[str, str] = {}

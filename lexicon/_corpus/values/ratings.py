@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _STARS = r"(?:stars?|sterne?n?|étoiles?|estrellas?|estrelas?|stelle|points?|[★⭐*])"
-_BARE = re.compile(rf"([+-]?\d+(?:[.,]\d+)?(?:e[+-]\d\d)?)(?: ?-?{_STARS}| ?[-–=:(] ?[^\d]+)?")
+_BARE = re.compile(rf"([+-]?\d+(?:[.,]\d+)?(?:e[+-]\d\d)?)(?: ?-?{_STARS}| ?[-–=:(.)] ?[^\d]+)?")
 _OUT_OF = re.compile(
     rf"(?:rat(?:ed|ing):? )?{_NUMBER}(?: ?{_STARS})? ?"
     rf"(?:/|out of|of|von|sur|de|su|van) ?{_NUMBER}(?: ?[^\d]+)?"
+)
+_ANCHORED = re.compile(r"\d+ ?[-–=:(.)] ?([^\d]+?)\)?|([^\d]+?) ?[-–=:(] ?\d+\)?")
+_NUMBER_LAST = re.compile(r"[^\d]{3,}? ?[–=(] ?(\d+)\)?")
+_NO_OPINION = re.compile(
+    r"don.?t know|do not know|no opinion|not applicable|\bn/?a\b|prefer not|refused|can.?t say"
+    r"|weiß nicht|keine angabe|no sabe|ne sai[st] pas|não sei|non so\b|weet niet|затрудняюсь"
 )
 _GLYPHS = re.compile("([★⭐🌟*]*)(½|1⁄2)?([☆✩]*)")
 _GOOD = "satisfied|agree|likely|happy|pleased|helpful|good|easy|positive|useful|favou?rable"
@@ -27,13 +33,24 @@ _LIKERT = {
 }
 _RECOMMENDATION = re.compile(r"(?:\b|_)nps(?:\b|_)|recommend|promoter|likel", re.IGNORECASE)
 _MAY_BE_RECOMMENDATION = "for recommendation scores, pass `negative_max=6` and `positive_min=9`"
-_STRAY_SHARE, _FEWEST_FOR_A_STRAY = 0.02, 8
-_NO_ANSWER = {-999, -99, -9, -1, 98, 99, 999}
+_STRAY_SHARE, _FEWEST_FOR_A_STRAY, _FEWEST_FOR_A_GAP = 0.02, 8, 20
+_NO_ANSWER = {-999, -99, -9, -1, 77, 88, 97, 98, 99, 999}
 
 
 class Rating(NamedTuple):
     value: float
     top: float | None = None  # Where the rating itself says.
+
+
+def anchor_of(label: str) -> str:
+    """The words beside a number, as in "1 - Very satisfied" or "Very satisfied (1)"."""
+    found = _ANCHORED.fullmatch(label.strip())
+    return (found[1] or found[2]).strip() if found else ""
+
+
+def level_of(words: str) -> int | None:
+    """From 1 for the worst to 5, of the usual English answers."""
+    return next((n for n, known in _LIKERT.items() if re.fullmatch(known, words.casefold())), None)
 
 
 def _number(text: str) -> float:
@@ -47,7 +64,9 @@ def rating_of(plain: str) -> Rating | None:
     )
     if (found := _OUT_OF.fullmatch(text)) and 0 < (top := _number(found[2])) >= _number(found[1]):
         return Rating(_number(found[1]), top)
-    if found := _BARE.fullmatch(text):
+    if _NO_OPINION.search(text):
+        return None
+    if found := _BARE.fullmatch(text) or _NUMBER_LAST.fullmatch(text):
         return Rating(_number(found[1]))
     if found := re.fullmatch(rf"{_NUMBER} ?%", text):
         return Rating(_number(found[1]), 100)
@@ -56,7 +75,7 @@ def rating_of(plain: str) -> Rating | None:
         return Rating(
             full + half / 2, full + half + empty if empty and full + half + empty > 4 else None
         )
-    return next((Rating(n, 5) for n, words in _LIKERT.items() if re.fullmatch(words, text)), None)
+    return Rating(level, 5) if (level := level_of(text)) else None
 
 
 class Scale(NamedTuple):
@@ -76,8 +95,22 @@ def scale_up_to(top: float, column: str) -> Scale:
     return Scale(f"up to {top:g}", low, high)
 
 
+def answer_codes(counts: Mapping[float, int]) -> set[float]:
+    """The numbers that stand apart from a short scale for "don't know" and its like, as 9 does
+    among stars."""
+    codes = counts.keys() & {8, 9, *_NO_ANSWER}
+    scale = counts.keys() - codes
+    is_short = len(scale) > 2 and min(scale) >= 0 and max(scale) <= 7
+    if not is_short or sum(counts[number] for number in scale) < _FEWEST_FOR_A_GAP:
+        return set()
+    return codes if all(abs(code - max(scale)) > 1 for code in codes - {-1}) else codes - {8, 9}
+
+
 def scale_of(counts: Mapping[float, int], column: str) -> Scale | None:
     """Of bare numbers. A few that are off the scale do not move it."""
+    if (codes := answer_codes(counts) - {-1}) and not _RECOMMENDATION.search(column):
+        scale = scale_of({n: count for n, count in counts.items() if n not in codes}, column)
+        return scale and scale._replace(left_out=scale.left_out | codes)
     total = sum(counts.values())
     if counts.keys() <= {-1, 0, 1}:
         return Scale("", -1 if -1 in counts else 0, 1)

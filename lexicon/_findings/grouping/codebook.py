@@ -2,18 +2,17 @@
 a findings file that is passed back gives the same counts."""
 
 import re
-import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from lexicon._base.errors import LexiconError
+from lexicon._dictionary.term_lists import open_list
 from lexicon._findings.grouping.paraphrases import VERDICT
 from lexicon._findings.grouping.wordings import Statement, Wording, WordingReader
-from lexicon._output.edits import rows_in, whole_rows_in
+from lexicon._output.edits import CHECK_FORMAT, records_in
 from lexicon._output.files import unescape_formula
 
-FORMAT = 1
 NO_TARGET = "it"  # "it: small" takes no other target, whereas "small" takes any.
 UNJOINED = -1
 SIDES = {"negative": -1, "positive": 1}
@@ -43,34 +42,20 @@ def _parsed(side: int, cell: str) -> list[Wording]:
     return [each for each in found if each.opinion]
 
 
-def check_of(cells: Sequence[str], findings: int) -> str:
-    """It gives the format, and tells whether the row has been edited or another one deleted."""
-    return f"v{FORMAT}-{zlib.crc32(ascii([*cells, findings]).encode()):08x}"
-
-
-CHECKED = ["finding", "polarity", "theme", "wordings", "more_wordings", "status"]
-
-
-def _table(given: Iterable[Sequence[str]]) -> tuple[list[str], list[dict[str, str]]]:
-    names, *rows = [*given] or [()]
-    header = [name.strip().casefold() for name in names]
+def _table(path: Path, encoding: str | None) -> tuple[Sequence[str], list[dict[str, str]]]:
+    with open_list(path, encoding) as source:
+        records = [*records_in(source, path)]
+    if broken := [(line, fault) for line, fault in records if isinstance(fault, str)]:
+        line, fault = broken[0]
+        raise LexiconError(f"{path}, line {line} {fault.partition(' (')[0]}; mend it")
+    header, *rows = (cells for _, cells in records)
     cells = (dict(zip(header, map(unescape_formula, row), strict=False)) for row in rows)
     return header, [row for row in cells if any(cell.strip() for cell in row.values())]
 
 
-def is_edited_codebook(path: Path) -> bool:
-    header, rows = _table(rows_in(path, "finding"))
-    if "check" not in header:
-        return "wordings" in header
-    count = len({row["check"] for row in rows})
-    return any(header[header.index("check") + 1 :]) or any(
-        row["check"] != check_of([row.get(name, "") for name in CHECKED], count) for row in rows
-    )
-
-
-def read_codebook(path: Path) -> list[Definition]:
+def read_codebook(path: Path, encoding: str | None) -> list[Definition]:
     """Rows with one name and side are one finding."""
-    header, rows = _table(whole_rows_in(path, "finding"))
+    header, rows = _table(path, encoding)
     if missing := [name for name in ("finding", "polarity", "wordings") if name not in header]:
         raise LexiconError(
             f"{path} has no column {missing[0]!r}; a codebook is a file that `lexicon "
@@ -80,7 +65,9 @@ def read_codebook(path: Path) -> list[Definition]:
     for number, row in enumerate(rows, 1):
         name, place = " ".join(row["finding"].split()), f"finding {number} of {path}"
         side, status = (row.get(key, "").strip().casefold() for key in ("polarity", "status"))
-        if (version := re.match(r"v(\d+)-", row.get("check", ""))) and int(version[1]) > FORMAT:
+        if (version := re.match(r"v(\d+)-", row.get("check", ""))) and int(
+            version[1]
+        ) > CHECK_FORMAT:
             raise LexiconError(f"{path} is from a later release of lexicon; upgrade to read it")
         if side not in SIDES:
             raise LexiconError(

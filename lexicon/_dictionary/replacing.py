@@ -1,0 +1,46 @@
+"""The checks that every output passes before any work is done. People's edits are never replaced
+unasked, whichever command or option names their file."""
+
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from lexicon._base.errors import LexiconError
+from lexicon._output.files import check_writable
+
+
+def _cure_if_edited(path: Path, kept: Collection[str], themes: Collection[str]) -> str | None:
+    from lexicon._dictionary.dictionary import is_edited_dictionary
+    from lexicon._output.edits import is_edited_table, rows_in
+    from lexicon._output.sheets import is_resaved
+
+    names = next(rows_in(path), ())
+    if is_resaved(path) or is_edited_table(path, kept, themes):
+        if "wordings" in names:
+            return "pass it as `codebook` to count by it, "
+        return "pass it as `overrides` to keep any corrections, " * (path.suffix == ".xlsx")
+    if [*names] == ["term", "score"]:  # As the report saves a reader's corrections.
+        return "pass it as `overrides` to keep its corrections, "
+    return "" if "term" in names and is_edited_dictionary(path) else None
+
+
+def check_outputs(
+    outputs: Iterable[Path | None],
+    inputs: Sequence[Path],
+    force: bool,
+    kept: Collection[str] = (),
+    themes: Collection[str] = (),
+) -> None:
+    """`kept` and `themes` are as for `is_edited_table`."""
+    seen = set()
+    for output in filter(None, outputs):
+        check_writable(output, inputs)
+        if output.resolve() in seen:
+            raise LexiconError(f"two outputs would be written to {output}; give each its own name")
+        seen.add(output.resolve())
+        if force or not output.is_file():
+            continue
+        if (cure := _cure_if_edited(output, kept, themes)) is not None:
+            raise LexiconError(
+                f"{output} may hold somebody's edits; {cure}name another output, or pass "
+                "`force=True` to replace it"
+            )
