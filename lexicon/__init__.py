@@ -11,6 +11,8 @@ import importlib as _importlib
 import typing as _typing
 
 if _typing.TYPE_CHECKING:
+    from lexicon._analysis.analysis import Finding, GroupTerm, Theme
+    from lexicon._analysis.results import Findings, Themes
     from lexicon._api.building import build
     from lexicon._api.evaluating import evaluate
     from lexicon._api.exchanging import compare, convert
@@ -38,12 +40,10 @@ if _typing.TYPE_CHECKING:
     from lexicon._exchange.conversion import Conversion
     from lexicon._exchange.differences import Change
     from lexicon._explaining.explanation import Explanation, WordScore
-    from lexicon._findings.analysis import Finding, GroupTerm, Theme
-    from lexicon._findings.results import Findings, Themes
-    from lexicon._opinions.results import Opinion, Opinions
     from lexicon._report.result import Report
     from lexicon._scoring.results import Score, Scores
     from lexicon._scoring.summary import GroupScore
+    from lexicon._statements.results import Opinion, Opinions
 else:
     # Loaded at their first use, so that the command starts quickly.
     _HOMES = {
@@ -67,9 +67,9 @@ else:
         "_api.findings": "findings",
         "_api.themes": "themes",
         "_api.opinions": "opinions",
-        "_opinions.results": "Opinion Opinions",
-        "_findings.analysis": "Finding GroupTerm Theme",
-        "_findings.results": "Findings Themes",
+        "_statements.results": "Opinion Opinions",
+        "_analysis.analysis": "Finding GroupTerm Theme",
+        "_analysis.results": "Findings Themes",
         "_scoring.summary": "GroupScore",
         "_report.result": "Report",
         "_scoring.results": "Score Scores",

@@ -55,48 +55,39 @@ void add_to_items(const Array<int32_t>& items, const Array<int64_t>& offsets,
   });
 }
 
-// For each of `count` rows, the sum of the vectors `items[i]` with `rows[i]` equal to it.
-Array<float> summed_vectors(const Array<float>& vectors, const Array<int32_t>& items,
-                            const Array<int32_t>& rows, size_t count) {
-  require(vectors.ndim() == 2 && all_below(items, vectors.shape(0)) && all_below(rows, count) &&
-              items.size() == rows.size(),
-          "each item needs a vector and a row");
+// For each row, the direction of its items' weighted sum, with a length of 127. The sums are whole
+// numbers, so every machine gives the same.
+Array<int8_t> summed_directions(const Array<int16_t>& vectors, const Array<int32_t>& items,
+                                const Array<uint8_t>& weights, const Array<int64_t>& offsets) {
+  require(vectors.ndim() == 2 && weights.size() == items.size(), "each item needs a weight");
+  const Documents rows = checked_words(items, offsets, vectors.shape(0));
   const size_t size = vectors.shape(1);
-  auto sums = zeros<float>({count, size});
-  without_gil([&, out = sums.mutable_data()] {
-    for (py::ssize_t i = 0; i < items.size(); ++i) {
-      const float* vector = vectors.data() + items.data()[i] * size;
-      float* sum = out + rows.data()[i] * size;
-      for (size_t k = 0; k < size; ++k) sum[k] += vector[k];
-    }
-  });
-  return sums;
-}
-
-// For each item, the sum over its rows of the direction of the row's other vectors.
-Array<float> company(const Array<float>& vectors, const Array<int32_t>& items,
-                     const Array<int32_t>& rows, size_t count) {
-  const Array<float> totals = summed_vectors(vectors, items, rows, count);
-  const size_t size = vectors.shape(1);
-  auto sums = zeros<float>({static_cast<size_t>(vectors.shape(0)), size});
-  without_gil([&, out = sums.mutable_data()] {
-    constexpr size_t kLanes = 8;
-    std::vector<float> others((size + kLanes - 1) / kLanes * kLanes);
-    for (py::ssize_t i = 0; i < items.size(); ++i) {
-      const size_t own = items.data()[i] * size;
-      const float* total = totals.data() + rows.data()[i] * size;
-      std::transform(total, total + size, vectors.data() + own, others.begin(), std::minus());
-      float squares[kLanes] = {}, square = 0;
-      for (size_t k = 0; k < others.size(); k += kLanes) {
-        for (size_t lane = 0; lane < kLanes; ++lane)
-          squares[lane] += others[k + lane] * others[k + lane];
+  auto directions = zeros<int8_t>({rows.size(), size});
+  without_gil([&, out = directions.mutable_data()] {
+    std::vector<int64_t> sum(size);
+    std::vector<int32_t> part(size);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      std::ranges::fill(sum, 0);
+      // So many terms fit 32 bits, which add up faster.
+      for (size_t p = rows.begin(i), end = rows.begin(i + 1); p < end;) {
+        std::ranges::fill(part, 0);
+        for (const size_t last = std::min(p + 256, end); p < last; ++p) {
+          const int16_t* vector = vectors.data() + items.data()[p] * size;
+          const int16_t weight = weights.data()[p];
+          for (size_t k = 0; k < size; ++k) part[k] += weight * vector[k];
+        }
+        for (size_t k = 0; k < size; ++k) sum[k] += part[k];
       }
-      for (const float part : squares) square += part;
-      const float share = square > 0 ? 1 / std::sqrt(square) : 0;
-      for (size_t k = 0; k < size; ++k) out[own + k] += others[k] * share;
+      double square = 0;
+      for (const int64_t each : sum) square += static_cast<double>(each) * each;
+      const double scale = square > 0 ? 127 / std::sqrt(square) : 0;
+      for (size_t k = 0; k < size; ++k) {
+        const double scaled = sum[k] * scale;
+        out[i * size + k] = static_cast<int8_t>(scaled + std::copysign(0.5, scaled));
+      }
     }
   });
-  return sums;
+  return directions;
 }
 
 }  // namespace
@@ -106,8 +97,8 @@ void bind_sums(py::module_& module) {
   module.def("row_maxima", &row_maxima, "items"_a, "offsets"_a, "weights"_a);
   module.def("add_to_items", &add_to_items, "items"_a, "offsets"_a, "pairs"_a,
              "sums"_a.noconvert());
-  module.def("summed_vectors", &summed_vectors, "vectors"_a, "items"_a, "rows"_a, "count"_a);
-  module.def("company", &company, "vectors"_a, "items"_a, "rows"_a, "count"_a);
+  module.def("summed_directions", &summed_directions, "vectors"_a, "items"_a, "weights"_a,
+             "offsets"_a);
 }
 
 }  // namespace lexicon

@@ -102,6 +102,7 @@ auto decode_opinions(const Array<float>& heads, const Array<uint8_t>& punctuatio
 
 void bind_tagger(py::module_& module) {
   module.attr("LINK_REACH") = kLinkReach;
+  module.attr("KIND_HEAD") = size_t{kKinds};
   module.attr("LINK_RANK") = kLinkRank;
   py::class_<Dense>(module, "Dense")
       .def(py::init(&make_dense), "weights"_a, "scales"_a, "biases"_a);

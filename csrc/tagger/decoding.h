@@ -18,7 +18,8 @@ enum Head : size_t {
   kNoTarget = 9,
   kQuery = 10,
   kKey = kQuery + kLinkRank,
-  kHeads = kKey + kLinkRank,
+  kKinds = kKey + kLinkRank,  // Of the statement, which decoding does not read.
+  kHeads = kKinds + 4,
 };
 
 struct Thresholds {

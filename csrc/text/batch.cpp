@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "text/list_items.h"
+
 namespace lexicon {
 namespace {
 
@@ -127,7 +129,7 @@ class Numbering {
 }  // namespace
 
 Batch encode(std::span<const std::string_view> texts, std::string_view storage,
-             TokenizerSettings settings, const WordTable& vocabulary) {
+             TokenizerSettings settings, const WordTable& vocabulary, bool finds_items) {
   constexpr size_t kUsualTokenBytes = 5;
   Batch batch;
   batch.vocabulary_size = static_cast<int32_t>(vocabulary.size());
@@ -147,8 +149,14 @@ Batch encode(std::span<const std::string_view> texts, std::string_view storage,
   TokenReader reader(settings, storage);
   Numbering numbering(vocabulary, batch, are_foreign && bytes > kMostReserved);
   for (const std::string_view text : texts) {
-    const Punctuation ending = reader.read(
-        text, [&](const Token& token) __attribute__((always_inline)) { numbering.add(token); });
+    ListItems items(text);
+    const auto take = [&](const Token& token) __attribute__((always_inline)) {
+      if (finds_items && items.starts_one(token.begin, token.end)) {
+        batch.item_starts.push_back(static_cast<int64_t>(numbering.tokens()));
+      }
+      numbering.add(token);
+    };
+    const Punctuation ending = reader.read(text, take);
     batch.endings.push_back(ending);
     batch.offsets.push_back(static_cast<int64_t>(numbering.tokens()));
   }

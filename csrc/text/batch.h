@@ -24,6 +24,7 @@ struct Batch {
   std::vector<uint8_t> punctuation;  // The Punctuation before each token,
   std::vector<uint8_t> endings;      // and after each document's last.
   std::vector<int64_t> offsets{0};   // Document i is ids[offsets[i]] up to ids[offsets[i + 1]].
+  std::vector<int64_t> item_starts;  // The tokens that start a line or an item, if asked for.
   std::optional<size_t> overlong;    // The first document with a word past kLongestWord.
 
   size_t documents() const { return offsets.size() - 1; }
@@ -31,7 +32,7 @@ struct Batch {
 
 // `storage` holds all the texts, or is empty.
 Batch encode(std::span<const std::string_view> texts, std::string_view storage,
-             TokenizerSettings settings, const WordTable& vocabulary);
+             TokenizerSettings settings, const WordTable& vocabulary, bool finds_items);
 
 // Writes the ids that the tokens have under another vocabulary, and returns the words that it
 // lacks.

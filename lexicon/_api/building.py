@@ -26,7 +26,7 @@ from lexicon._terms.curation import Curation, Overrides, StopWords
 from lexicon._terms.job import Build
 
 if TYPE_CHECKING:
-    from lexicon._findings.analysis import Analysis
+    from lexicon._analysis.analysis import Analysis
 
 
 class Built(Dictionary):

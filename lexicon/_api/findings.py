@@ -1,11 +1,12 @@
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 
+from lexicon._analysis.counting.chunks import EVIDENCE_COLUMNS
+from lexicon._analysis.results import Findings, effects_of_edits
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages.analysis import finding_job
-from lexicon._api.stages.dictionary import with_themes
+from lexicon._api.stages.analysis import analysis_job
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY
 from lexicon._base.choices import BestRating, Device, EngineName, PathLike, Period
@@ -13,17 +14,13 @@ from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, Files, documents_of, id_name, integer_columns
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
-from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.replacing import check_outputs
-from lexicon._findings.counting.chunks import EVIDENCE_COLUMNS
-from lexicon._findings.grouping.codebook import NEW, read_codebook
-from lexicon._findings.results import Findings
+from lexicon._grouping.codebook import NEW, read_codebook
 from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output, kept_names, table_writer
 from lexicon._spool.cleaning import clean_spool
 from lexicon._spool.spool import Reading
-from lexicon._terms.job import TooFewDocumentsError
 
 
 def findings(
@@ -53,14 +50,14 @@ def findings(
     force: bool = False,
     best_rating: BestRating | None = None,
 ) -> Findings:
-    """Group a corpus's opinions into concrete complaints and praises, and count their documents.
+    """Group a corpus's statements into complaints, requests and praises, and count their documents.
 
     codebook: an earlier findings file, edited or not, to count by. What it lacks is marked new.
     dictionary: take the themes from its `theme` column.
     labels: a rating for each text, which gives each finding its `rating` and `impact`. For files,
         give `Corpus` a `label_column`. `positive` names the better one of two labels, and
         `best_rating` is as for `build`.
-    output, evidence: also write the findings, and every opinion with its id, offsets and sentence.
+    output, evidence: also write the findings, and each statement with its id, kind and sentence.
     keep_columns: columns of the corpus's files to carry into the evidence.
     by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
 
@@ -68,7 +65,7 @@ def findings(
     >>> found[0].finding, found[0].documents
     ('rude staff', 2)
     """
-    progress, book = current_progress(), optional_path("codebook", codebook)
+    progress, book_path = current_progress(), optional_path("codebook", codebook)
     output, evidence = outputs = [
         optional_path(*item) for item in (("output", output), ("evidence", evidence))
     ]
@@ -91,9 +88,9 @@ def findings(
         learns_from_labels=False,
         kept_columns=kept,
     )
-    reader, definitions = (
+    reader, book = (
         loaded(model, engine, device, language),
-        read_codebook(book, list_encoding) if book else None,
+        read_codebook(book_path, list_encoding) if book_path else None,
     )
     given = (
         None
@@ -104,24 +101,22 @@ def findings(
         *documents.paths,
         *reader.paths,
         *(given.paths if given else []),
-        *filter(None, [book]),
+        *filter(None, [book_path]),
     ]
     check_outputs(outputs, inputs, force, kept)
     for path in outputs:
         format_of_output(path)
-    carried = kept_names(EVIDENCE_COLUMNS, kept)
+    carried = kept_names([*EVIDENCE_COLUMNS, "kind"], kept)
     with written_together(), ExitStack() as stack:
         resources = stack.enter_context(
             open_resources(reader, threads, memory, work_dir, None, False, scheduler)
         )
-        spool, themed = clean_spool(reading, resources), Dictionary([])
-        with suppress(TooFewDocumentsError):
-            themed = with_themes(given.dictionary if given else None, reading, spool, resources)
-        job = finding_job(themed, definitions, spool, resources)
+        spool = clean_spool(reading, resources)
+        job = analysis_job(given.dictionary if given else None, book, spool, resources)
         if evidence:
             sources = {"id": id_name(documents), **dict(zip(carried, kept, strict=True))}
             writer = table_writer(
-                evidence, EVIDENCE_COLUMNS + carried, integer_columns(documents, sources)
+                evidence, [*EVIDENCE_COLUMNS, *carried, "kind"], integer_columns(documents, sources)
             )
             job = replace(job, evidence=stack.enter_context(writer))
         found = Findings(analysis := job.run(spool, resources), inputs)
@@ -130,8 +125,10 @@ def findings(
     if not any(each.documents for each in analysis.findings):
         progress.warn("no complaint or praise recurs; give more documents")
     elif book:
+        for line in effects_of_edits(book, job.checksum, analysis):
+            progress.note(line)
         new = sum(each.status == NEW for each in analysis.findings)
-        progress.note(f"Findings that {book} lacks, and that are marked {NEW}: {new:,}.")
+        progress.note(f"Findings that {book_path} lacks, and that are marked {NEW}: {new:,}.")
     for path in filter(None, outputs):
         progress.note(f"Wrote {path}")
     return found

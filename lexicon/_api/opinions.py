@@ -5,10 +5,10 @@ from lexicon._base.choices import Device, EngineName
 from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, Documents, documents_of
 from lexicon._engines.loaded import LoadedModel
-from lexicon._opinions.listing import opinion_rows
-from lexicon._opinions.results import Opinions, opinions_of
 from lexicon._output.tables import Columns
 from lexicon._running.cluster import open_runner
+from lexicon._statements.listing import opinion_rows
+from lexicon._statements.results import Opinions, opinions_of
 
 
 def listed_opinions(

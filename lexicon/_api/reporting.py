@@ -1,10 +1,8 @@
 from collections.abc import Iterable
-from contextlib import suppress
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.stages.analysis import report_contents
-from lexicon._api.stages.dictionary import with_themes
 from lexicon._base.arguments import check_count, optional_path
 from lexicon._base.choices import BestRating, Device, EngineName, PathLike, Period
 from lexicon._base.progress import current_progress
@@ -13,7 +11,7 @@ from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.replacing import check_outputs
-from lexicon._findings.grouping.codebook import read_codebook
+from lexicon._grouping.codebook import read_codebook
 from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output
 from lexicon._report.coding_sheet import drawn_terms, write_coding_sheet
@@ -21,7 +19,6 @@ from lexicon._report.report import page_of
 from lexicon._report.result import Report, check_report_name
 from lexicon._spool.cleaning import clean_spool
 from lexicon._spool.spool import Reading
-from lexicon._terms.job import TooFewDocumentsError
 
 
 def report(
@@ -90,11 +87,8 @@ def report(
     )
     drawn = drawn_terms(terms, sample, check_count("seed", seed, 0)) if sheet else []
     with open_resources(reader, threads) as resources:
-        spool, themed = clean_spool(reading, resources), terms
-        with suppress(TooFewDocumentsError):
-            themed = with_themes(terms, reading, spool, resources)
-        shown = terms._with_themes_of(themed, adds_terms=False)
-        contents = report_contents(shown, themed, definitions, documents, spool, resources, drawn)
+        spool = clean_spool(reading, resources)
+        contents = report_contents(terms, definitions, documents, spool, resources, drawn)
     made = Report(page_of(contents), contents, inputs)
     with written_together():
         if output:

@@ -1,10 +1,13 @@
 from collections.abc import Iterable
 from contextlib import nullcontext
+from dataclasses import replace
 
+from lexicon._analysis.counting.chunks import ASSIGNMENT_COLUMNS
+from lexicon._analysis.results import Themes
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages.analysis import theme_analysis
-from lexicon._api.stages.dictionary import with_themes
+from lexicon._api.stages.analysis import analysis_job
+from lexicon._api.stages.dictionary import plain_dictionary
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
 from lexicon._base.choices import Device, EngineName, PathLike, Period
@@ -14,8 +17,6 @@ from lexicon._corpus.documents import CorpusLike, documents_of, id_name, integer
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.replacing import check_outputs
-from lexicon._findings.counting.chunks import ASSIGNMENT_COLUMNS
-from lexicon._findings.results import Themes
 from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output, table_writer, write_table
 from lexicon._spool.cleaning import clean_spool
@@ -90,9 +91,10 @@ def themes(
     check_outputs(outputs, inputs, force, themes=known)
     with written_together(), open_resources(reader, threads, memory, work_dir) as resources:
         spool = clean_spool(reading, resources)
-        codebook = with_themes(
-            given.dictionary if given else None, reading, spool, resources, settings
-        )
+        terms = given.dictionary if given else None
+        if terms is None and grouping:  # For the terms that set a group apart.
+            terms = plain_dictionary(reading, settings, spool, resources)
+        job = analysis_job(terms, None, spool, resources, themes, needs_findings=False)
         with (
             table_writer(
                 assignments,
@@ -102,7 +104,8 @@ def themes(
             if assignments
             else nullcontext() as assign
         ):
-            analysis = theme_analysis(codebook, spool, resources, assign)
+            analysis = replace(job, assignments=assign).run(spool, resources)
+            analysis = analysis._replace(findings=[], findings_by_group=[])
             if not analysis.themes and is_codebook:
                 raise LexiconError(
                     f"no term that has a theme stands in {documents.name}; check both"
@@ -113,7 +116,7 @@ def themes(
         if groups:
             write_table(groups, analysis.group_table())
     if not analysis.themes:
-        progress.warn("no theme stands out; give more documents, or lower `min_docs`")
+        progress.warn("no theme stands out; give more documents")
     for path in filter(None, outputs):
         progress.note(f"Wrote {path}")
     return found

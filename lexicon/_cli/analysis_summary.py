@@ -12,8 +12,8 @@ from lexicon._cli.summary import ROWS_SHOWN
 from lexicon._cli.terminal import table
 
 if TYPE_CHECKING:
-    from lexicon._findings.analysis import Analysis
-    from lexicon._findings.series import Series
+    from lexicon._analysis.analysis import Analysis
+    from lexicon._analysis.series import Series
 
 _FINDINGS_SHOWN, _LONGEST_EXAMPLE, _LINES_OF_A_GROUP = 10, 110, 6
 
@@ -30,11 +30,13 @@ def _with_examples(rows: list[list[str]], examples: Iterable[str]) -> str:
 
 def finding_list(analysis: Analysis) -> str:
     parts, is_rated = [], analysis.mean_rating is not None
-    for side, title in (("negative", "Complaint"), ("positive", "Praise")):
+    for side, title in (("negative", "Complaint or request"), ("positive", "Praise")):
         every = analysis.leading(side)
         rows = [[title, "Documents", "Share", *["Rating", "Impact"] * is_rated]]
         for each in every[:_FINDINGS_SHOWN]:
-            name = visible(each.finding[:40]) + f" ({each.status})" * bool(each.status)
+            name = visible(each.finding[:50]) + "".join(
+                f" ({note})" for note in ("request" * (each.kind == "request"), each.status) if note
+            )
             rated = [
                 "" if each.rating is None else f"{each.rating:.2f}",
                 "" if each.impact is None else f"{each.impact:+.3f}",
@@ -44,8 +46,7 @@ def finding_list(analysis: Analysis) -> str:
             every
         )
         parts.append(
-            f"{len(every):,} {side} findings. Of {analysis.opinions[side]:,} {side} opinions, "
-            f"{analysis.unjoined[side]:,} join none."
+            f"{len(every):,} {side} finding{'s' * (len(every) != 1)}. {analysis.not_counted(side)}"
         )
     return "\n".join(parts)
 
@@ -74,7 +75,7 @@ def _subject(series: Series, analysis: Analysis) -> str:
 def group_differences(analysis: Analysis | None) -> str:
     if not analysis or not analysis.sizes:
         return ""
-    from lexicon._findings.series import finding_series, theme_series
+    from lexicon._analysis.series import finding_series, theme_series
 
     every = [*finding_series(analysis), *theme_series(analysis)]
     moving = sorted((series for series in every if series.movement), key=lambda s: not s.trend)

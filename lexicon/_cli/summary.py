@@ -13,8 +13,8 @@ from lexicon._cli.terminal import coloured, table
 if TYPE_CHECKING:
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
-    from lexicon._opinions.results import Opinion
     from lexicon._scoring.results import Score
+    from lexicon._statements.results import Opinion
 
 ROWS_SHOWN = 20
 

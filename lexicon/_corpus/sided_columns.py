@@ -14,9 +14,12 @@ _NEGATIVE = re.compile(
     r"|inconvénients|svantaggi|недостатки|минусы)\b|缺点"
 )
 _POSITIVE = re.compile(
-    r"\b(?:pros|liked|likes|(?:you )like|like (?:the )?(?:best|most)|positives?|advantages?|"
-    r"upsides?"
+    r"\b(?:pros|liked|likes|(?:do|did) you like|like (?:the )?(?:best|most)|positives?|advantages?"
+    r"|upsides?|compliments?|praise"
     r"|strengths?|vorteile|ventajas|prós|voordelen|avantages|vantaggi|достоинства|плюсы)\b|优点"
+)
+_ANYTHING = re.compile(
+    r"\bor\b|\b(?:comments?|suggestions?|feedback|questions?)\b.*\band\b|\band\b.*\b(?:comments?|feedback)\b"
 )
 _NONE = (
     "nothing|none|nil|nope|nada|ninguna?|nenhuma?|nichts|keine|rien|aucune?|niente|nessun[ao]?"
@@ -33,14 +36,15 @@ _IDLE = (
 _SAYS_NONE = re.compile(
     rf"\W*(?:(?:there (?:is|was|are|were)|(?:i|we) ha[dv]e?|absolutely|honestly|really)\W+)*"
     rf"(?:(?:{_NONE}|no(?: (?:real|major))? (?:{_FAULTS})|no|not (?:really|much|any|a thing))"
-    rf"(?:\W+(?:{_IDLE}))*|(?:i )?(?:can|could)\W?(?:no|n\W?)?t (?:think of|find|fault)\b[^.,;]*)"
-    r"\s*(?:[.,;!–-]|\Z)(?!.*\b(?:but|except|apart|only|though|although|just)\b)",
+    rf"(?:\W+(?:{_IDLE}))*|(?:i )?(?:can|could)\W?(?:no|n\W?)?t (?:think of|find|fault)"
+    rf"(?: (?:any|anything|one|it|a thing|{_FAULTS}|{_IDLE}))*)"
+    r"\W*",
     re.IGNORECASE,
 )
 
 
 class SidedText(NamedTuple):
-    """A stretch of a document, in characters. Its side is zero if it says that there is nothing."""
+    """A stretch of a document, in characters."""
 
     row: int
     start: int
@@ -51,7 +55,11 @@ class SidedText(NamedTuple):
 def side_of_column(name: str) -> int:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower()
     is_negative, rest = bool(_NEGATIVE.search(spaced)), _NEGATIVE.sub("", spaced)
-    return bool(_POSITIVE.search(rest)) - is_negative
+    return 0 if _ANYTHING.search(spaced) else bool(_POSITIVE.search(rest)) - is_negative
+
+
+def says_nothing(clause: str) -> bool:
+    return len(clause) < 80 and bool(_SAYS_NONE.fullmatch(clause))
 
 
 def sided_columns(documents: Documents) -> list[Column]:
@@ -71,4 +79,4 @@ def sided_texts(
             if not is_no_answer(cell) and (start := text.find(cell, done)) >= 0:
                 done = start + len(cell)
                 if side:
-                    yield SidedText(row, start, done, 0 if _SAYS_NONE.match(cell) else side)
+                    yield SidedText(row, start, done, side)

@@ -184,22 +184,6 @@ class Dictionary(Mapping[str, Entry]):
             if path.is_file() or not path.exists():
                 write_record(path, record)
 
-    def _with_themes_of(self, other: Dictionary, adds_terms: bool = True) -> Dictionary:
-        """Its own scores, and the other's terms with themes: neutral, where it lacks them."""
-        if other is self:
-            return self
-        added = (entry for entry in other.values() if entry.theme and entry.term not in self)
-        entries = [
-            replace(entry, theme=known.theme, family=known.family)
-            if (known := other.get(term))
-            else entry
-            for term, entry in self.items()
-        ]
-        if not adds_terms:
-            return Dictionary(entries, self.record)
-        entries += (replace(entry, score=0.0, polarity="neutral") for entry in added)
-        return Dictionary(entries, {"negators": other.record["negators"]} | self.record)
-
     def _columns(self) -> list[str]:
         entries = self._entries.values()
         optional = COLUMNS[_ALWAYS_WRITTEN:]

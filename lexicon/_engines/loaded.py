@@ -70,11 +70,13 @@ class LoadedModel:
         """The single models that read a corpus with this share of foreign text, the main first."""
         return [self]
 
-    def encode(self, chunk: Chunk) -> Batch:
-        return self.tokenizer.encode(chunk.texts, self.file.vocabulary, chunk.place)
+    def encode(self, chunk: Chunk, finds_items: bool = False) -> Batch:
+        return self.tokenizer.encode(chunk.texts, self.file.vocabulary, chunk.place, finds_items)
 
-    def read(self, chunk: Chunk, threads: int = 1) -> tuple[Batch, Verdicts]:
-        batch = self.encode(chunk)
+    def read(
+        self, chunk: Chunk, threads: int = 1, finds_items: bool = False
+    ) -> tuple[Batch, Verdicts]:
+        batch = self.encode(chunk, finds_items)
         if self.file.card.architecture == "dcnn":
             for row in np.flatnonzero(batch.lengths > limits.DCNN_DOCUMENT_WORDS):
                 raise LexiconError(

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lexicon._base.choices import Polarity
-from lexicon._opinions.results import Opinion
 from lexicon._output.frames import frame_of
 from lexicon._output.markup import colour_of, escaped
 from lexicon._scoring.scoring import Label
+from lexicon._statements.results import Opinion
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -13,11 +13,11 @@ from lexicon._corpus.input.chunk import Chunk
 from lexicon._engines.survey import Survey
 from lexicon._explaining.explanation import Explanation, WordScore
 from lexicon._model.scoped import divisors
-from lexicon._opinions.listing import Listing
-from lexicon._opinions.results import Opinion, opinions_of
 from lexicon._scoring.results import scores_of
 from lexicon._scoring.scorers import DictionaryScorer, ModelScorer, Scorer
 from lexicon._scoring.scoring import ScoredRows
+from lexicon._statements.listing import Listing
+from lexicon._statements.results import Opinion, opinions_of
 
 _MARKED_SHARE = 0.1
 
@@ -78,7 +78,7 @@ def explain_text(text: str, scorer: Scorer, progress: Progress) -> Explanation:
     )
     opinions: tuple[Opinion, ...] = ()
     if isinstance(scorer, ModelScorer):
-        listed = Listing(scorer.model)(chunk)
+        listed = Listing(scorer.model, shows_personal_data=True)(chunk)
         opinions = (*opinions_of([[result.id] * len(listed.rows), *listed.columns]),)
     return Explanation(
         text,

@@ -19,7 +19,6 @@ from lexicon._model.weights import Tensors, embedding_of
 
 FORMAT = 1
 FEATURE_ZERO, FEATURE_UNIT = 64, 16  # A feature has seven bits.
-PASSAGE_WORDS = 64
 
 Bytes = NDArray[np.uint8]
 
@@ -80,33 +79,16 @@ def own_rows(own_words: Ids, ids: Ids) -> Ids:
     return np.asarray((places + 1) * (own_words[places] == ids), np.int32)
 
 
-def passages_of(batch: Batch) -> Offsets:
-    """A long document is cut where a sentence starts, and an endless sentence anywhere."""
-    is_start = np.zeros(len(batch.ids) + 1, bool)
-    is_start[batch.offsets] = True
-    if batch.lengths.max(initial=0) > PASSAGE_WORDS:
-        sentences = np.flatnonzero(
-            is_start | np.append(batch.punctuation >= Punctuation.STOP, True)
-        )
-        firsts = batch.offsets[np.searchsorted(batch.offsets, sentences, "right") - 1]
-        ends = np.append(sentences[1:], 0)
-        is_start[
-            sentences[(ends - firsts) // PASSAGE_WORDS > (sentences - firsts) // PASSAGE_WORDS]
-        ] = True
-        starts = np.flatnonzero(is_start)
-        for at in np.flatnonzero(np.diff(starts) > 3 * PASSAGE_WORDS).tolist():
-            is_start[starts[at] : starts[at + 1] : 2 * PASSAGE_WORDS] = True
-    return np.flatnonzero(is_start)
-
-
-def surroundings(batch: Batch) -> Bytes:
-    """The punctuation before and after each token, as one number. A text starts and ends with a
+def surroundings(batch: Batch, passages: Offsets) -> Bytes:
+    """The punctuation before and after each token, as one number. A passage starts and ends with a
     full stop, whether or not it is written."""
-    before, has_words = batch.punctuation.copy(), batch.lengths > 0
-    before[batch.offsets[:-1][has_words]] = Punctuation.STOP
+    has_words, before = batch.lengths > 0, batch.punctuation.copy()
+    firsts = passages[:-1][np.diff(passages) > 0]
+    before[firsts] = np.maximum(before[firsts], Punctuation.STOP)
     after = np.roll(before, -1)
     after[batch.offsets[1:][has_words] - 1] = np.maximum(batch.endings[has_words], Punctuation.STOP)
-    return np.asarray(np.minimum(before, Punctuation.STOP) * len(Punctuation) + after, np.uint8)
+    after[after == Punctuation.ITEM] = Punctuation.STOP
+    return np.asarray(np.minimum(before, Punctuation.STOP) * Punctuation.ITEM + after, np.uint8)
 
 
-SURROUNDINGS = (Punctuation.STOP + 1) * len(Punctuation)
+SURROUNDINGS = (Punctuation.STOP + 1) * Punctuation.ITEM

@@ -23,6 +23,7 @@ class Punctuation(IntEnum):
     csrc/text/punctuation.h."""
 
     NONE, GAP, PAUSE, STOP, EXCLAMATION, QUESTION = range(6)
+    ITEM = 6  # Only in a batch `with_items`, which no scoring model reads.
 
 
 class Token(NamedTuple):
@@ -44,6 +45,8 @@ class Batch(NamedTuple):
     is_segmented: bool = False
     # Lines of a word, a tab and another spelling of it; and how often each was met.
     variants: tuple[bytes, Integers] = (b"", np.zeros(0, np.int64))
+    # The tokens that start a line or an item of a list, if `encode` was asked for them.
+    item_starts: Integers = np.zeros(0, np.int64)
 
     @classmethod
     def of_terms(
@@ -70,11 +73,22 @@ class Batch(NamedTuple):
         kept = self._replace(ids=self.ids[tokens], punctuation=self.punctuation[tokens])
         return kept._replace(endings=self.endings[is_kept], offsets=offsets_of(lengths))
 
-    def cut_at(self, is_start: NDArray[np.bool_]) -> Self:
-        """Each part is a document."""
-        is_start = np.append(is_start, True)
+    def with_items(self) -> Self:
+        """With `Punctuation.ITEM` before each line and each item of a list."""
+        if not len(self.item_starts):
+            return self
+        punctuation = self.punctuation.copy()
+        punctuation[self.item_starts] = Punctuation.ITEM
+        return self._replace(punctuation=punctuation, item_starts=self.item_starts[:0])
+
+    def sentences(self) -> Offsets:
+        is_start = np.append(self.punctuation >= Punctuation.STOP, True)
         is_start[self.offsets] = True
-        starts = np.flatnonzero(is_start)
+        return np.flatnonzero(is_start)
+
+    def as_sentences(self) -> Self:
+        """Each is a document."""
+        starts = self.sentences()
         return self._replace(offsets=starts, endings=np.zeros(len(starts) - 1, np.uint8))
 
     def translated(self, vocabulary: _native.WordTable, other: _native.WordTable) -> Self:
@@ -131,12 +145,14 @@ class Tokenizer:
         texts: Sequence[str],
         vocabulary: _native.WordTable = NO_WORDS,
         place: Callable[[int], str] = lambda _: "the text",
+        finds_items: bool = False,
     ) -> Batch:
         # `unified` takes a word of the vocabulary as it is, which spares English the segmenter.
         is_whole = self.segmenter == "words" or self.unified
         with refusing_surrogates():
             texts = with_repairs(texts, self._repairs(texts))
-            found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
+            known = vocabulary if is_whole else NO_WORDS
+            found = _native.encode(texts, self._settings(), known, finds_items)
         if found.overlong is not None:
             raise LexiconError(
                 f"{place(found.overlong)} has a word of over {limits.WORD_BYTES:,} bytes, the "
@@ -144,7 +160,9 @@ class Tokenizer:
             )
         tokens = found.ids, found.punctuation, found.endings, found.offsets, found.new_words
         is_segmented = self.segmenter != "words"
-        batch = Batch(*tokens, found.vocabulary_size, is_segmented, found.variants)
+        batch = Batch(
+            *tokens, found.vocabulary_size, is_segmented, found.variants, found.item_starts
+        )
         if is_whole and not (is_segmented and has_work(self.segmenter, batch.new_words)):
             return batch
         return self._segmented(batch, vocabulary)
@@ -163,6 +181,7 @@ class Tokenizer:
             ids=ids[places],
             punctuation=punctuation,
             offsets=firsts[batch.offsets],
+            item_starts=firsts[batch.item_starts],
             new_words=new_words,
             vocabulary_size=len(vocabulary),
         )

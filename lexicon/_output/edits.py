@@ -1,8 +1,9 @@
 """Whether somebody has typed into a table that we wrote, whichever kind it is."""
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from lexicon._base.errors import LexiconError
@@ -20,7 +21,7 @@ _TABLES = {
     "id label polarity": "probability score matches terms",
     "id target opinion opinion_end": "polarity score target_start target_end opinion_start",
     "id finding sentence": "polarity start end kind",
-    "id theme polarity": "",
+    "id theme polarity": "complaint request praise",
     "term target ci_low": "score polarity ci_high documents",
     "group term share_elsewhere": "score documents share",
     "group mean ci_low": "documents ci_high positive neutral negative",
@@ -49,15 +50,18 @@ def _as_saved(cell: object) -> str:
     """What stays of a cell, whichever program saves it."""
     text = "" if cell is None else " ".join(unescape_formula(str(cell)).split())
     with suppress(ValueError):
-        return repr(float(text.replace(",", ".")))
+        return repr(float(text.replace(",", ".")) + 0.0)
     return text
 
 
-def checks_of(names: Sequence[str], rows: Sequence[Iterable[object]]) -> list[str]:
+def checks_of(names: Sequence[str], columns: Sequence[Sequence[object]]) -> list[str]:
     """For each row, the format's version and a checksum of the header, the row's cells and the
     number of rows."""
-    described = (ascii([*names, *map(_as_saved, row), len(rows)]).encode() for row in rows)
-    return [f"v{CHECK_FORMAT}-{zlib.crc32(each):08x}" for each in described]
+    start, saved = zlib.crc32(ascii([*names, len(columns[0])]).encode()), cache(_as_saved)
+    rows = map("\t".join, zip(*(map(saved, column) for column in columns), strict=True))
+    return [
+        f"v{CHECK_FORMAT}-{zlib.crc32(row.encode(errors='replace'), start):08x}" for row in rows
+    ]
 
 
 def _fails_its_checks(names: Sequence[str], rows: list[Sequence[str]]) -> bool:
@@ -65,7 +69,7 @@ def _fails_its_checks(names: Sequence[str], rows: list[Sequence[str]]) -> bool:
     own = [
         i for i, name in enumerate(names) if name != "check" and (name or any(r[i] for r in rows))
     ]
-    expected = checks_of([names[i] for i in own], [[row[i] for i in own] for row in rows])
+    expected = checks_of([names[i] for i in own], [[row[i] for row in rows] for i in own])
     return [row[names.index("check")] for row in rows] != expected
 
 

@@ -4,8 +4,8 @@ import hashlib
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from lexicon._analysis.passages import PER_SIDE, Passage
 from lexicon._dictionary.dictionary import Dictionary
-from lexicon._findings.passages import PER_SIDE, Passage
 from lexicon._output.files import atomic_write
 from lexicon._output.sheets import Look, Sheet, new_workbook
 from lexicon._output.tables import Table, format_of_output, write_table

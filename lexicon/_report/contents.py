@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
+from lexicon._analysis.analysis import Analysis
+from lexicon._analysis.pairs import Pair
+from lexicon._analysis.passages import Passage, Passages
 from lexicon._base.percentages import percent
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, columns_read
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
-from lexicon._findings.analysis import Analysis
-from lexicon._findings.evidence.said import main_language
-from lexicon._findings.pairs import Pair
-from lexicon._findings.passages import Passage, Passages
+from lexicon._grouping.said import main_language
 from lexicon._report.selection import PASSAGES_OF_A_COUNT
 from lexicon._report.writing import Writing
 from lexicon._spool.account import Account, what_was_set_aside

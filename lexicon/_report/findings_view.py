@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
+from lexicon._analysis.analysis import Cell, Finding
+from lexicon._analysis.evidence.quoting import Quotation
 from lexicon._base.percentages import percent
-from lexicon._findings.analysis import Cell, Finding
-from lexicon._findings.evidence.quoting import Quotation
 from lexicon._output.markup import escaped
 from lexicon._report.contents import Contents
 from lexicon._report.selection import LEADING
@@ -12,7 +12,7 @@ from lexicon._report.writing import leads_to
 
 ARROWS = {"higher": "▲", "lower": "▼", "rising": "▲", "falling": "▼"}
 _FINDINGS_LISTED, _FINDINGS_OF_A_THEME = 100, 4
-_TITLES = {"negative": "What people complain of", "positive": "What people praise"}
+_TITLES = {"negative": "What people complain of or ask for", "positive": "What people praise"}
 
 
 def interval(low: float, high: float, decimals: int = 0) -> str:
@@ -28,7 +28,7 @@ def bar(side: str, share: float, low: float, high: float, widest: float) -> str:
 
 def _notes(finding: Finding, unit: str) -> str:
     notes = [f"{ARROWS[finding.trend]} {finding.trend}"] if finding.trend else []
-    notes += [finding.status] * bool(finding.status)
+    notes += ["request"] * (finding.kind == "request") + [finding.status] * bool(finding.status)
     if (impact := finding.impact) and (finding.impact_low or 0) * (finding.impact_high or 0) > 0:
         size = f"{abs(impact):.{2 if abs(impact) >= 0.0095 else 3}f}"
         amount = f"{100 * abs(impact):.1f} % points" if unit == "%" else f"{size} {unit}"
@@ -59,8 +59,7 @@ def _side(contents: Contents, side: str, widest: float) -> str:
         + f'<details><summary>{len(items) - LEADING} more</summary><ol class="findings">{rest}</ol>'
         f"{cut * (len(every) > len(items))}</details>"
         * bool(rest)
-        + f"<p><small>Of {analysis.opinions[side]:,} {side} opinions, {analysis.unjoined[side]:,} "
-        "are too rare or too vague to join a finding.</small></p></section>"
+        + f"<p><small>{analysis.not_counted(side)}</small></p></section>"
     )
 
 

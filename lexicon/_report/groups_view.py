@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby, islice
 
+from lexicon._analysis.series import Point, Series
+from lexicon._analysis.trends import THIN
 from lexicon._base.percentages import percent, told_apart
-from lexicon._findings.series import Point, Series
-from lexicon._findings.trends import THIN
 from lexicon._output.markup import escaped
 from lexicon._report.contents import Contents
 from lexicon._report.findings_view import ARROWS, bar, interval
@@ -31,7 +31,10 @@ def _heading(contents: Contents, series: Series) -> str:
 
 def _row(contents: Contents, series: Series, groups: list[str], widest: float) -> str:
     by_group = {point.group: point for point in series.points}
-    whole, *shares = _shown_shares(series, points := [by_group[group] for group in groups])
+    whole, *shares = _shown_shares(
+        series,
+        points := [by_group.get(g) or Point.empty(g, contents.analysis.sizes[g]) for g in groups],
+    )
     cells = (
         f'<td class="{p.differs or ""}">'
         f'<button class="count" {leads_to(series.cell._replace(group=p.group))}><b>{share}</b> '

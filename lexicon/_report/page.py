@@ -6,9 +6,9 @@ from pathlib import Path
 from string import Template
 from typing import get_args
 
+from lexicon._analysis.passages import PER_SIDE
 from lexicon._dictionary.dictionary import Leading
 from lexicon._dictionary.entry import Entry
-from lexicon._findings.passages import PER_SIDE
 from lexicon._output.markup import escaped, page, stylesheet
 from lexicon._report.contents import MEANINGS, Contents
 from lexicon._report.findings_view import findings_section, themes_section

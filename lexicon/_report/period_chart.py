@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
+from lexicon._analysis.series import Point, Series
+from lexicon._analysis.trends import THIN
 from lexicon._base.percentages import percent, told_apart
 from lexicon._corpus.values.dates import start_of
-from lexicon._findings.series import Point, Series
-from lexicon._findings.trends import THIN
 from lexicon._output.markup import escaped
 from lexicon._report.writing import leads_to
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from lexicon._analysis.analysis import Cell, Finding, Theme
+from lexicon._analysis.evidence.quoting import Quotation
+from lexicon._analysis.passages import Passage
 from lexicon._base.percentages import percent
 from lexicon._base.visible import visible
 from lexicon._dictionary.entry import Entry
-from lexicon._findings.analysis import Cell, Finding, Theme
-from lexicon._findings.evidence.quoting import Quotation
-from lexicon._findings.passages import Passage
 from lexicon._report.contents import MEANINGS, Contents
 from lexicon._report.findings_view import interval
 from lexicon._report.page import report_page
@@ -69,6 +69,8 @@ def _counts(contents: Contents) -> dict[str, Any]:
                 f.wordings,
                 f.more_wordings,
                 f.status,
+                f.excluded,
+                f.method,
                 f.documents,
                 figures(f),
                 passages(Cell("finding", f.finding, f.polarity)),

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._findings.analysis import Analysis, Cell
-from lexicon._findings.series import Series, finding_series, theme_series
+from lexicon._analysis.analysis import Analysis, Cell
+from lexicon._analysis.series import Series, finding_series, theme_series
 
 LEADING = 10  # Findings of each side on the first screen.
 PASSAGES_OF_A_COUNT, _OF_A_GROUP, _IN_A_WORKBOOK = 50, 10, 50_000

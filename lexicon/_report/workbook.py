@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
-from lexicon._findings.analysis import Analysis, Cell, Finding
-from lexicon._findings.evidence.quoting import OPINION, TARGET, Quotation
-from lexicon._findings.pairs import PAIR_COLUMNS
-from lexicon._findings.results import finding_columns
+from lexicon._analysis.analysis import Analysis, Cell, Finding
+from lexicon._analysis.evidence.quoting import OPINION, TARGET, Quotation
+from lexicon._analysis.pairs import PAIR_COLUMNS
+from lexicon._analysis.results import finding_columns
 from lexicon._output.sheets import MOST_ROWS, Look, Sheet, new_workbook
 from lexicon._output.tables import table_of
 from lexicon._report.contents import MEANINGS, Contents
@@ -44,7 +44,11 @@ _HOW_TO_GET_ALL = (
 
 
 def _findings(book: Any, title: str, rows: list[Finding], analysis: Analysis) -> None:
-    names = [name for name in finding_columns(analysis) if name != "more_wordings"]
+    names = [
+        name
+        for name in finding_columns(analysis)
+        if name not in ("more_wordings", "excluded", "method")
+    ]
     looks = _LOOKS | dict.fromkeys(["ci_low", "ci_high"], _SHARE)
     with Sheet(book, title, names, looks) as sheet:
         sheet.add(zip(*table_of(rows, names).columns, strict=True))

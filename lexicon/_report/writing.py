@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from lexicon._findings.analysis import Cell
-from lexicon._findings.evidence.quoting import OPINION, TARGET, Quotation
+from lexicon._analysis.analysis import Cell
+from lexicon._analysis.evidence.quoting import OPINION, TARGET, Quotation
 from lexicon._model.languages import ENGLISH, LANGUAGES
 from lexicon._output.markup import escaped
 

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from lexicon._base.arrays import Ids, rows_of
-from lexicon._corpus.sided_columns import SidedText
+from lexicon._base.arrays import Ids, Truths, rows_of
 from lexicon._engines.loaded import LoadedModel
-from lexicon._opinions.sides import with_column_sides
-from lexicon._opinions.spans import Opinions, opinions_in
 from lexicon._running.workspace import Workspace, digest
 from lexicon._spool.array_files import read_arrays, write_arrays
 from lexicon._spool.spooled import SpooledChunk
+from lexicon._statements.opinions import Scores
+from lexicon._statements.table import DTYPES, Statements, statements_in
+from lexicon._statements.tagging import foreign_documents
 
 
 class CharacterOffsets(NamedTuple):
@@ -44,16 +44,24 @@ class Annotations:
     def offsets(self, name: str) -> CharacterOffsets:
         return CharacterOffsets(*self._kept(name, self._offsets, np.int32, np.int32))
 
-    def opinions(self, name: str) -> Opinions:
-        def opinions(chunk: SpooledChunk) -> Opinions:
-            batch = chunk.batch(len(self.model.file.vocabulary))
-            found = opinions_in(batch, chunk.token_scores, self.model)
-            if len(batch.ids) and (sided := [*map(SidedText._make, chunk.written().sided)]):
-                found = with_column_sides(found, batch, sided, self.offsets(name).starts)
+    def is_foreign(self, name: str) -> Truths:
+        def is_foreign(chunk: SpooledChunk) -> list[Truths]:
+            return [foreign_documents(chunk.batch(len(self.model.file.vocabulary)), self.model)]
+
+        found: Truths = self._kept(name, is_foreign, np.bool_)[0]
+        return found
+
+    def statements(self, name: str) -> Statements:
+        """As the text alone gives them, without its column's heading."""
+
+        def statements(chunk: SpooledChunk) -> Statements:
+            batch = chunk.batch(len(self.model.file.vocabulary)).with_items()
+            scores = Scores(chunk.scores, chunk.logits)
+            found = statements_in(batch, scores, self.model, self.is_foreign(name))
             is_read = chunk.opinions > 0
             return found.where(is_read[found.rows(chunk.offsets)])
 
-        return Opinions(*self._kept(name, opinions, *[np.int32] * 4, *[np.float32] * 2))
+        return Statements._make(self._kept(name, statements, *DTYPES))
 
     def _offsets(self, chunk: SpooledChunk) -> CharacterOffsets:
         starts, ends, offsets = self.model.tokenizer.spans(

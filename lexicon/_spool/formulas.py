@@ -9,7 +9,7 @@ import numpy as np
 from lexicon._base.arrays import Integers, Truths, offsets_of, places_in
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.tokenizer import Batch, Punctuation
-from lexicon._opinions.tagging import tag
+from lexicon._statements.tagging import foreign_documents, tag
 
 _FORMULA = re.compile(
     r"\b(?:regards|sincerely|best wishes|cheers|^(?:many )?thanks?(?: you)?$|have an? \w+ (?:day|"
@@ -46,7 +46,7 @@ class Formulas(NamedTuple):
         is_question = ~is_last & (np.append(batch.punctuation, 0)[ends] == Punctuation.QUESTION)
         has_no_opinion = (self.model.judge(alone).sides == 0) & (is_first | is_last)
         if has_no_opinion.any():  # The model alone misses a plain fact, such as a long wait.
-            tagged = tag(alone, self.model).starts
+            tagged = tag(alone, self.model, foreign_documents(alone, self.model))[0].starts
             has_no_opinion[np.searchsorted(alone.offsets, tagged, "right") - 1] = False
         is_long = lengths >= _WORDS_OF_A_DISCLAIMER
         return np.asarray(

@@ -74,7 +74,8 @@ class Excerpts(NamedTuple):
         )
 
 
-def joined(parts: Sequence[Excerpts], vocabulary: _native.WordTable) -> Sample:
+def joined(parts: Sequence[Excerpts], vocabulary: _native.WordTable) -> tuple[Sample, Integers]:
+    """And the order in which it has the stretches."""
     *arrays, new_words = zip(*parts, strict=True)
     ids, punctuation, scores, lengths, endings, keys, logits, classes = map(np.concatenate, arrays)
     size, order = len(vocabulary), np.lexsort([classes, lengths, keys])
@@ -82,7 +83,7 @@ def joined(parts: Sequence[Excerpts], vocabulary: _native.WordTable) -> Sample:
     places = places_in(offsets_of(lengths)[order], lengths[order])
     tokens = ids[places], punctuation[places], endings[order], offsets_of(lengths[order])
     scores = (scores[places] / _native.SCORE_SCALE).astype(np.float32)
-    return Sample(Batch(*tokens, table, size), scores, logits[order], classes[order])
+    return Sample(Batch(*tokens, table, size), scores, logits[order], classes[order]), order
 
 
 def _drawn(spool: Spool, count: int) -> Integers:
@@ -115,8 +116,4 @@ def sample_of(spool: Spool, vocabulary: _native.WordTable) -> Sample:
         starts = np.column_stack([chunk.offsets[rows], chunk.offsets[rows + 1] - tails])
         places = places_in(starts.ravel(), np.column_stack([heads, tails]).ravel())
         parts.append(Excerpts.of(chunk, places, heads + tails, size, spool.labels))
-    return joined(parts, vocabulary)
-
-
-def as_sentences(batch: Batch) -> Batch:
-    return batch.cut_at(batch.punctuation >= Punctuation.STOP)
+    return joined(parts, vocabulary)[0]

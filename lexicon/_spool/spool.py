@@ -14,7 +14,6 @@ import numpy as np
 
 from lexicon import _native
 from lexicon._base.errors import LexiconError, refusing_surrogates
-from lexicon._base.personal_data import masked
 from lexicon._base.progress import Progress
 from lexicon._base.release import release
 from lexicon._corpus.documents import Documents, has_labels, id_name
@@ -74,10 +73,7 @@ class Spool(NamedTuple):
     set_aside: dict[str, Any]
     shows_personal_data: bool
     ratings: dict[str, float] | None  # Of each label.
-
-    def shown(self, text: str) -> str:
-        """As a quotation may give it."""
-        return text if self.shows_personal_data else masked(text)
+    keeps_text: bool  # Then all its statements are going to be needed.
 
     def account(self) -> Account:
         worded = counted = 0
@@ -158,7 +154,9 @@ class _Spooling:
         if not self.keeps_replies:
             own, replies = without_quoted_replies(chunk.texts)
             chunk = replace(chunk, texts=own)
-        batch, verdicts = self.model.read(chunk, self.threads)
+        batch, verdicts = self.model.read(chunk, self.threads, finds_items=True)
+        starts_item = np.zeros(len(batch.ids) * bool(len(batch.item_starts)), bool)
+        starts_item[batch.item_starts] = True
         labels = RowLabels.of(cells["label"][0]) if cells["label"] else _NO_CELLS
         written, texts = None, chunk.texts if self.keeps_text else []
         if self.keeps_text:
@@ -177,6 +175,7 @@ class _Spooling:
             label_places=labels.places,
             group_places=keys.places,
             punctuation=batch.punctuation,
+            starts_item=starts_item,
             endings=batch.endings,
             new_word_lines=np.frombuffer(batch.new_words.to_lines(), np.uint8),
             variant_lines=np.frombuffer(batch.variants[0], np.uint8),
@@ -239,4 +238,4 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
     set_aside: dict[str, Any] = {"quoted_replies": replies} if replies else {}
     sha256 = hashed.hexdigest()
     found = survey, labels, groups, sha256, set_aside, reading.shows_personal_data, ratings
-    return Spool(workspace, names, names, rows, *found)
+    return Spool(workspace, names, names, rows, *found, reading.keeps_text)

@@ -41,6 +41,7 @@ DTYPES = {
     "logits": np.float32,
     "opinions": np.float32,
     "scores": np.int16,
+    "starts_item": np.bool_,
     **dict.fromkeys(["punctuation", "endings", "new_word_lines", "variant_lines"], np.uint8),
     **dict.fromkeys(["cells_json", "survey_json", "written_json", "text_bytes"], np.uint8),
 }
@@ -85,6 +86,9 @@ class SpooledChunk(NamedTuple):
     opinions: Floats  # The chance that each document has one.
     scores: NDArray[np.int16]
     punctuation: Bytes
+    starts_item: (
+        Truths  # Whether each token starts a line or an item of a list; empty if none does.
+    )
     endings: Bytes
     new_word_lines: Bytes
     variant_lines: Bytes
@@ -107,7 +111,9 @@ class SpooledChunk(NamedTuple):
 
     def batch(self, vocabulary_size: int) -> Batch:
         tokens = self.ids, self.punctuation, self.endings, self.offsets
-        return Batch(*tokens, self.new_words(), vocabulary_size)
+        return Batch(
+            *tokens, self.new_words(), vocabulary_size, item_starts=np.flatnonzero(self.starts_item)
+        )
 
     def labels(self) -> RowLabels:
         return RowLabels(json.loads(self.cells_json.tobytes())[0], self.label_places)
@@ -143,6 +149,7 @@ class SpooledChunk(NamedTuple):
             ids=self.ids[places],
             scores=self.scores[places],
             punctuation=self.punctuation[places],
+            starts_item=self.starts_item[places] if len(self.starts_item) else self.starts_item,
             origins=self.origins[places] if len(self.origins) else self.origins,
             variant_counts=self.variant_counts * lengths.sum() // max(len(self.ids), 1),
         )

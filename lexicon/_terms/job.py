@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexicon._base.arrays import Ids, Integers, Numbers
+from lexicon._base.arrays import Ids
 from lexicon._base.build_settings import BuildSettings
 from lexicon._base.errors import LexiconError
 from lexicon._corpus.documents import Files, has_labels
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
-from lexicon._model.tokenizer import Batch
 from lexicon._spool.sample import sample_of
 from lexicon._spool.spool import Reading, Resources, Spool
 from lexicon._terms import ranking
@@ -25,7 +24,6 @@ from lexicon._terms.curation import Curation
 from lexicon._terms.describing import measuring
 from lexicon._terms.describing.measuring import Measured, Measuring
 from lexicon._terms.describing.shapes import phrase_edges
-from lexicon._terms.describing.word_facts import WordFacts
 from lexicon._terms.estimating.calibrating import calibrated, reads_sentiment, trust_in_model
 from lexicon._terms.estimating.joint import refitted
 from lexicon._terms.families import term_families
@@ -48,12 +46,9 @@ class Vocabulary(NamedTuple):
     """A corpus's terms, with all that is known of them but their themes."""
 
     terms: Terms
-    facts: WordFacts
     described: ranking.Described
-    documents: Integers  # That each one's score rests on.
-    target_shares: Numbers  # Of each one's uses.
     may_name: list[bool]  # Whether each word may stand in a theme's name.
-    sample: Batch  # With the words' places as its ids, or -1.
+    tagged: TaggedExcerpts
     ranked: ranking.Ranked
     record: dict[str, Any]
 
@@ -161,9 +156,7 @@ class Build:
         record["neutrality"] = asdict(calibrated(index, sample, reader, trust))
         removed = curation.removed(words)
         may_name = [word not in removed and len(word.encode()) > 1 for word in words]
-        return Vocabulary(
-            terms, facts, described, documents, aimed, may_name, known.sample, ranked, record
-        )
+        return Vocabulary(terms, described, may_name, tagged, ranked, record)
 
     def _phrases(
         self, passes: Passes, measurer: Measuring, known: CorpusWords, tagged: TaggedExcerpts | None

@@ -10,10 +10,10 @@ from scipy import stats
 from stays import stays
 
 import lexicon
+from lexicon._analysis.analysis import Cell, Movement
+from lexicon._analysis.contrasts import Counts
+from lexicon._analysis.series import Series
 from lexicon._base.significance import auc, auc_interval, share_interval, t_p
-from lexicon._findings.analysis import Cell, Movement
-from lexicon._findings.contrasts import Counts
-from lexicon._findings.series import Series
 
 
 def trends_of(hits, sizes):

@@ -9,8 +9,8 @@ from stays import stays
 from support import run, write_csv
 
 import lexicon
+from lexicon._analysis.contrasts import shrunk_shares
 from lexicon._base.significance import discoveries, shares_p
-from lexicon._findings.contrasts import shrunk_shares
 
 TEXTS = stays(900)
 PLANTED = " The shower was broken and mouldy, and the bathroom smelled terrible."

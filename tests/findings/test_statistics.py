@@ -11,10 +11,10 @@ from scipy import stats
 from support import parse, refusal, rows, run, texts, write, write_csv
 
 import lexicon
+from lexicon._analysis.contrasts import Counts
+from lexicon._analysis.counting.impact import RATING_STEPS, Regression
 from lexicon._base.percentages import told_apart
 from lexicon._base.significance import t_quantile
-from lexicon._findings.contrasts import Counts
-from lexicon._findings.counting.impact import RATING_STEPS, Regression
 
 
 def effects(design, ratings):

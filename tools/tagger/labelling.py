@@ -27,7 +27,7 @@ _CUE = re.compile(
 # So many texts of each file, or all.
 ENGLISH_SOURCES = {
     "unlabelled/patients": 8300,
-    "unlabelled/complaints": 450,
+    "unlabelled/complaints": 600,
     "unlabelled/arguments": 500,
     "codes/requests/train/apps-en": 3500,
     "general/pros_cons": 16_000,
@@ -40,7 +40,7 @@ ENGLISH_SOURCES = {
     "short/train/newsmtsc": 400,
     "general/mr": 800,
     **dict.fromkeys(CUED_SOURCES, 5000),
-    "reviews": 7000,  # The marked ones, whose marks tell little of kinds.
+    "reviews": 12_000,  # The marked ones, whose marks tell little of kinds.
 }
 FOREIGN_SOURCES = {
     **{

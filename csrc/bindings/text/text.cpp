@@ -17,6 +17,17 @@ std::vector<std::string_view> list_words(const WordTable& table) {
   return words;
 }
 
+// Of distinct numbers. Those past the table's count on in `more`.
+WordTable some_words(const WordTable& table, const Array<int32_t>& numbers, const WordTable& more) {
+  require(all_below(numbers, table.size() + more.size()), "the tables have no such word");
+  py::gil_scoped_release released;
+  WordList words;
+  for (const size_t i : std::span(numbers.data(), numbers.size())) {
+    words.append(i < table.size() ? table[i] : more[i - table.size()]);
+  }
+  return WordTable(std::move(words));
+}
+
 // Each word and a line feed: the quick way to and from a file.
 py::bytes to_lines(const WordTable& table) {
   std::string lines;
@@ -48,10 +59,11 @@ Array<int32_t> numbers_of_lines(const WordTable& table, std::string_view lines) 
   return numbers_in(table, without_gil([&] { return words_in(lines); }));
 }
 
-Batch encode_texts(const py::object& texts, TokenizerSettings settings,
-                   const WordTable& vocabulary) {
+Batch encode_texts(const py::object& texts, TokenizerSettings settings, const WordTable& vocabulary,
+                   bool finds_items) {
   const HeldTexts held(texts);
-  return without_gil([&] { return encode(held.views, held.storage, settings, vocabulary); });
+  return without_gil(
+      [&] { return encode(held.views, held.storage, settings, vocabulary, finds_items); });
 }
 
 // Each token with its start and end, counted in characters as Python does, and its clause flag.
@@ -124,6 +136,7 @@ void bind_text(py::module_& module) {
              return table[id].view();
            })
       .def("words", &list_words)
+      .def("some", &some_words, "numbers"_a, "more"_a)
       .def("to_lines", &to_lines)
       .def_static("from_lines", &from_lines, "lines"_a, py::call_guard<py::gil_scoped_release>())
       .def("numbers_of_lines", &numbers_of_lines, "lines"_a)
@@ -140,8 +153,10 @@ void bind_text(py::module_& module) {
       .def_property_readonly("ids", &shared_array<&Batch::ids>)
       .def_property_readonly("punctuation", &shared_array<&Batch::punctuation>)
       .def_property_readonly("endings", &shared_array<&Batch::endings>)
+      .def_property_readonly("item_starts", &shared_array<&Batch::item_starts>)
       .def_property_readonly("offsets", &shared_array<&Batch::offsets>);
-  module.def("encode", &encode_texts, "texts"_a, "settings"_a, "vocabulary"_a);
+  module.def("encode", &encode_texts, "texts"_a, "settings"_a, "vocabulary"_a,
+             "finds_items"_a = false);
   module.def("token_spans", &token_spans, "texts"_a, "settings"_a);
   module.def("find_tokens", &find_tokens, "text"_a, "settings"_a);
 }

@@ -1,56 +1,75 @@
-"""The stages from a dictionary and its spool to findings, themes and a report."""
+"""The stages from a spool to findings, themes and a report."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lexicon._analysis.job import Job
+from lexicon._analysis.pairs import Pair, pairs_of
+from lexicon._analysis.passages import sample_passages
 from lexicon._corpus.documents import Documents
 from lexicon._dictionary.dictionary import Dictionary
-from lexicon._findings.analysis import Analysis
-from lexicon._findings.discovering import codebook_of
-from lexicon._findings.grouping.codebook import Definition
-from lexicon._findings.job import Job
-from lexicon._findings.pairs import pairs_of
-from lexicon._findings.passages import sample_passages
-from lexicon._findings.themes.codebook import ThemeCodebook
-from lexicon._output.tables import Write
+from lexicon._grouping.codebook import Codebook
+from lexicon._grouping.corpus_themes import CorpusThemes, with_themes
+from lexicon._grouping.defining import codebook_of
+from lexicon._grouping.matching import Matcher
+from lexicon._grouping.sample import sample_of
+from lexicon._grouping.space import Space
+from lexicon._grouping.term_themes import TermThemes
 from lexicon._report.contents import Contents, contents_of, listed_entries
 from lexicon._report.selection import sampled_cells
 from lexicon._spool.spool import Resources, Spool
 
 
-def theme_analysis(
-    dictionary: Dictionary, spool: Spool, resources: Resources, assignments: Write | None = None
-) -> Analysis:
-    codebook = ThemeCodebook.of(dictionary, spool, resources)
-    return Job(dictionary, codebook, assignments=assignments).run(spool, resources)
-
-
-def finding_job(
-    dictionary: Dictionary, given: Sequence[Definition] | None, spool: Spool, resources: Resources
+def analysis_job(
+    dictionary: Dictionary | None,
+    given: Codebook | None,
+    spool: Spool,
+    resources: Resources,
+    theme_count: int | None = None,
+    needs_findings: bool = True,
 ) -> Job:
-    themes = ThemeCodebook.of(dictionary, spool, resources)
-    return Job(dictionary, themes, codebook_of(spool, resources, given), len(given or ()))
+    """The themes are the dictionary's, if it has any. On another axis than praise and complaint,
+    there are no findings."""
+    terms = None if dictionary is None else TermThemes.of(dictionary, spool, resources)
+    sides = (dictionary or Dictionary([]))._sides
+    by_terms, model = terms if terms and terms.names else None, resources.model
+    nothing = Matcher([], Space.plain(), model)
+    if by_terms and not (needs_findings and by_terms.is_sentiment):
+        return Job(by_terms, nothing, terms, sides)
+    sample = sample_of(spool, resources, by_terms)
+    themes = by_terms or CorpusThemes.of(sample, theme_count)
+    if terms and not terms.is_sentiment:
+        return Job(themes, nothing, terms, sides)
+    book = codebook_of(sample, given, model)
+    matcher = Matcher(book.definitions, book.space, model, len(given.definitions) if given else 0)
+    own = (
+        sample.given_themes
+        if isinstance(themes, TermThemes)
+        else themes.clusters.nearest(sample.every.vectors)[0]
+    )
+    themed = with_themes(
+        book.definitions, matcher.match(sample.points)[0], own[sample.topics], themes.names
+    )
+    return Job(themes, replace(matcher, definitions=themed), terms, sides, sample.checksum)
 
 
 def report_contents(
     dictionary: Dictionary,
-    themed: Dictionary,
-    given: Sequence[Definition] | None,
+    given: Codebook | None,
     documents: Documents,
     spool: Spool,
     resources: Resources,
     also_wanted: Sequence[str] = (),
+    pairs: list[Pair] | None = None,
 ) -> Contents:
-    """On another axis than praise and complaint, there are only themes."""
-    if dictionary._is_sentiment:
-        job, pairs = (
-            finding_job(themed, given, spool, resources),
-            pairs_of(dictionary, spool, resources),
+    job = analysis_job(dictionary, given, spool, resources)
+    assert job.terms
+    if pairs is None or not dictionary._is_sentiment:
+        pairs = (
+            pairs_of(dictionary, job.terms, spool, resources) if dictionary._is_sentiment else []
         )
-    else:
-        job, pairs = Job(themed, ThemeCodebook.of(themed, spool, resources)), []
     analysis = replace(job, sampled=sampled_cells).run(spool, resources)
     entries, explained = listed_entries(dictionary)
     wanted = {entry.term for entry in entries[:explained]}.union(also_wanted)
-    passages = sample_passages(job.themes, wanted, spool, resources)
+    passages = sample_passages(job.terms, wanted, spool, resources)
     return contents_of(dictionary, analysis, pairs, passages, documents, spool, resources.progress)

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from lexicon._api.stages.analysis import report_contents, theme_analysis
+from lexicon._analysis.analysis import Analysis
+from lexicon._analysis.pairs import PAIR_COLUMNS, pairs_of
+from lexicon._api.stages.analysis import analysis_job, report_contents
 from lexicon._corpus.documents import Documents
 from lexicon._dictionary.dictionary import Dictionary
-from lexicon._findings.analysis import Analysis
-from lexicon._findings.grouping.codebook import read_codebook
-from lexicon._findings.pairs import PAIR_COLUMNS, pairs_of
+from lexicon._grouping.codebook import read_codebook
+from lexicon._grouping.term_themes import TermThemes
 from lexicon._output.tables import table_of, write_table
 from lexicon._report.report import page_of
 from lexicon._report.result import Report, check_report_name
@@ -24,7 +25,7 @@ class Companions:
         list_encoding: str | None,
     ) -> None:
         self._report, self._pairs, self._groups = report, pairs, groups
-        self._definitions = read_codebook(codebook, list_encoding) if codebook else None
+        self._codebook = read_codebook(codebook, list_encoding) if codebook else None
         check_report_name(report)
 
     def write(
@@ -35,17 +36,21 @@ class Companions:
         spool: Spool,
         resources: Resources,
     ) -> Analysis | None:
-        analysis = None
+        analysis, pairs = None, None
         if self._pairs:
-            write_table(self._pairs, table_of(pairs_of(dictionary, spool, resources), PAIR_COLUMNS))
+            pairs = pairs_of(
+                dictionary, TermThemes.of(dictionary, spool, resources), spool, resources
+            )
+            write_table(self._pairs, table_of(pairs, PAIR_COLUMNS))
         if self._report:
             contents = report_contents(
-                dictionary, dictionary, self._definitions, documents, spool, resources
+                dictionary, self._codebook, documents, spool, resources, pairs=pairs
             )
             Report(page_of(contents), contents, inputs).save(self._report, force=True)
             analysis = contents.analysis
         elif spool.groups:
-            analysis = theme_analysis(dictionary, spool, resources)
+            job = analysis_job(dictionary, None, spool, resources, needs_findings=False)
+            analysis = job.run(spool, resources)._replace(findings=[], findings_by_group=[])
         if self._groups and analysis:
             write_table(self._groups, analysis.group_table())
         return analysis

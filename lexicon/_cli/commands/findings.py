@@ -16,7 +16,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
     )
 )
 @options.output("The findings, as CSV. [default: standard output]")
-@options.once("--evidence", type=options.PATH, help="Write every opinion, with its sentence.")
+@options.once("--evidence", type=options.PATH, help="Write every statement, with its sentence.")
 @options.keep_columns
 @options.codebook
 @options.dictionary("Take the themes from its theme column.")
@@ -33,7 +33,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 @options.threads
 @options.quiet
 def findings(output: str | None, **arguments: Any) -> None:
-    """Name a corpus's complaints and praises, and count who made them."""
+    """Name a corpus's complaints, requests and praises, and count who made them."""
     found = lexicon.findings(output=output, **arguments)
     summary = finding_list(found._analysis) + group_differences(found._analysis)
     if goes_to_terminal(output):

@@ -39,8 +39,8 @@ def opinions(
     from lexicon._api.model import loaded
     from lexicon._api.opinions import listed_opinions
     from lexicon._corpus.documents import documents_of, integer_columns
-    from lexicon._opinions.results import COLUMNS, TYPES, opinions_of
     from lexicon._output.tables import format_of_output, writer_of
+    from lexicon._statements.results import COLUMNS, TYPES, opinions_of
 
     path, documents = optional_path("output", output), documents_of(corpus, current_progress())
     model = loaded(**how)

@@ -24,7 +24,9 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 @options.keep_duplicates
 @options.show_personal_data
 @options.force
-@click.option("--min-docs", default=BuildSettings.min_docs, help="Leave out rarer terms.")
+@click.option(
+    "--min-docs", default=BuildSettings.min_docs, help="Leave rarer terms out of --groups."
+)
 @options.model_choice
 @options.corpus("id_column")
 @options.workspace

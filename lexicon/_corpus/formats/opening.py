@@ -126,11 +126,7 @@ def _repeated_headers(rows: Rows, headers: Sequence[Sequence[str]]) -> list[int]
     """As in files that were joined end to end."""
     names = {name for header in headers for name in (header[0], f"\ufeff{header[0]}")}
     with refusing_surrogates():
-        is_named = (
-            np.isin(_native.text_hashes(rows.columns[0]), _native.text_hashes([*names]))
-            if names
-            else []
-        )
+        is_named = np.isin(_native.text_hashes(rows.columns[0]), _native.text_hashes([*names]))
     return [
         row
         for row in np.flatnonzero(is_named).tolist()

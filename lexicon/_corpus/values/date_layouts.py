@@ -44,9 +44,9 @@ def _possible_orders(cells: Cells, day_first: bool | None) -> list[str]:
 def _order(cells: Cells, period: Period, day_first: bool | None) -> str:
     if all(BUDDHIST in cell for cell in cells.values()):
         if all(len(cell) > 1 for cell in cells.values()):
-            at, cell = next(iter(cells.items()))
+            place, cell = next(iter(cells.items()))
             years = " or ".join(sorted({str(stretch.start.year) for stretch in cell.values()}))
-            raise LexiconError(f"{at} may be in {years}; write the years with four digits")
+            raise LexiconError(f"{place} may be in {years}; write the years with four digits")
         return BUDDHIST
     if at := next((at for at, cell in cells.items() if cell.keys() == {BUDDHIST}), None):
         raise LexiconError(f"{at} is far from the other dates; write its year with four digits")

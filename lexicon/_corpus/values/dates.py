@@ -9,12 +9,13 @@ from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache, lru_cache
 from itertools import product
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from lexicon._base.choices import Period
 
 ANY = ""  # The layout of a cell that has one reading.
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST, BUDDHIST = "day", "month", "year", "buddhist"
+_WIDTHS: tuple[Literal["wide", "abbreviated"], ...] = "wide", "abbreviated"
 _PERSIAN = "solar hijri"  # As a locale: the names of that calendar's months.
 _LOCALES = (
     "af ar ar_SY bg ca cs da de de_AT el en en_GB es es_PE et eu fa fi fr gl gu he hi hr hu hy id is "
@@ -82,11 +83,10 @@ def _weekdays(locales: str) -> dict[str, dict[int, set[str]]]:
     """By locale, the words that name each day of the week."""
     from babel.dates import get_day_names
 
-    widths = "wide", "abbreviated"
     return {
         code: {
             day: {
-                word for w in widths for word in _parts(_plain(get_day_names(w, locale=code)[day]))
+                word for w in _WIDTHS for word in _parts(_plain(get_day_names(w, locale=code)[day]))
             }
             for day in range(7)
         }
@@ -101,7 +101,7 @@ def _names(locales: str) -> dict[tuple[str, ...], dict[str, tuple[int, Period]]]
 
     found: dict[tuple[str, ...], dict[str, tuple[int, Period]]] = defaultdict(dict)
     for code in locales.split():
-        for width in ("wide", "abbreviated"):
+        for width in _WIDTHS:
             for context in ("format", "stand-alone"):
                 for month, name in get_month_names(width, context, code).items():
                     for spelled in (name, _IN_A_DATE.get(code, "{}").format(name)):

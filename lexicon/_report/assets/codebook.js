@@ -67,8 +67,8 @@ byId("undo-finding").onclick = () => recode(null);
 // Rows with one name are one finding.
 byId("download-codebook").onclick = () => {
   const rows = [...findings.values()].map((each) => {
-    const cells = [nameOf(each), each.side, leaderOf(each).theme ?? "", each.wordings, each.moreWordings, isRejected(each) ? "rejected" : ""];
-    return cells.map(csvCell).join(",");
+    const cells = [nameOf(each), each.side, leaderOf(each).theme ?? "", each.wordings, each.moreWordings, isRejected(each) ? "rejected" : "", each.excluded, each.method, each.documents];
+    return cells.map(String).map(csvCell).join(",");
   });
-  download("codebook.csv", ["finding,polarity,theme,wordings,more_wordings,status", ...rows]);
+  download("codebook.csv", ["finding,polarity,theme,wordings,more_wordings,status,excluded,method,documents", ...rows]);
 };

@@ -9,9 +9,9 @@ async function start() {
   for (const [term, ...sides] of data.passages) passages.set(term, sides);
   for (const [term, found] of data.targets) targets.set(term, found);
   for (const [name, documents, share, sides] of data.themes) themes.set(name, { name, documents, share, sides });
-  for (const [name, side, theme, wordings, moreWordings, status, documents, figures, sample] of data.findings) {
+  for (const [name, side, theme, wordings, moreWordings, status, excluded, method, documents, figures, sample] of data.findings) {
     const key = findings.has(keyOf(name, side)) ? keyOf(name, side, status) : keyOf(name, side);
-    findings.set(key, { key, name, side, theme, wordings, moreWordings, status, documents, figures, sample });
+    findings.set(key, { key, name, side, theme, wordings, moreWordings, status, excluded, method, documents, figures, sample });
   }
   for (const [kind, name, side, caption, rows] of data.series) {
     const points = rows.map(([group, size, documents, share, bounds, differs, sample]) => ({ group, size, documents, share, bounds, differs, sample }));

@@ -7,8 +7,8 @@ from lexicon._corpus.values.labels import LEFT_OUT, NEGATIVE, NEUTRAL, POSITIVE
 from lexicon._dictionary.matching import TermIndex
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.neutrality import Neutrality
-from lexicon._opinions.tagging import as_packaged
-from lexicon._spool.sample import Sample, as_sentences
+from lexicon._spool.sample import Sample
+from lexicon._statements.tagging import as_packaged
 
 _FEWEST_LABELS, _FEWEST_NEUTRAL_LABELS = 10, 30
 _USELESS_AUC, _USEFUL_AUC = 0.6, 0.78
@@ -40,7 +40,7 @@ def calibrated(index: TermIndex, sample: Sample, model: LoadedModel, trust: floa
     if is_neutral.sum() < _FEWEST_NEUTRAL_LABELS:
         if trust < 0.5:
             return index.neutrality
-        batch = as_sentences(batch)
+        batch = batch.as_sentences()
         is_neutral = model.judge(batch).sides == 0
         is_used = np.ones(len(is_neutral), bool)
     totals = index.totals(index.renumbered(batch, model.file.vocabulary))

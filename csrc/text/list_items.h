@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "text/punctuation.h"
+
+namespace lexicon {
+
+// Tells where a line or an item of a list starts, from what stands between a text's tokens.
+class ListItems {
+ public:
+  explicit ListItems(std::string_view text)
+      : text_(text),
+        has_dash_bullets_(text.starts_with("- ") || text.starts_with("* ")),
+        line_(text.data()),
+        last_(text.data()) {}
+
+  // For each token in turn.
+  bool starts_one(const char* begin, const char* end) {
+    const std::string_view gap(last_, begin);
+    last_ = end;
+    return gap.size() > size_t{gap.starts_with(' ')} && parts_items(gap);
+  }
+
+ private:
+  // A shorter line was ended by its writer, and not wrapped.
+  static constexpr std::ptrdiff_t kShortestWrappedLine = 48;
+
+  bool parts_items(std::string_view gap) {
+    const auto has = [&](std::string_view part) { return gap.find(part) != gap.npos; };
+    if (gap.size() == 2 && gap[1] == ' ' && gap[0] > ' ') return false;
+    const size_t at = std::min(gap.find_first_of("\r\n"), gap.find("<br"));
+    if (at != gap.npos) {
+      const char* const end = gap.data() + at;
+      const size_t next =
+          gap[at] == '<' ? gap.find('>', at) : at + gap.substr(at).starts_with("\r\n");
+      const std::string_view rest =
+          text_.substr(gap.data() - text_.data() + std::min(next + 1, gap.size()));
+      const bool is_short = end - line_ < kShortestWrappedLine;
+      line_ = rest.data();
+      if (is_short || !continues_line(rest)) return true;
+    }
+    for (const std::string_view bullet : {"•", "◦", "▪", "●", "‣", "■", "➢", "<li", "<p", "<div"}) {
+      if (has(bullet)) return true;
+    }
+    if (has_dash_bullets_ && (has(" - ") || has(" * "))) return true;
+    // As in "showers 2) lockers".
+    const size_t bracket = gap.find(") ");
+    const std::string_view number = gap.substr(0, bracket);
+    const size_t digits = number.size() - 1 - number.find_last_not_of("0123456789");
+    return bracket != gap.npos && digits == 1 && !has("$");
+  }
+
+  std::string_view text_;
+  bool has_dash_bullets_;
+  const char *line_, *last_;
+};
+
+}  // namespace lexicon

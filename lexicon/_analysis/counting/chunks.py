@@ -1,0 +1,219 @@
+"""The pass that counts findings, themes and terms, group by group, in one chunk."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexicon._analysis.counting.hits import Hits, Subjects, statement_hits
+from lexicon._analysis.evidence.picks import Limits
+from lexicon._analysis.evidence.quoting import Quoter
+from lexicon._base.arrays import Floats, Integers, Numbers, firsts_of
+from lexicon._corpus.groups import Groups
+from lexicon._grouping.codebook import REJECTED
+from lexicon._grouping.corpus_themes import CorpusThemes
+from lexicon._grouping.matching import UNJOINED, Matcher, Points
+from lexicon._grouping.said import Said
+from lexicon._grouping.term_themes import TermThemes
+from lexicon._statements.opinions import Kind
+
+ASSIGNMENT_COLUMNS = ["id", "theme", "polarity", "complaint", "request", "praise"]
+EVIDENCE_COLUMNS = ["id", "finding", "polarity", "start", "end", "sentence"]
+STRATA, STRATA_OF_A_DOUBLING = 36, 3  # Of documents' lengths.
+_POLARITIES = np.array(["neutral", "positive", "negative"], object)  # By side.
+_KINDS = np.array([kind.name.lower() for kind in Kind], object)
+_STRONGEST, _CLEAR_COMPLAINT, _OF_A_KIND = 4, 3, 0.3
+
+
+class Counted(NamedTuple):
+    # Of each document:
+    groups: Integers  # Or -1, where it is not counted.
+    strata: Integers
+    ratings: Numbers | None
+    # Of each subject of each document:
+    rows: Integers
+    subjects: Integers
+    kinds: Integers  # The statements of each finding by kind; the last row is for those of none.
+    term_keys: Integers  # Of a group and a family, for each document.
+    best: Integers  # Rows of `Pick`s.
+    sampled: Integers
+    evidence: list[list[Any]]
+    assignments: list[list[Any]]
+
+
+class _Mentions(NamedTuple):
+    """Each statement that has a theme."""
+
+    rows: Integers
+    themes: Integers
+    kinds: Integers
+    scores: Numbers
+    likeness: Numbers
+
+
+@dataclass(frozen=True)
+class Counting:
+    quoter: Quoter
+    themes: CorpusThemes | TermThemes
+    theme_names: list[str]  # Those, and any others that findings have.
+    matcher: Matcher
+    terms: TermThemes | None
+    groups: Groups | None
+    ratings: dict[str, float] | None
+    sampling: Limits
+    lists_evidence: bool
+    lists_assignments: bool
+
+    def _picks(
+        self, hits: Hits, keys: Integers, groups: Integers, number: int, limits: Limits
+    ) -> Integers:
+        columns = hits.subjects, keys, np.full(len(keys), number), hits.rows, *hits[3:]
+        picks = np.column_stack(columns)
+        if self.groups:
+            in_groups = picks.copy()
+            in_groups[:, 0] += (groups[hits.rows] + 1) * limits.subjects
+            picks = np.vstack([picks, in_groups])
+        return limits.lowest(picks)
+
+    def _term_keys(self, said: Said) -> Integers:
+        if not (self.groups and self.terms):
+            return np.zeros(0, np.int64)
+        index, (batch, found) = self.terms.index, self.terms.matches(said.chunk)
+        rows, size = found.documents(batch), max(len(index.terms), 1)
+        used = index.is_polar[found.terms] & (found.negators < 0) & (said.groups[rows] >= 0)
+        pairs = np.unique(rows[used] * size + self.terms.families[found.terms[used]])
+        return np.asarray(said.groups[pairs // size] * size + pairs % size)
+
+    def _findings(self, said: Said) -> tuple[Integers, Floats]:
+        found, likeness = np.full(len(said.rows), UNJOINED), np.zeros(len(said.rows), np.float32)
+        if definitions := self.matcher.definitions:
+            stating = np.flatnonzero(said.statements.kinds)
+            found[stating], likeness[stating] = self.matcher.match(Points.of(said, stating))
+        is_rejected = np.array([*(each.status == REJECTED for each in definitions), False])
+        return np.where(is_rejected[found], UNJOINED, found), likeness
+
+    def _evidence(
+        self, said: Said, number: int, places: Integers, findings: Integers
+    ) -> list[list[Any]]:
+        (starts, ends), ids, own = (
+            said.offsets,
+            self.quoter.ids(said, number),
+            said.statements.where(places),
+        )
+        names, rows = [*(each.name for each in self.matcher.definitions), ""], said.rows[places]
+        firsts, lasts = own.spans
+        return [
+            [ids[row] for row in rows.tolist()],
+            [names[finding] for finding in findings.tolist()],
+            _POLARITIES[own.sides].tolist(),
+            starts[firsts].tolist(),
+            ends[lasts - 1].tolist(),
+            self.quoter.sentences(said, rows, firsts, lasts),
+            *([cells[row] for row in rows.tolist()] for cells in said.written.kept),
+            _KINDS[own.kinds].tolist(),
+        ]
+
+    def _assignments(self, said: Said, number: int, mentions: _Mentions) -> list[list[Any]]:
+        """Each theme of each document, its main one first. Praise does not cancel a clear complaint."""
+        keys, places = np.unique(
+            mentions.rows * len(self.theme_names) + mentions.themes, return_inverse=True
+        )
+        rows, themes = np.divmod(keys, max(len(self.theme_names), 1))
+        has_kind, lowest = np.zeros((len(Kind), len(keys)), int), np.zeros(len(keys))
+        has_kind[mentions.kinds, places] = 1
+        np.minimum.at(lowest, places, mentions.scores)
+        totals = np.bincount(
+            places, np.rint(64 * mentions.scores.clip(-_STRONGEST, _STRONGEST)), len(keys)
+        )
+        sides = np.where(
+            (lowest <= -_CLEAR_COMPLAINT) | ((totals == 0) & (lowest < 0)), -1, np.sign(totals)
+        ).astype(int)
+        standing = np.bincount(
+            places,
+            np.rint(100 * (mentions.likeness + _OF_A_KIND * (mentions.kinds > 0))),
+            len(keys),
+        )
+        order = np.lexsort([-standing, rows])
+        named = (
+            (self.quoter.ids(said, number), rows),
+            (self.theme_names, themes),
+            (_POLARITIES, sides),
+        )
+        columns = *(np.array(values, object)[at] for values, at in named), *has_kind[1:]
+        return [column[order].tolist() for column in columns]
+
+    def _themes(
+        self, said: Said, findings: Integers, subjects: Subjects
+    ) -> tuple[list[Hits], _Mentions]:
+        """A statement that joins a finding has that finding's theme, so their counts agree."""
+        (themes, likeness), own = self.themes.of_statements(said), said.statements
+        numbers = {name.casefold(): n for n, name in enumerate(self.theme_names)}
+        given = np.array(
+            [*(numbers.get(d.theme.casefold(), -1) for d in self.matcher.definitions), -1]
+        )
+        likeness = likeness * ((given[findings] == themes) | (given[findings] < 0))
+        themes = np.where(given[findings] >= 0, given[findings], themes)
+        kinds = np.where(
+            findings >= 0, own.kinds, self.terms.kinds(said) if self.terms else own.kinds
+        )
+        scores = np.where(kinds == own.kinds, own.scores, np.array([0, -2, -2, 2])[kinds])
+        hits = statement_hits(said, subjects.of_theme(themes, kinds), likeness).where(themes >= 0)
+        parts = [hits, hits._replace(subjects=subjects.of_theme(themes[themes >= 0], Kind.NONE))]
+        mentions = _Mentions._make(
+            x[themes >= 0] for x in (said.rows, themes, kinds, scores, likeness)
+        )
+        if isinstance(self.themes, TermThemes):  # A clause may name more themes than it judges.
+            found, rows = self.themes.mentions(said)
+            named, none = (
+                self.themes.themes[found.terms].astype(np.int64),
+                np.zeros(len(rows), np.int64),
+            )
+            spans = found.positions, found.positions + 1
+            parts.append(
+                Hits(
+                    rows,
+                    subjects.of_theme(named, Kind.NONE),
+                    np.full(len(rows), -9.0),
+                    *spans,
+                    *spans,
+                )
+            )
+            mentions = _Mentions._make(map(np.append, mentions, (rows, named, none, none, none)))
+        return parts, mentions
+
+    def __call__(self, number: int) -> Counted:
+        said = self.quoter.said(number, self.groups)
+        subjects = Subjects(len(self.matcher.definitions), len(self.theme_names))
+        (findings, likeness), own, chunk = self._findings(said), said.statements, said.chunk
+        of_themes, mentions = self._themes(said, findings, subjects)
+        hits = Hits.best_of(
+            statement_hits(said, findings, likeness).where(findings >= 0), *of_themes
+        )
+
+        # An opinion counts once for each finding that one of its targets joins, or once for none.
+        starts = own.spans[0].astype(np.int64)
+        order = np.lexsort([-findings, starts])
+        order = order[firsts_of((starts << 32 | findings + 1)[order])]
+        order = order[
+            ((np.diff(starts[order], prepend=-1) > 0) | (findings[order] >= 0))
+            & (own.kinds[order] > 0)
+        ]
+        kinds = np.zeros((subjects.findings + 1, len(Kind)), np.int64)
+        np.add.at(kinds, (findings[order], own.kinds[order]), 1)
+
+        draws = (said.draws[hits.rows] * (1 << 40)).astype(np.int64)
+        worst = -np.rint(20 * hits.merits).astype(np.int64) << 40 | draws
+        strata = (STRATA_OF_A_DOUBLING * np.log2(chunk.lengths.clip(1)) + 1e-9).astype(np.int64)
+        return Counted(
+            said.groups,
+            strata.clip(0, STRATA - 1),
+            None if self.ratings is None else chunk.ratings(self.ratings),
+            hits.rows,
+            hits.subjects,
+            kinds,
+            self._term_keys(said),
+            self._picks(hits, worst, said.groups, number, Limits(subjects.size, 1, 1)),
+            self._picks(hits, draws, said.groups, number, self.sampling),
+            self._evidence(said, number, order, findings[order]) if self.lists_evidence else [],
+            self._assignments(said, number, mentions) if self.lists_assignments else [],
+        )

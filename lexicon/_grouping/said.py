@@ -1,0 +1,104 @@
+"""What a spooled chunk's documents say: their statements, and the words that they are made of."""
+
+from collections.abc import Sequence
+from functools import cached_property, reduce
+
+import numpy as np
+
+from lexicon._base.arrays import Ids, Integers, Numbers, Truths
+from lexicon._corpus.groups import Groups
+from lexicon._corpus.sided_columns import SidedText
+from lexicon._engines.languages import joined_samples, sample_of, texts_of
+from lexicon._model.languages import ALIASES
+from lexicon._model.tokenizer import Batch
+from lexicon._native import SCORE_SCALE
+from lexicon._spool.annotations import Annotations, CharacterOffsets
+from lexicon._spool.spool import Spool
+from lexicon._spool.spooled import Written
+from lexicon._statements.cutting import passages_of
+from lexicon._statements.headings import under_headings
+from lexicon._statements.vectors import Directions, Meanings, Words
+
+_ODD = np.uint64(0xD6E8FEB86659FD93)
+
+
+def main_language(spool: Spool) -> str:
+    if shares := spool.survey.languages.shares:
+        return next(iter(shares))
+    import py3langid  # A user's model does not tell.
+
+    texts = (chunk.texts() for chunk in spool.chunks())
+    sample = reduce(joined_samples, (sample_of(each, np.arange(len(each))) for each in texts))
+    code: str = py3langid.classify(" ".join(texts_of(sample)))[0]
+    return ALIASES.get(code, code)
+
+
+class Said:
+    """The statements of the documents that are counted."""
+
+    def __init__(self, annotations: Annotations, name: str, groups: Groups | None = None) -> None:
+        self._annotations, self._name, self.chunk = annotations, name, annotations.chunk(name)
+        self.groups = self.chunk.groups(groups).astype(np.int64)
+        found = annotations.statements(name)
+        if len(found.starts) and (sided := [*map(SidedText._make, self.written.sided)]):
+            found = under_headings(found, sided, self.texts, self.chunk.offsets, self.offsets)
+        self.statements = found.where(self.groups[found.rows(self.chunk.offsets)] >= 0)
+        self.rows = self.statements.rows(self.chunk.offsets)
+
+    @cached_property
+    def written(self) -> Written:
+        return self.chunk.written()
+
+    @cached_property
+    def texts(self) -> Sequence[str]:
+        return self.chunk.texts()[:]
+
+    @cached_property
+    def offsets(self) -> CharacterOffsets:
+        return self._annotations.offsets(self._name)
+
+    @cached_property
+    def is_foreign(self) -> Truths:
+        return self._annotations.is_foreign(self._name)
+
+    @cached_property
+    def batch(self) -> Batch:
+        return self.chunk.batch(len(self._annotations.model.file.vocabulary)).with_items()
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.batch, self._annotations.model, self.is_foreign)
+
+    @cached_property
+    def _passages(self) -> tuple[Integers, Directions]:
+        return (starts := passages_of(self.batch)), self.words.of_stretches(starts)
+
+    def meanings(self, places: Integers) -> Meanings:
+        return Meanings(self.statements.where(places), self.statements, self.words)
+
+    def contexts(self, places: Integers) -> Directions:
+        """The vector of the passage that each of these statements stands in."""
+        starts, vectors = self._passages
+        return vectors[np.searchsorted(starts, self.statements.starts[places], "right") - 1]
+
+    @cached_property
+    def draws(self) -> Numbers:
+        """For each document, a number from 0 to 1 that looks random, and that its content gives."""
+        mixed = self.chunk.hashes ^ self.chunk.hashes >> np.uint64(29)
+        return np.asarray((mixed * _ODD >> np.uint64(11)) / (1 << 53))
+
+    @cached_property
+    def _sentence_starts(self) -> Integers:
+        return self.batch.sentences()
+
+    def sentences(self, tokens: Integers | Ids) -> tuple[Integers, Integers]:
+        """The start and the end of the sentence that each token lies in."""
+        after = np.searchsorted(self._sentence_starts, tokens, "right")
+        return self._sentence_starts[after - 1], self._sentence_starts[after]
+
+    @cached_property
+    def _totals(self) -> Integers:
+        return np.insert(self.chunk.scores.cumsum(dtype=np.int64), 0, 0)
+
+    def model_scores(self, starts: Integers | Ids, ends: Integers | Ids) -> Numbers:
+        return np.asarray((self._totals[ends] - self._totals[starts]) / SCORE_SCALE)

@@ -1,0 +1,162 @@
+"""The statements in which a corpus's findings and themes are looked for."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon._base.arrays import Integers, places_in
+from lexicon._base.personal_data import masked
+from lexicon._corpus.groups import Groups
+from lexicon._grouping.matching import Points
+from lexicon._grouping.said import Said
+from lexicon._grouping.term_themes import TermThemes
+from lexicon._grouping.themes import Topics, joined_topics, topics_of
+from lexicon._spool.annotations import Annotations
+from lexicon._spool.spool import Resources, Spool
+
+_WORDS_READ, _FEWEST_DOCUMENTS, _MOST_WORDS = 700_000, 4000, 1_500_000  # Of a large corpus.
+_LONGEST = 160  # Characters of a wording.
+
+
+class Sample(NamedTuple):
+    """Its order comes from the documents' content, and not from their order in the corpus."""
+
+    documents: int
+    checksum: str  # Of all documents that are counted.
+    # Of each statement that has a kind:
+    points: Points
+    owners: Integers  # Its document.
+    wordings: list[str]
+    topics: Integers  # Its place among `every`.
+    # Of all statements:
+    every: Topics
+    given_themes: Integers  # By a dictionary, or -1.
+    spellings: dict[str, str]  # How the words of targets are usually written.
+
+
+class _Part(NamedTuple):
+    documents: int
+    checksum: int
+    points: Points
+    keys: NDArray[np.uint64]  # [the document's text, the place in it; statement]
+    rows: Integers
+    has_kind: NDArray[np.bool_]
+    wordings: list[str]
+    topics: Topics
+    given_themes: Integers
+    spellings: Counter[tuple[str, str]]
+
+
+def _wordings(said: Said, places: Integers) -> list[str]:
+    """A clause that says one thing as it stands, and else "target: opinion"."""
+    (starts, ends), every = said.offsets, said.statements
+    own = every.where(places)
+    is_alone = (
+        np.searchsorted(every.starts, own.starts, "right")
+        - np.searchsorted(every.starts, own.starts)
+        == 1
+    )
+    is_alone &= (own.target_starts < 0) | (
+        (own.starts <= own.target_starts) & (own.target_starts < own.ends)
+    )
+    firsts, lasts = np.where(is_alone, (own.starts, own.ends), own.spans)
+    has_target = ~is_alone & (own.target_starts >= 0)
+    targets = (
+        starts[own.target_starts] * has_target,
+        ends[own.target_ends * has_target - 1] * has_target,
+    )
+    columns = said.rows[places], starts[firsts], ends[lasts - 1], *targets
+    texts = {row: masked(said.texts[row]) for row in np.unique(columns[0]).tolist()}
+
+    def cut(row: int, start: int, end: int) -> str:
+        return " ".join(
+            texts[row][start : min(end, start + _LONGEST)].lower().translate(_SEPARATORS).split()
+        )
+
+    return [
+        ": ".join(filter(None, (cut(row, c, d), cut(row, a, b))))
+        for row, a, b, c, d in zip(*(each.tolist() for each in columns), strict=True)
+    ]
+
+
+_SEPARATORS = str.maketrans(dict.fromkeys(':;：；•*"', " "))
+
+
+def _spellings(said: Said, places: Integers) -> Counter[tuple[str, str]]:
+    own, (starts, ends) = said.statements.where(places), said.offsets
+    tokens = np.unique(places_in(own.target_starts, own.target_ends - own.target_starts))
+    rows = np.searchsorted(said.chunk.offsets, tokens, "right") - 1
+    columns = said.words.places[tokens], rows, starts[tokens], ends[tokens]
+    return Counter(
+        (said.words.spelled[word], masked(said.texts[row][a:b].lower()))
+        for word, row, a, b in zip(*(each.tolist() for each in columns), strict=True)
+    )
+
+
+@dataclass(frozen=True)
+class _Drawing:
+    annotations: Annotations
+    groups: Groups | None
+    share: float
+    term_themes: TermThemes | None
+
+    def __call__(self, name: str) -> _Part:
+        said = Said(self.annotations, name, self.groups)
+        chunk, is_drawn = said.chunk, (said.groups >= 0) & (said.draws < self.share)
+        places = np.flatnonzero(is_drawn[said.rows])
+        rows, has_kind = said.rows[places], said.statements.kinds[places] != 0
+        within = (places - np.searchsorted(said.rows, rows)).astype(np.uint64)
+        given = (
+            self.term_themes.of_statements(said)[0][places] if self.term_themes else places * 0 - 1
+        )
+        return _Part(
+            int(is_drawn.sum()),
+            int(chunk.hashes[said.groups >= 0].sum()),
+            Points.of(said, places[has_kind]),
+            np.array([chunk.hashes[rows], within]),
+            rows,
+            has_kind,
+            _wordings(said, places[has_kind]),
+            topics_of(said.meanings(places), said.contexts(places)),
+            given,
+            _spellings(said, places),
+        )
+
+
+def sample_of(spool: Spool, resources: Resources, term_themes: TermThemes | None = None) -> Sample:
+    survey = spool.survey
+    share = min(
+        max(_WORDS_READ / survey.tokens, _FEWEST_DOCUMENTS / survey.worded),
+        _MOST_WORDS / survey.tokens,
+    )
+    drawing = _Drawing(
+        Annotations(spool.workspace, resources.model), spool.groups, share, term_themes
+    )
+    parts, spellings = list[_Part](), Counter[tuple[str, str]]()
+    with resources.progress.bar("Statements", len(spool.names), "chunk") as advance:
+        for part in resources.runner.map(drawing, spool.counted_names):
+            spellings.update(part.spellings)
+            parts.append(part._replace(spellings=Counter()))
+            advance(1)
+    texts, within = np.hstack([part.keys for part in parts])
+    owners = np.concatenate([part.rows + (i << 32) for i, part in enumerate(parts)])
+    order = np.lexsort([within, owners, texts])
+    has_kind = np.concatenate([part.has_kind for part in parts])
+    stating = (has_kind.cumsum() - 1)[order[has_kind[order]]]
+    points = Points._make(map(np.concatenate, zip(*(part.points for part in parts), strict=True)))
+    wordings = [*chain.from_iterable(part.wordings for part in parts)]
+    return Sample(
+        sum(part.documents for part in parts),
+        f"{sum(part.checksum for part in parts) % (1 << 32):08x}",
+        points.where(stating),
+        owners[order[has_kind[order]]],
+        [wordings[i] for i in stating.tolist()],
+        np.flatnonzero(has_kind[order]),
+        joined_topics([part.topics for part in parts]).in_order(order),
+        np.concatenate([part.given_themes for part in parts])[order],
+        {word: text for _, (word, text) in sorted((n, key) for key, n in spellings.items())},
+    )

@@ -1,0 +1,181 @@
+"""Opinions in a batch: the packaged taggers, and the choice between them for each document."""
+
+import threading
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon import _native
+from lexicon._base.arrays import Floats, Ids, Truths
+from lexicon._base.choices import Device, EngineName
+from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.packaged import PackagedModels, packaged
+from lexicon._engines.tagger import start_tagger
+from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
+from lexicon._model.tagger import (
+    Bytes,
+    TaggerFile,
+    own_rows,
+    surroundings,
+    tagger_path,
+    word_features,
+)
+from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
+from lexicon._statements.cutting import passages_of
+
+_STARTING = threading.Lock()
+_WORDS_AT_ONCE = 512  # Their floats stay in the cache.
+KIND_STEPS = 16
+
+# [token, kind]: the logit that its statement is of that kind, in steps.
+KindLogits = NDArray[np.int16]
+
+
+class Tagged(NamedTuple):
+    """A row for each target of each opinion, in the order of the text. Spans count a batch's
+    tokens."""
+
+    starts: Ids
+    ends: Ids
+    target_starts: Ids  # Without a target, -1.
+    target_ends: Ids
+    certainties: Floats  # That it is an opinion.
+    sides: Floats  # The log-odds of praise against complaint.
+    neutralities: Floats  # The chance of neither.
+    ambiguities: Floats  # How far it ends in an adjective that has no side of its own.
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        none = [np.zeros(0, np.int32)] * 4 + [np.zeros(0, np.float32)] * 4
+        whole = cls._make(map(np.concatenate, zip(none, *parts, strict=True)))
+        return whole.where(np.argsort(whole.starts, kind="stable"))
+
+    def where(self, rows: Any) -> Self:
+        return type(self)._make(column[rows] for column in self)
+
+    def placed(self, places: Any) -> Self:
+        """In a batch where each of these tokens has another place."""
+        has_target = self.target_starts >= 0
+        return self._replace(
+            starts=places[self.starts].astype(np.int32),
+            ends=(places[self.ends - 1] + 1).astype(np.int32),
+            target_starts=np.where(has_target, places[self.target_starts], -1).astype(np.int32),
+            target_ends=np.where(
+                has_target, places[self.target_ends * has_target - 1] + 1, -1
+            ).astype(np.int32),
+        )
+
+
+class Tagger:
+    def __init__(self, file: TaggerFile, engine: EngineName, device: Device) -> None:
+        self.file, self.engine = file, start_tagger(file, engine, device)
+        self._kept: tuple[Bytes, Floats, Truths] | None = None
+
+    def _features(self, model: ModelFile, batch: Batch, ids: Ids) -> tuple[Bytes, Floats]:
+        """Those of the vocabulary's words are made when first met. Threads write the same."""
+        size, width = batch.vocabulary_size, self.file.tensors["words.0"].shape[1]
+        with _STARTING:
+            self._kept = self._kept or (
+                np.zeros((size, width), np.uint8),
+                np.zeros(size, np.float32),
+                np.zeros(size, bool),
+            )
+        kept_features, kept_ambiguities, is_kept = self._kept
+        rows = ids.clip(0, size - 1)
+        is_missing = (ids >= size) | ~is_kept[rows]
+        features, ambiguities = kept_features[rows], kept_ambiguities[rows]
+        missing = np.flatnonzero(is_missing)
+        for first in range(0, len(missing), _WORDS_AT_ONCE):
+            part = missing[first : first + _WORDS_AT_ONCE]
+            features[part], ambiguities[part] = word_features(model, batch, ids[part])
+            new = part[ids[part] < size]
+            kept_features[ids[new]], kept_ambiguities[ids[new]] = features[new], ambiguities[new]
+            is_kept[ids[new]] = True
+        return features, ambiguities
+
+    def tag(self, batch: Batch, model: LoadedModel) -> tuple[Tagged, KindLogits]:
+        """`batch` has the ids of `model`, the one that this tagger goes with."""
+        batch = model.in_own_senses(batch)
+        is_used = np.zeros(batch.vocabulary_size + len(batch.new_words), bool)
+        is_used[batch.ids] = True
+        ids, tensors = np.flatnonzero(is_used).astype(np.int32), self.file.tensors
+        words = (is_used.cumsum(dtype=np.int32) - 1)[batch.ids]
+        rows = own_rows(tensors["constant.own_words"], ids)
+        features, ambiguities = self._features(model.file, batch, ids)
+        heads_of = self.engine.for_words(features, rows)
+        around, parts = surroundings(batch, passages := passages_of(batch)), []
+        kinds = np.zeros((len(words), 4), np.int16)
+        steps = np.searchsorted(passages, np.arange(0, len(words), self.engine.batch_tokens))
+        for first, last in pairwise(np.unique([*steps, len(passages) - 1]).tolist()):
+            own, offsets = (
+                slice(passages[first], passages[last]),
+                passages[first : last + 1] - passages[first],
+            )
+            heads = heads_of(words[own], around[own], offsets)
+            spans, figures = _native.decode_opinions(
+                heads, batch.punctuation[own], offsets, tensors["distances"], self.file.thresholds
+            )
+            kinds[own] = np.rint(KIND_STEPS * heads[:, _native.KIND_HEAD :][:, :4])
+            placed = np.where(spans < 0, -1, spans + np.int32(own.start)).T
+            parts.append(Tagged._make([*placed, *figures.T, ambiguities[words[placed[1] - 1]]]))
+        return Tagged.joined(parts), kinds
+
+
+@cache
+def _started(is_multilingual: bool, engine: EngineName, device: Device) -> Tagger:
+    path = tagger_path(MULTILINGUAL_MODEL if is_multilingual else DEFAULT_MODEL)
+    return Tagger(TaggerFile.parse(path.read_bytes(), "the opinion tagger"), engine, device)
+
+
+def tagger_for(model: LoadedModel) -> Tagger:
+    with _STARTING:
+        return _started(model.file.vectors.splits_words, *model.choice)
+
+
+@cache
+def _stand_in(engine: EngineName, device: Device) -> LoadedModel:
+    return packaged(None, engine, device)
+
+
+def packaged_reader(model: LoadedModel) -> LoadedModel:
+    """Both packaged models, whichever model or language was chosen."""
+    return model if isinstance(model, PackagedModels) else _stand_in(*model.choice)
+
+
+def as_packaged(batch: Batch, model: LoadedModel) -> tuple[Batch, LoadedModel]:
+    """The taggers read words as the packaged models know them, whatever model made the batch."""
+    if model.is_packaged:
+        return batch, model
+    reader, (used, places) = _stand_in(*model.choice), np.unique(batch.ids, return_inverse=True)
+    words = batch.words(used.tolist(), model.file.vocabulary)
+    if not (model.tokenizer.unified and model.tokenizer.fold_case):
+        words = [[*PACKAGED.words(word), word][0] for word in words]
+    ids, new_words = ids_of(words, reader.file.vocabulary)
+    return batch._replace(
+        ids=ids[places], new_words=new_words, vocabulary_size=len(reader.file.vocabulary)
+    ), reader
+
+
+def foreign_documents(batch: Batch, model: LoadedModel) -> Truths:
+    """Those that the multilingual tagger reads."""
+    batch, model = as_packaged(batch, model)
+    if isinstance(model, PackagedModels):
+        return model.is_foreign(batch)
+    return np.full(len(batch.lengths), model.file.vectors.splits_words)
+
+
+def tag(batch: Batch, model: LoadedModel, is_foreign: Truths) -> tuple[Tagged, KindLogits]:
+    batch, model = as_packaged(batch, model)
+    parts, kinds = [], np.zeros((len(batch.ids), 4), np.int16)
+    for is_own in (~is_foreign, is_foreign):
+        if len(places := np.flatnonzero(np.repeat(is_own, batch.lengths))):
+            own, reader = batch.where(is_own), model
+            if is_own is is_foreign and isinstance(model, PackagedModels):
+                reader = model.multilingual
+                own = own.translated(model.file.vocabulary, reader.file.vocabulary)
+            found, kinds[places] = tagger_for(reader).tag(own, reader)
+            parts.append(found.placed(places))
+    return Tagged.joined(parts), kinds

@@ -1,0 +1,181 @@
+"""Each statement's vector, and the end of a scale that it blames or praises."""
+
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon import _native
+from lexicon._base.arrays import (
+    Floats,
+    Ids,
+    Offsets,
+    Truths,
+    offsets_of,
+    places_in,
+    rows_of,
+)
+from lexicon._engines.loaded import LoadedModel
+from lexicon._languages.word_lists import word_lists, words_of
+from lexicon._model.statement_vectors import word_vectors
+from lexicon._model.tokenizer import Batch
+from lexicon._statements.opinions import Kind
+from lexicon._statements.table import Statements
+from lexicon._statements.tagging import as_packaged
+
+LENGTH = 127
+Directions = NDArray[np.int8]  # Vectors of that length. Their products are exact in 32-bit floats.
+_STEPS, _LIKE_A_POLE, _NEGATION_REACH = 512, 0.8, 3
+
+
+class Emphasis(NamedTuple):
+    """The weight of a statement's words, by their part in it."""
+
+    opinion: int
+    target: int
+    rest: int
+
+
+def directions_of(vectors: NDArray[Any]) -> Directions:
+    lengths = np.sqrt(np.square(vectors, dtype=np.float64).sum(axis=-1, keepdims=True))
+    return np.asarray(np.rint(vectors * (LENGTH / lengths.clip(1e-9))), np.int8)
+
+
+def cosines(these: Directions, those: Directions) -> Floats:
+    products: Floats = these.astype(np.float32) @ those.astype(np.float32).T
+    return np.multiply(products, np.float32(1 / LENGTH**2), out=products)
+
+
+class _Scales(NamedTuple):
+    """The ends of scales are numbered from 1, and opposite ones differ in sign."""
+
+    poles: dict[str, int]
+    english: dict[str, int]
+    names: dict[int, str]  # The word that stands for each end.
+
+
+@cache
+def _scales() -> _Scales:
+    scales, numbers = _Scales({}, {}, {}), dict[str, int]()
+    for name, words in word_lists("opposites"):
+        scale, _, language = name[1:].partition(" ")
+        pole = int(f"{name[0]}{numbers.setdefault(scale, len(numbers) + 1)}")
+        scales.poles.update(dict.fromkeys(words, pole))
+        if not language:
+            scales.english.update(dict.fromkeys(words, pole))
+            scales.names[pole] = words[0]
+    return scales
+
+
+def _poles_of(words: _native.WordTable, vectors: Floats, is_foreign: bool) -> Ids:
+    """Each word's end of a scale, or zero. Foreign words also go by their vectors."""
+    listed = _scales().poles if is_foreign else _scales().english
+    table, poles = _native.WordTable(listed), np.array([*listed.values(), 0], np.int32)
+    found = table.numbers_of(words)
+    if is_foreign:
+        near = cosines(directions_of(vectors), directions_of(word_vectors().of(table, True)))
+        found = np.where(
+            (found < 0) & (near.max(axis=1) > _LIKE_A_POLE), near.argmax(axis=1), found
+        )
+    return poles[found]
+
+
+class Words:
+    """The distinct words of a batch. One that is used in English and in foreign text is two. The
+    first are those that stand for the ends of scales."""
+
+    def __init__(self, batch: Batch, model: LoadedModel, is_foreign: Truths) -> None:
+        batch, model = as_packaged(batch, model)
+        self.tables = [(_native.WordTable(_scales().names.values()), False)]
+        size = batch.vocabulary_size + len(batch.new_words)
+        keys = (
+            batch.ids + size * np.repeat(is_foreign, batch.lengths).astype(np.int32)
+            if is_foreign.any()
+            else batch.ids
+        )
+        is_used = np.zeros(2 * size, bool)
+        is_used[keys] = True
+        # Each token's place among them.
+        self.places: Ids = (is_used.cumsum(dtype=np.int32) + len(_scales().names) - 1)[keys]
+        for way, own in zip((False, True), np.split(is_used, 2), strict=True):
+            if len(used := np.flatnonzero(own).astype(np.int32)):
+                self.tables.append((model.file.vocabulary.some(used, batch.new_words), way))
+        self._floats = [word_vectors().of(*each) for each in self.tables]
+        # In steps, so that their sums are exact.
+        self.vectors = np.rint(np.vstack(self._floats) * _STEPS).astype(np.int16)
+
+    @cached_property
+    def spelled(self) -> list[str]:
+        return [word for table, _ in self.tables for word in table.words()]
+
+    @cached_property
+    def poles(self) -> Ids:
+        parts = zip(self.tables, self._floats, strict=True)
+        return np.concatenate([_poles_of(table, vectors, way) for (table, way), vectors in parts])
+
+    def of_stretches(self, offsets: Offsets) -> Directions:
+        weights = np.ones(len(self.places), np.uint8)
+        return _native.summed_directions(self.vectors, self.places, weights, offsets)
+
+    def among(self, name: str) -> Truths:
+        """Which tokens are of this list of function words."""
+        listed = _native.WordTable({*words_of("function_words", name)})
+        return np.concatenate([listed.numbers_of(table) >= 0 for table, _ in self.tables])[
+            self.places
+        ]
+
+
+class Meanings:
+    """The words that each of some statements is made of."""
+
+    def __init__(self, statements: Statements, every: Statements, words: Words) -> None:
+        """`every` holds them, and all others of their clauses."""
+        self.words, own = words, statements
+        is_outside = (own.target_starts >= 0) & (
+            (own.target_starts < own.starts) | (own.target_starts >= own.ends)
+        )
+        starts = np.column_stack([own.starts, own.target_starts]).ravel()
+        lengths = np.column_stack(
+            [own.ends - own.starts, (own.target_ends - own.target_starts) * is_outside]
+        )
+        tokens, self.offsets = places_in(starts, lengths.ravel()), offsets_of(lengths.sum(axis=1))
+        self.rows = rows = rows_of(self.offsets)
+        in_opinion = (own.opinion_starts[rows] <= tokens) & (tokens < own.opinion_ends[rows])
+        in_target = (own.target_starts[rows] <= tokens) & (tokens < own.target_ends[rows])
+        is_anothers = np.zeros(len(words.places), bool)
+        for first, last in (every[2:4], every[4:6]):
+            is_anothers[places_in(first, last - first)] = True
+        # Each token's place in an `Emphasis`; the last is for what belongs to another statement.
+        self.parts = np.select([in_opinion, in_target, ~is_anothers[tokens]], [0, 1, 2], 3)
+        self.tokens, self._statements = tokens, statements
+
+    @cached_property
+    def items(self) -> Ids:
+        """Each token's word. "Not big enough" and a request for "bigger" both say "small"."""
+        items, words, tokens = self.words.places[self.tokens], self.words, self.tokens
+        at = np.flatnonzero(words.poles[items])
+        firsts = self._statements.starts[self.rows[at]]
+        before = np.maximum(tokens[at] - np.arange(1, _NEGATION_REACH + 1)[:, None], 0)
+        is_near = before >= firsts
+        is_negated = (words.among("negators")[before] & is_near).any(axis=0)
+        is_excess = words.among("excess")[before[0]] & is_near[0]
+        is_wanted = self._statements.kinds[self.rows[at]] == Kind.REQUEST
+        turned = at[(is_negated != is_wanted) & ~is_excess]
+        ends = [*_scales().names]
+        items[turned] = [ends.index(-pole) for pole in words.poles[items[turned]].tolist()]
+        return items
+
+    @cached_property
+    def poles(self) -> Ids:
+        """Of each statement: that of its opinion, or else of its first word that has one."""
+        poles, found = self.words.poles[self.items], np.zeros(len(self.offsets) - 1, np.int32)
+        for part in (2, 1, 0):
+            at = np.flatnonzero((poles != 0) & (self.parts == part))
+            rows, firsts = np.unique(self.rows[at], return_index=True)
+            found[rows] = poles[at[firsts]]
+        return found
+
+    def vectors(self, emphasis: Emphasis) -> Directions:
+        weights = np.array([*emphasis, 0], np.uint8)[self.parts]
+        return _native.summed_directions(self.words.vectors, self.items, weights, self.offsets)
