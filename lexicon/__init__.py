@@ -28,6 +28,7 @@ if _typing.TYPE_CHECKING:
     from lexicon._corpus.input.corpus import Corpus
     from lexicon._dictionary.dictionary import Dictionary
     from lexicon._dictionary.entry import Entry
+    from lexicon._evaluation.accuracy import CategoryAccuracy
     from lexicon._evaluation.results import (
         Agreement,
         Coders,
@@ -40,6 +41,13 @@ if _typing.TYPE_CHECKING:
     from lexicon._exchange.conversion import Conversion
     from lexicon._exchange.differences import Change
     from lexicon._explaining.explanation import Explanation, WordScore
+    from lexicon._grouping.categories.results import (
+        CategoryDictionary,
+        CategoryTerm,
+        CodedDocument,
+        CodedDocuments,
+    )
+    from lexicon._grouping.categories.shares import CategoryShare
     from lexicon._report.result import Report
     from lexicon._scoring.results import Score, Scores
     from lexicon._scoring.summary import GroupScore
@@ -70,6 +78,9 @@ else:
         "_statements.results": "Opinion Opinions",
         "_analysis.analysis": "Finding GroupTerm Theme",
         "_analysis.results": "Findings Themes",
+        "_evaluation.accuracy": "CategoryAccuracy",
+        "_grouping.categories.results": "CategoryDictionary CategoryTerm CodedDocument CodedDocuments",
+        "_grouping.categories.shares": "CategoryShare",
         "_scoring.summary": "GroupScore",
         "_report.result": "Report",
         "_scoring.results": "Score Scores",
@@ -87,7 +98,13 @@ else:
 
 __all__ = [
     "Agreement",
+    "CategoryAccuracy",
+    "CategoryDictionary",
+    "CategoryShare",
+    "CategoryTerm",
     "Change",
+    "CodedDocument",
+    "CodedDocuments",
     "Coders",
     "Comparison",
     "Conversion",

@@ -185,7 +185,7 @@ if __name__ == "__main__":
     given = parser.parse_args()
     torch.manual_seed(0)
     recipe = Recipe(given.data, given.cache)
-    np.save(given.cache / "english.npy", of_words := recipe.english())
+    of_words = recipe.english()
     pieces, of_pieces = recipe.pieces(of_words)
     tables = chain(
         _in_eight_bits("words", of_words).items(),

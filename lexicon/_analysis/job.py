@@ -13,8 +13,8 @@ from lexicon._analysis.evidence.picks import Limits, Picks
 from lexicon._analysis.evidence.quoting import Quotation, Quoter
 from lexicon._analysis.rows import Rows
 from lexicon._grouping.codebook import REJECTED
-from lexicon._grouping.corpus_themes import CorpusThemes
 from lexicon._grouping.matching import Matcher
+from lexicon._grouping.said import Themer
 from lexicon._grouping.term_themes import TermThemes
 from lexicon._output.tables import Write
 from lexicon._spool.spool import Resources, Spool
@@ -25,7 +25,7 @@ _SAMPLED_IN_ALL, _LEAST_SAMPLE, _SAMPLE_OF_A_GROUP = 1_000_000, 50, 10
 
 @dataclass(frozen=True)
 class Job:
-    themes: CorpusThemes | TermThemes
+    themes: Themer
     matcher: Matcher
     terms: TermThemes | None  # A dictionary's.
     sides: dict[str, str]

@@ -1,10 +1,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
+from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
 from lexicon._api.stages.dictionary import themed_dictionary
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, MIN_DOCS, BuildSettings, rarity_settings
@@ -15,8 +16,9 @@ from lexicon._corpus.documents import CorpusLike, columns_read, documents_of, ha
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
-from lexicon._dictionary.record import record_path, recorded_settings
+from lexicon._dictionary.record import record_path, recorded_settings, write_record
 from lexicon._dictionary.replacing import check_outputs
+from lexicon._grouping.categories.given import CodedLike, FrameLike
 from lexicon._model.tokenizer import Tokenizer
 from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output
@@ -95,7 +97,9 @@ def build(
     pairs: PathLike | None = None,
     codebook: PathLike | None = None,
     best_rating: BestRating | None = None,
-) -> Dictionary:
+    categories: FrameLike | None = None,
+    coded: CodedLike | None = None,
+) -> Any:
     """Build the polarity dictionary of a corpus: a path, a `Corpus`, or an iterable of texts.
 
     labels: one for each text; optional. `positive` names the positive one of two, or
@@ -108,6 +112,8 @@ def build(
         Without any, those recorded for `output` are kept.
     language: a code such as "de", for all documents. By default each is read in its own.
     output, report: also write the dictionary and the report, checking both before the work.
+    categories, coded: as for `score`. The result is then a `CategoryDictionary`, and not a
+        `Dictionary`.
     pairs: also write the polarity of each opinion with each of its targets.
     codebook: a findings file for the report to count by.
     by, period, day_first, themes, keep_duplicates, show_personal_data, force: as for `themes`. The
@@ -137,7 +143,7 @@ def build(
         options,
         grouping,
         keep_duplicates,
-        bool(report or grouping or pairs),
+        bool(report or grouping or pairs or categories),
         show_personal_data,
     )
     reader = loaded(model, engine, device, language)
@@ -147,7 +153,10 @@ def build(
     is_carried = bool(report and report.resolve() in map(Path.resolve, curation.paths[-1:]))
     is_carried &= curation.overrides_file is not None
     inputs = [*documents.paths, *reader.paths, *curation.paths[: -1 if is_carried else None]]
-    inputs += filter(None, [book])
+    inputs += [
+        *filter(None, [book]),
+        *paths_of(scheme := scheme_of(categories, coded, reader, list_encoding)),
+    ]
     check_outputs(
         outputs := [output, output and record_path(output), report, groups, pairs], inputs, True
     )
@@ -155,7 +164,7 @@ def build(
     for table in (output, groups, pairs):
         format_of_output(table)
     companions = None
-    if reading.keeps_text:
+    if report or grouping or pairs:
         from lexicon._api.stages.companions import Companions
 
         companions = Companions(report, pairs, groups, book, list_encoding)
@@ -164,20 +173,33 @@ def build(
     job = Build(reading, settings, curation)
     with open_resources(reader, threads, memory, work_dir, output, resume, scheduler) as resources:
         spool = clean_spool(reading, resources)
-        if not has_labels(documents) and (ratings := columns_read(documents, "ratings")):
+        if not (scheme or has_labels(documents)) and (
+            ratings := columns_read(documents, "ratings")
+        ):
             progress.note(
                 f"The column {ratings[0]!r} holds ratings. With `label_column={ratings[0]!r}`, the "
                 "scores learn from them, and tell good documents from bad more surely."
             )
-        dictionary = Built.of(themed_dictionary(job, spool, resources))
-        dictionary._inputs = inputs
+        framed, by_category = themes_of(scheme, spool, resources), None
+        if scheme and framed:
+            from lexicon._api.stages.category_terms import category_dictionary
+
+            vocabulary = job.run(spool, resources)
+            dictionary = Built.of(vocabulary.dictionary())
+            by_category = category_dictionary(vocabulary, scheme, framed.fitted, spool, resources)
+        else:
+            dictionary = Built.of(themed_dictionary(job, spool, resources))
+        built = dictionary if by_category is None else by_category
+        built._inputs = inputs
         with written_together():
             if output:
-                dictionary.save(output, force=True)
+                built.save(output, force=True)
+            if output and scheme and curation.overrides:  # So that the next build keeps them.
+                write_record(output, dictionary.record)
             if companions:
                 dictionary.analysis = companions.write(
-                    dictionary, documents, inputs, spool, resources
+                    dictionary, documents, inputs, spool, resources, framed, by_category or ()
                 )
     for path in filter(None, (output, pairs, report, groups)):
         progress.note(f"Wrote {path}")
-    return dictionary
+    return built

@@ -6,6 +6,7 @@ from typing import Any
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.scoring import scorer_of
+from lexicon._api.stages.categories import scheme_of
 from lexicon._base.arguments import ArgumentError
 from lexicon._base.build_settings import BuildSettings
 from lexicon._base.choices import BestRating, Device, EngineName
@@ -18,6 +19,7 @@ from lexicon._evaluation.coders import coders_of
 from lexicon._evaluation.judging import on_documents, on_gold
 from lexicon._evaluation.results import Evaluation
 from lexicon._evaluation.stability import stability_of
+from lexicon._grouping.categories.given import CodedLike, FrameLike
 from lexicon._running.runner import Threads
 from lexicon._spool.cleaning import clean_spool, halves_of
 from lexicon._spool.spool import Reading
@@ -44,11 +46,14 @@ def evaluate(
     stability: bool = False,
     list_encoding: str | None = None,
     best_rating: BestRating | None = None,
+    categories: FrameLike | None = None,
+    coded: CodedLike | None = None,
 ) -> Evaluation:
     """Judge a model or a dictionary on labelled documents, on `gold` lists of terms, or on both.
 
     Texts need `labels`; a file's label column is found by its name.
 
+    categories, coded: as for `score`. The corpus is then texts that people have coded, as `coded` is.
     against: another dictionary, for a paired test on the same documents.
     stability: build a dictionary from each half of the corpus, and tell how they agree. It takes
         the settings of `dictionary`, if there is one, and uses labels only where you point to them.
@@ -60,6 +65,24 @@ def evaluate(
         current_progress(),
         LabelOptions(positive, negative_max, positive_min, best_rating),
     )
+    if categories is not None or coded is not None:
+        from lexicon._api.coding import evaluation_of
+
+        scheme = scheme_of(
+            categories, coded, loaded(model, engine, device, language), list_encoding
+        )
+        judged: Any = coded if corpus is None else corpus
+        if (
+            dictionary
+            or gold
+            or against
+            or stability
+            or labels is not None
+            or not scheme
+            or judged is None
+        ):
+            raise ArgumentError("`categories` are judged on coded texts alone; give just those")
+        return evaluation_of(scheme, judged, list_encoding)
     lists: Sequence[Any] = gold if isinstance(gold, list | tuple) else [gold]
     sides = [side_named(Path(each).name) for each in lists if isinstance(each, str | Path)]
     if len(lists) == 2 and sorted(sides) == [-1, 1]:

@@ -6,10 +6,11 @@ from pathlib import Path
 from lexicon._base.arguments import ArgumentError, check_choice, optional_path
 from lexicon._base.choices import PathLike, Target
 from lexicon._base.progress import current_progress
+from lexicon._dictionary.category_lists import category_list_of
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.replacing import check_outputs
-from lexicon._exchange import tables, word_lists
+from lexicon._exchange import categories, tables, word_lists
 from lexicon._exchange.comparison import Comparison
 from lexicon._exchange.conversion import Conversion
 from lexicon._exchange.differences import Differences
@@ -69,10 +70,12 @@ def convert(
     merge: bool = False,
     list_encoding: str | None = None,
     force: bool = False,
+    per_category: bool = False,
 ) -> Conversion:
     """Put a dictionary into another tool's format, and write it to `output` if there is one.
 
     to: "vader", "afinn", "liwc", "tidytext", "json", "parquet", "xlsx" or "quanteda".
+    per_category: keep the categories of a list that could also be read as polarity.
     merge: lay the terms over VADER's own list.
     force: also replace a table that somebody has edited.
 
@@ -91,10 +94,14 @@ def convert(
     if merge and to != "vader":
         raise ArgumentError("`merge` goes with `to='vader'`")
     progress, output = current_progress(), optional_path("output", output)
-    given = dictionary_of("dictionary", dictionary, progress, list_encoding)
-    check_outputs([output], given.paths, force)
+    if listed := category_list_of(dictionary, per_category, list_encoding):
+        paths, conversion = listed[1], categories.converted(listed[0], to)
+    else:
+        given = dictionary_of("dictionary", dictionary, progress, list_encoding)
+        paths, conversion = given.paths, converters[to](given.dictionary)
+    check_outputs([output], paths, force)
     _check_name(output, to)
-    conversion = replace(converters[to](given.dictionary), usage=word_lists.USAGE.get(to, ""))
+    conversion = replace(conversion, usage=word_lists.USAGE.get(to, ""))
     if output:
         with packed_write(output) as file:
             file.write(conversion.content)

@@ -7,6 +7,7 @@ from lexicon._analysis.results import Findings, effects_of_edits
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.stages.analysis import analysis_job
+from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY
 from lexicon._base.choices import BestRating, Device, EngineName, PathLike, Period
@@ -16,6 +17,7 @@ from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.replacing import check_outputs
+from lexicon._grouping.categories.given import CodedLike, FrameLike
 from lexicon._grouping.codebook import NEW, read_codebook
 from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output, kept_names, table_writer
@@ -49,11 +51,14 @@ def findings(
     show_personal_data: bool = False,
     force: bool = False,
     best_rating: BestRating | None = None,
+    categories: FrameLike | None = None,
+    coded: CodedLike | None = None,
 ) -> Findings:
     """Group a corpus's statements into complaints, requests and praises, and count their documents.
 
     codebook: an earlier findings file, edited or not, to count by. What it lacks is marked new.
     dictionary: take the themes from its `theme` column.
+    categories, coded: as for `score`. The categories are then the themes.
     labels: a rating for each text, which gives each finding its `rating` and `impact`. For files,
         give `Corpus` a `label_column`. `positive` names the better one of two labels, and
         `best_rating` is as for `build`.
@@ -97,7 +102,9 @@ def findings(
         if dictionary is None
         else dictionary_of("dictionary", dictionary, progress, list_encoding)
     )
+    scheme = scheme_of(categories, coded, reader, list_encoding)
     inputs = [
+        *paths_of(scheme),
         *documents.paths,
         *reader.paths,
         *(given.paths if given else []),
@@ -112,7 +119,10 @@ def findings(
             open_resources(reader, threads, memory, work_dir, None, False, scheduler)
         )
         spool = clean_spool(reading, resources)
-        job = analysis_job(given.dictionary if given else None, book, spool, resources)
+        framed = themes_of(scheme, spool, resources)
+        job = analysis_job(
+            given.dictionary if given else None, book, spool, resources, framed=framed
+        )
         if evidence:
             sources = {"id": id_name(documents), **dict(zip(carried, kept, strict=True))}
             writer = table_writer(

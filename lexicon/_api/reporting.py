@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.stages.analysis import report_contents
+from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
 from lexicon._base.arguments import check_count, optional_path
 from lexicon._base.choices import BestRating, Device, EngineName, PathLike, Period
 from lexicon._base.progress import current_progress
@@ -11,6 +12,7 @@ from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.replacing import check_outputs
+from lexicon._grouping.categories.given import CodedLike, FrameLike
 from lexicon._grouping.codebook import read_codebook
 from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output
@@ -44,11 +46,13 @@ def report(
     show_personal_data: bool = False,
     force: bool = False,
     best_rating: BestRating | None = None,
+    categories: FrameLike | None = None,
+    coded: CodedLike | None = None,
 ) -> Report:
     """Show a corpus's findings by a dictionary: one offline page, or a workbook if .xlsx.
 
     by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
-    codebook, labels, best_rating: as for `findings`.
+    codebook, labels, best_rating, categories, coded: as for `findings`.
     coding_sheet: also write a `sample` of terms in their passages, with the scores hidden, for
         people to rate. Filled in, it is a `gold` list for `evaluate`.
 
@@ -72,6 +76,7 @@ def report(
         documents.paths + given.paths + reader.paths + [*filter(None, [book])],
         given.dictionary,
     )
+    inputs += paths_of(scheme := scheme_of(categories, coded, reader, list_encoding))
     check_outputs([output, sheet], inputs, force)
     check_report_name(output)
     format_of_output(sheet)
@@ -88,7 +93,10 @@ def report(
     drawn = drawn_terms(terms, sample, check_count("seed", seed, 0)) if sheet else []
     with open_resources(reader, threads) as resources:
         spool = clean_spool(reading, resources)
-        contents = report_contents(terms, definitions, documents, spool, resources, drawn)
+        framed = themes_of(scheme, spool, resources)
+        contents = report_contents(
+            terms, definitions, documents, spool, resources, drawn, None, framed
+        )
     made = Report(page_of(contents), contents, inputs)
     with written_together():
         if output:

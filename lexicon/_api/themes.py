@@ -7,6 +7,7 @@ from lexicon._analysis.results import Themes
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.stages.analysis import analysis_job
+from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
 from lexicon._api.stages.dictionary import plain_dictionary
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
@@ -17,6 +18,7 @@ from lexicon._corpus.documents import CorpusLike, documents_of, id_name, integer
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.replacing import check_outputs
+from lexicon._grouping.categories.given import CodedLike, FrameLike
 from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output, table_writer, write_table
 from lexicon._spool.cleaning import clean_spool
@@ -46,10 +48,13 @@ def themes(
     list_encoding: str | None = None,
     show_personal_data: bool = False,
     force: bool = False,
+    categories: FrameLike | None = None,
+    coded: CodedLike | None = None,
 ) -> Themes:
     """Find what a corpus is about, and count the praise and the complaints on each theme.
 
     dictionary: count by its `theme` column, in place of finding themes.
+    categories, coded: as for `score`. The categories are then the themes.
     themes: how many to find. By default the corpus decides.
     by: a column's name, or for texts a group for each. With `period` ("day", "week", "month",
         "quarter" or "year") these are dates, and `day_first` says how to read 03/04/2015.
@@ -84,17 +89,22 @@ def themes(
     is_codebook = given is not None and any(entry.theme for entry in given.dictionary.values())
     if is_codebook and themes is not None:
         raise ArgumentError("the dictionary has its themes; leave out `themes` or `dictionary`")
-    inputs = [*documents.paths, *reader.paths, *(given.paths if given else [])]
+    scheme = scheme_of(categories, coded, reader, list_encoding)
+    if scheme and themes is not None:
+        raise ArgumentError("the categories are the themes; leave out `themes`")
+    inputs = [*paths_of(scheme), *documents.paths, *reader.paths, *(given.paths if given else [])]
     for path in outputs:
         format_of_output(path)
     known = [entry.theme or "" for entry in given.dictionary.values()] if given else []
-    check_outputs(outputs, inputs, force, themes=known)
+    check_outputs(outputs, inputs, force, themes=scheme.frame.names if scheme else known)
     with written_together(), open_resources(reader, threads, memory, work_dir) as resources:
         spool = clean_spool(reading, resources)
         terms = given.dictionary if given else None
         if terms is None and grouping:  # For the terms that set a group apart.
             terms = plain_dictionary(reading, settings, spool, resources)
-        job = analysis_job(terms, None, spool, resources, themes, needs_findings=False)
+        job = analysis_job(
+            terms, None, spool, resources, themes, False, themes_of(scheme, spool, resources)
+        )
         with (
             table_writer(
                 assignments,
@@ -106,7 +116,7 @@ def themes(
         ):
             analysis = replace(job, assignments=assign).run(spool, resources)
             analysis = analysis._replace(findings=[], findings_by_group=[])
-            if not analysis.themes and is_codebook:
+            if not analysis.themes and is_codebook and not scheme:
                 raise LexiconError(
                     f"no term that has a theme stands in {documents.name}; check both"
                 )
@@ -116,7 +126,11 @@ def themes(
         if groups:
             write_table(groups, analysis.group_table())
     if not analysis.themes:
-        progress.warn("no theme stands out; give more documents")
+        progress.warn(
+            "no document has any of the categories"
+            if scheme
+            else "no theme stands out; give more documents"
+        )
     for path in filter(None, outputs):
         progress.note(f"Wrote {path}")
     return found

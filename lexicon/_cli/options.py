@@ -153,6 +153,15 @@ keep_columns = click.option(
     metavar="NAME",
     help="Carry a column along; repeatable.",
 )
+categories = group(
+    once(
+        "--categories", type=PATH, metavar="FRAME", help="A table of your categories, or: emotions."
+    ),
+    once("--coded", type=PATH, help="Texts that people have coded by those, to learn from."),
+)
+per_category = click.option(
+    "--per-category", is_flag=True, help="Read the dictionary by its categories, not as polarity."
+)
 codebook = once("--codebook", type=PATH, help="Count by these findings, and mark what is new.")
 themes = click.option("--themes", type=int, help="How many themes. [default: as the corpus has]")
 keep_duplicates = click.option(

@@ -16,7 +16,9 @@ Layout = Callable[[Source], Iterator[Row]]
 _POSITIVE = re.compile(r"(?<![a-z])(?:positiv[eo]?|posemo|pos)(?![a-z])")
 _NEGATIVE = re.compile(r"(?<![a-z])(?:negativ[eo]?|negemo|neg)(?![a-z])")
 _WITH_CLASS = re.compile(r'[^\t|]+\|[A-Z]+[ "]*([\t;,])')
-_YAML_KEY = re.compile(r"(\s*)(?:- )?[\"']?([^\s\"':-][^\"':]*)[\"']?:(?:\s+(.*))?")
+_YAML_KEY = re.compile(
+    r"""(\s*)(?:- )?("(?:[^"\\]|\\.)+"|'(?:[^']|'')+'|[^\s"':-][^":]*):(?:\s+(.*))?"""
+)
 _YAML_ITEM = re.compile(r"""\s*(?:("(?:[^"\\]|\\.)*")|'((?:[^']|'')*)'|([^,\[\]\s#][^,\[\]]*))""")
 
 
@@ -31,25 +33,33 @@ def _filled(source: Source) -> Iterator[tuple[str, str]]:
     return ((f"{source.name}, line {n}", line.rstrip()) for n, line in lines if line.strip())
 
 
-def _liwc(source: Source) -> Iterator[Row]:
-    sides: dict[str, int] = {}
+def liwc_entries(source: Source) -> Iterator[tuple[str, str, list[str]]]:
+    """Each term's place, the term, and its categories."""
+    names: dict[str, str] = {}
     percents = 0
     for place, line in _filled(source):
         if line.strip() == "%":
             percents += 1
         elif percents == 1:
-            number, *names = line.split()
-            sides[number.lstrip("0")] = side_named(" ".join(names[:1]))
-        elif not any(sides.values()):
-            raise LexiconError(
-                f"{source.name} has no category for a side; name two of them posemo and negemo"
-            )
+            number, *name = line.split(maxsplit=1)
+            names[number.lstrip("0")] = re.split(r"\t| \(", "".join(name))[0]
         else:
             term, *numbers = re.split(r"\t+|\s+(?=\d+(?:\s|$))", line.strip())
             # A category that hangs on the words around, such as "(02 134)125/464", counts for none.
-            found = {sides.get(number.strip().lstrip("0"), 0) for number in numbers}
-            if side := sum(found):
-                yield Row(place, term.strip(), str(side), {})
+            yield place, term.strip(), [names.get(n.strip().lstrip("0"), "") for n in numbers]
+
+
+def _liwc(source: Source) -> Iterator[Row]:
+    has_sides = False
+    for place, term, names in liwc_entries(source):
+        sides = {side_named(name.partition(" ")[0]) for name in names}
+        has_sides |= any(sides)
+        if side := sum(sides):
+            yield Row(place, term, str(side), {})
+    if not has_sides:
+        raise LexiconError(
+            f"{source.name} has no category for a side; name two of them posemo and negemo"
+        )
 
 
 def _mpqa(source: Source) -> Iterator[Row]:
@@ -91,21 +101,32 @@ def _yaml_items(text: str, place: str) -> Iterator[str]:
             raise LexiconError(f"{place} has a broken quotation; mend that row") from error
 
 
-def _quanteda(source: Source) -> Iterator[Row]:
+def yaml_entries(source: Source) -> Iterator[tuple[str, str, list[str]]]:
+    """Each term's place, the term, and the keys above it."""
     keys: list[tuple[int, str]] = []
     for place, line in _filled(source):
         items = line.strip().removeprefix("- ")
         if key := _YAML_KEY.fullmatch(line):
-            keys = [*(above for above in keys if above[0] < len(key[1])), (len(key[1]), key[2])]
+            name = key[2] if key[2][0] not in "\"'" else next(_yaml_items(key[2], place))
+            keys = [*(above for above in keys if above[0] < len(key[1])), (len(key[1]), name)]
             items = key[3] or ""
+        if line != "---":
+            names = [name for _, name in keys]
+            yield from ((place, item, names) for item in _yaml_items(items, place) if item)
+
+
+def _quanteda(source: Source) -> Iterator[Row]:
+    for place, term, keys in yaml_entries(source):
         # Lexicoder's "neg_positive" holds "not good".
-        names = (
-            name.replace("neg_positive", "neg").replace("neg_negative", "pos") for _, name in keys
-        )
-        if line != "---" and (side := next(filter(None, map(side_named, names)), 0)):
-            yield from (
-                Row(place, item, str(side), {}) for item in _yaml_items(items, place) if item
-            )
+        names = (key.replace("neg_positive", "neg").replace("neg_negative", "pos") for key in keys)
+        if side := next(filter(None, map(side_named, names)), 0):
+            yield Row(place, term, str(side), {})
+
+
+def is_yaml(name: str, firsts: Sequence[str]) -> bool:
+    return name.lower().endswith((".yml", ".yaml")) or any(
+        _YAML_KEY.fullmatch(line) and line.endswith((":", "]")) for line in firsts[:2]
+    )
 
 
 def _one_side(source: Source) -> Iterator[Row]:
@@ -128,12 +149,7 @@ def layout_of(name: str, firsts: Sequence[str]) -> Layout | None:
         return _mpqa
     if any(map(_WITH_CLASS.match, firsts)):
         return _sentiws
-    if name.lower().endswith((".yml", ".yaml")) or any(
-        _YAML_KEY.fullmatch(line)
-        and side_named(line.partition(":")[0])
-        and line.endswith((":", "]"))
-        for line in firsts[:2]
-    ):
+    if is_yaml(name, firsts):
         return _quanteda
     has_cells = any(re.search("[\t;,|]", line) or is_score(line.split()[-1]) for line in firsts[:3])
     return None if has_cells or firsts[0].lower() in ("term", "word") else _one_side

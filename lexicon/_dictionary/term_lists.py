@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, permutations
@@ -26,11 +26,11 @@ from lexicon._dictionary.rows import CODES, CORRECTION, Row, is_score, number_of
 from lexicon._dictionary.scoring_cell import SCORING, WORDS
 from lexicon._output.files import unescape_formula
 
-_TERM = Column(
+TERM = Column(
     "term", None, ["term", "word terms words token phrase englishword english(en) dicterm"]
 )
 _SCORE = Column("score", None, ["score yourscore", "value valence weight", "polarity sentiment"])
-_CATEGORY = Column("category", None, ["emotion affectcategory category sentiment"])
+CATEGORY = Column("category", None, ["emotion affectcategory category sentiment"])
 _EVIDENCE = (*COLUMNS[3:], CORRECTION, SCORING, WORDS)
 _NO_CODER = re.compile(r"passage \d+|notes?|comments?|remarks?|", re.IGNORECASE)
 _BROKEN_SCORE = re.compile(r"n/?a|nan|-?inf(inity)?|#.*|\D* -?\d([.,]\d+)?", re.IGNORECASE)
@@ -44,7 +44,7 @@ class _HeaderOfList(Column):
     """Beside a score, "word" is a term and no name of a column."""
 
     def matches(self, header: Sequence[str]) -> list[int]:
-        return [] if _is_row(header) else _TERM.matches(header)
+        return [] if _is_row(header) else TERM.matches(header)
 
 
 def _is_row(cells: Sequence[str]) -> bool:
@@ -60,11 +60,31 @@ def open_list(path: Path, encoding: str | None) -> AbstractContextManager[Source
     return open_source(path, codec(encoding or "utf-8", "list_encoding"), cure=cure)
 
 
+@contextmanager
+def listed_table(
+    path: Path, encoding: str | None, key: Column, corpus: Corpus | None = None
+) -> Iterator[tuple[list[str], Iterator[tuple[str, list[str]]]]]:
+    """A table that people keep: its header, and each filled row's place and cells."""
+
+    def rows() -> Iterator[tuple[str, list[str]]]:
+        for line, cells in table.records(range(len(table.names))):
+            if isinstance(cells, str):
+                raise LexiconError(f"{path}, line {line} {cells.partition(' (')[0]}; mend that row")
+            if any(own := [unescape_formula(cell).strip() for cell in cells]):
+                yield f"{path}, line {line}", own
+
+    named = corpus.encoding if corpus and corpus.encoding != "utf-8" else encoding
+    with open_list(path, named) as source:
+        kind = (corpus and corpus.format) or format_of(path) or "csv"
+        table = open_table(corpus or Corpus(path), kind, source, key)
+        yield [unescape_formula(name).strip() for name in table.names], rows()
+
+
 def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line[: 1 << 16].strip("\r\n")], delimiter=delimiter), [])
 
 
-def _is_comment(line: str) -> bool:
+def is_comment(line: str) -> bool:
     """Beside a score, "#fail" and ";)" are terms."""
     if not line.lstrip('"').startswith(("#", ";", "//", "sep=")):
         return False
@@ -95,10 +115,8 @@ def _headerless(path: Path, source: Source, first: str) -> Table | None:
             break
         is_long = len(cells) == 3 and cells[2] in ("0", "1") and cells[1].isalpha()
         if is_long or (len(cells) > 1 and _is_row(cells)):
-            table = open_table(
-                Corpus(path, header=False, delimiter=delimiter), "csv", source, _TERM
-            )
-            names = ["term", "emotion", "value"] if is_long and not _TERM.matches(cells) else None
+            table = open_table(Corpus(path, header=False, delimiter=delimiter), "csv", source, TERM)
+            names = ["term", "emotion", "value"] if is_long and not TERM.matches(cells) else None
             return table._replace(names=names or ["term", "score", *table.names[2:]])
     return None
 
@@ -128,21 +146,19 @@ def _records(
         yield place, term.lower() if term in ("TRUE", "FALSE", "True", "False") else term, cells[1:]
 
 
-def _is_marked(cell: str) -> bool:
+def is_marked(cell: str) -> bool:
     """Loughran and McDonald give the year of adding, and a negative one for removing."""
     return (number_of(cell) or 0) > 0 or cell.strip().lower() in ("x", "true", "yes")
 
 
-def _holds_marks(cells: set[str]) -> bool:
+def holds_marks(cells: set[str]) -> bool:
     is_mark = (cell.lower() in _MARKS or 0 <= (number_of(cell) or -1) <= 1 for cell in cells)
     return any(cells) and all(is_mark)
 
 
 def _by_marks(source: Source, table: Table, term: int, sides: dict[int, int]) -> Iterator[Row]:
     for place, word, cells in _records(source, table, [term, *sides]):
-        marked = {
-            side for side, cell in zip(sides.values(), cells, strict=True) if _is_marked(cell)
-        }
+        marked = {side for side, cell in zip(sides.values(), cells, strict=True) if is_marked(cell)}
         if side := sum(marked):
             yield Row(place, word.lower() if word.isupper() else word, str(side), {})
 
@@ -151,7 +167,7 @@ def _by_categories(source: Source, table: Table, columns: list[int]) -> Iterator
     """A row for each word and category, as NRC has."""
     sides: dict[str, tuple[str, set[int]]] = {}
     for place, word, (category, *mark) in _records(source, table, columns):
-        if (side := side_named(category)) and all(map(_is_marked, mark)):
+        if (side := side_named(category)) and all(map(is_marked, mark)):
             sides.setdefault(word, (place, set()))[1].add(side)
     return (Row(place, w, str(sum(met)), {}) for w, (place, met) in sides.items() if sum(met))
 
@@ -197,7 +213,7 @@ def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
     if table.header_line and len(names) > 1 and (_is_row(names) or number_of(names[0]) is not None):
         table = _with_header_as_row(table)
         names = table.names
-    term, score, category = (column.matches(names)[:1] for column in (_TERM, _SCORE, _CATEGORY))
+    term, score, category = (column.matches(names)[:1] for column in (TERM, _SCORE, CATEGORY))
     sides = {
         i: side for i, name in enumerate(names) if (side := side_named(name)) and "top" not in name
     }
@@ -206,7 +222,7 @@ def _rows_of_table(source: Source, table: Table) -> Iterator[Row]:
         return _by_categories(source, table, long)
     met = {cells[i].lower() for cells in head for i in category}
     rest = (i for i in range(len(names)) if i not in term + category)
-    mark = [i for i in rest if _holds_marks({cells[i].strip() for cells in head})][:1]
+    mark = [i for i in rest if holds_marks({cells[i].strip() for cells in head})][:1]
     # Beside "negative", a value of 1 is a mark and no score.
     has_emotions = any(map(side_named, met)) and (bool(mark) or not all(map(is_score, met)))
     if term and Column("passage", "passage 1").matches(names):
@@ -242,7 +258,7 @@ def _rows_of_file(path: Path, source: Source) -> Iterator[Row]:
     if kind in ("csv", "jsonl"):
         _check_length(source, None)
     if kind == "csv":
-        source = replace(source, is_comment=_is_comment)
+        source = replace(source, is_comment=is_comment)
         firsts = list(islice(filter(None, (line[:1000].strip() for line in source.lines())), 5))
         if layout := layout_of(path.name, firsts):
             return layout(source)

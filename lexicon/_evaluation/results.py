@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from lexicon._evaluation.accuracy import CategoryAccuracy
 from lexicon._output.frames import frame_of_cells
 
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ class Evaluation:
 
     `confusion[truth][said]` counts documents, and `coverage` is the share in which a dictionary
     has a match. `gold` holds an `Agreement` for each gold list. Neutral documents count only in
-    `three_way`.
+    `three_way`. With a frame, `categories` holds a `CategoryAccuracy` for each.
 
     >>> found = lexicon.evaluate(["Great pan", "Awful pan"], labels=["pos", "neg"])
     >>> found.accuracy, found.confusion["negative"]["negative"]
@@ -148,6 +149,7 @@ class Evaluation:
     coders: Coders | None = None
     macro_f1_interval: list[float] | None = None
     auc_interval: list[float] | None = None
+    categories: dict[str, CategoryAccuracy] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The measured figures, as the command prints them in JSON."""

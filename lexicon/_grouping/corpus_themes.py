@@ -7,7 +7,7 @@ import numpy as np
 
 from lexicon._base.arrays import Floats, Integers
 from lexicon._grouping.codebook import Definition
-from lexicon._grouping.said import Said
+from lexicon._grouping.said import Mentions, Said
 from lexicon._grouping.sample import Sample
 from lexicon._grouping.themes import Clusters, clusters_of, theme_words, topic_vectors
 
@@ -37,10 +37,10 @@ class CorpusThemes(NamedTuple):
             [", ".join(shown[i] for i in best[theme]) for theme in numbers],
         )
 
-    def of_statements(self, said: Said) -> tuple[Integers, Floats]:
-        """Each one's theme or -1, and how surely."""
+    def read(self, said: Said) -> tuple[Integers, Floats, Mentions]:
         every = np.arange(len(said.rows))
-        return self.clusters.nearest(topic_vectors(said.meanings(every), said.contexts(every)))
+        vectors = topic_vectors(said.meanings(every), said.contexts(every))
+        return *self.clusters.nearest(vectors), Mentions._make([every[:0]] * 4)
 
 
 def with_themes(

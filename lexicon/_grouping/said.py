@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lexicon._base.arrays import Ids, Integers, Numbers, Truths
+from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
 from lexicon._corpus.groups import Groups
 from lexicon._corpus.sided_columns import SidedText
 from lexicon._engines.languages import joined_samples, sample_of, texts_of
@@ -33,11 +34,35 @@ def main_language(spool: Spool) -> str:
     return ALIASES.get(code, code)
 
 
+class Mentions(NamedTuple):
+    """Where documents speak of themes, whether or not they judge them. Spans count tokens."""
+
+    rows: Integers
+    themes: Integers
+    starts: Integers
+    ends: Integers
+
+
+class Themer(Protocol):
+    """A way to give statements themes: the corpus's own, a dictionary's, or a frame's."""
+
+    @property
+    def names(self) -> list[str]: ...
+
+    @property
+    def terms(self) -> list[str]:
+        """The typical words of each theme, for show."""
+
+    def read(self, said: "Said") -> tuple[Integers, Floats, Mentions]:
+        """Each statement's theme or -1, how surely, and any other mentions of themes."""
+
+
 class Said:
     """The statements of the documents that are counted."""
 
     def __init__(self, annotations: Annotations, name: str, groups: Groups | None = None) -> None:
         self._annotations, self._name, self.chunk = annotations, name, annotations.chunk(name)
+        self.model = annotations.model
         self.groups = self.chunk.groups(groups).astype(np.int64)
         found = annotations.statements(name)
         if len(found.starts) and (sided := [*map(SidedText._make, self.written.sided)]):
@@ -63,11 +88,11 @@ class Said:
 
     @cached_property
     def batch(self) -> Batch:
-        return self.chunk.batch(len(self._annotations.model.file.vocabulary)).with_items()
+        return self.chunk.batch(len(self.model.file.vocabulary)).with_items()
 
     @cached_property
     def words(self) -> Words:
-        return Words(self.batch, self._annotations.model, self.is_foreign)
+        return Words(self.batch, self.model, self.is_foreign)
 
     @cached_property
     def _passages(self) -> tuple[Integers, Directions]:

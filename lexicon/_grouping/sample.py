@@ -12,8 +12,7 @@ from lexicon._base.arrays import Integers, places_in
 from lexicon._base.personal_data import masked
 from lexicon._corpus.groups import Groups
 from lexicon._grouping.matching import Points
-from lexicon._grouping.said import Said
-from lexicon._grouping.term_themes import TermThemes
+from lexicon._grouping.said import Said, Themer
 from lexicon._grouping.themes import Topics, joined_topics, topics_of
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
@@ -34,7 +33,7 @@ class Sample(NamedTuple):
     topics: Integers  # Its place among `every`.
     # Of all statements:
     every: Topics
-    given_themes: Integers  # By a dictionary, or -1.
+    given_themes: Integers  # By a dictionary or a frame, or -1.
     spellings: dict[str, str]  # How the words of targets are usually written.
 
 
@@ -102,7 +101,7 @@ class _Drawing:
     annotations: Annotations
     groups: Groups | None
     share: float
-    term_themes: TermThemes | None
+    themes: Themer | None
 
     def __call__(self, name: str) -> _Part:
         said = Said(self.annotations, name, self.groups)
@@ -110,9 +109,7 @@ class _Drawing:
         places = np.flatnonzero(is_drawn[said.rows])
         rows, has_kind = said.rows[places], said.statements.kinds[places] != 0
         within = (places - np.searchsorted(said.rows, rows)).astype(np.uint64)
-        given = (
-            self.term_themes.of_statements(said)[0][places] if self.term_themes else places * 0 - 1
-        )
+        given = self.themes.read(said)[0][places] if self.themes else places * 0 - 1
         return _Part(
             int(is_drawn.sum()),
             int(chunk.hashes[said.groups >= 0].sum()),
@@ -127,15 +124,13 @@ class _Drawing:
         )
 
 
-def sample_of(spool: Spool, resources: Resources, term_themes: TermThemes | None = None) -> Sample:
+def sample_of(spool: Spool, resources: Resources, themes: Themer | None = None) -> Sample:
     survey = spool.survey
     share = min(
         max(_WORDS_READ / survey.tokens, _FEWEST_DOCUMENTS / survey.worded),
         _MOST_WORDS / survey.tokens,
     )
-    drawing = _Drawing(
-        Annotations(spool.workspace, resources.model), spool.groups, share, term_themes
-    )
+    drawing = _Drawing(Annotations(spool.workspace, resources.model), spool.groups, share, themes)
     parts, spellings = list[_Part](), Counter[tuple[str, str]]()
     with resources.progress.bar("Statements", len(spool.names), "chunk") as advance:
         for part in resources.runner.map(drawing, spool.counted_names):

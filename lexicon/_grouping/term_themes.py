@@ -19,7 +19,7 @@ from lexicon._base.arrays import (
 )
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import Matches, TermIndex
-from lexicon._grouping.said import Said
+from lexicon._grouping.said import Mentions, Said
 from lexicon._grouping.themes import clusters_of, theme_words, topics_of
 from lexicon._model.tokenizer import Batch
 from lexicon._scoring.negators import with_negators
@@ -126,17 +126,13 @@ class TermThemes:
         batch = self.index.with_numbers(chunk.batch(len(numbers)), numbers)
         return batch, self.index.matches(batch)
 
-    def mentions(self, said: Said) -> tuple[Matches, Integers]:
-        """Each use of a term that has a theme, in a counted document; and that document."""
-        batch, found = self.matches(said.chunk)
+    def read(self, said: Said) -> tuple[Integers, Floats, Mentions]:
+        """A statement's theme is that of a term in its target, or else in its opinion, or else in
+        its clause, or else in its sentence if it has no target."""
+        own, (batch, found) = said.statements, self.matches(said.chunk)
         rows = found.documents(batch)
         is_kept = (self.themes[found.terms] >= 0) & (said.groups[rows] >= 0)
-        return Matches._make(column[is_kept] for column in found), rows[is_kept]
-
-    def of_statements(self, said: Said) -> tuple[Integers, Floats]:
-        """Each one's theme or -1, and how surely: by a term in its target, or else in its opinion,
-        or else in its clause, or else in its sentence if it has no target."""
-        own, (found, _) = said.statements, self.mentions(said)
+        found = Matches._make(column[is_kept] for column in found)
         themes, weights = np.full(len(own.starts), -1), np.zeros(len(own.starts), np.float32)
         ends = found.positions + np.diff(self.index.offsets)[found.terms]
         wider = np.where(own.target_starts < 0, np.array([own[:2], said.sentences(own.starts)]), -1)
@@ -147,7 +143,8 @@ class TermThemes:
             order = np.lexsort([self.weights[terms], rows_of(offsets_of(counts))])
             best = terms[order][counts.cumsum()[counts > 0] - 1]
             themes[counts > 0], weights[counts > 0] = self.themes[best], self.weights[best]
-        return themes, weights
+        named = self.themes[found.terms].astype(np.int64)
+        return themes, weights, Mentions(rows[is_kept], named, found.positions, ends)
 
     def kinds(self, said: Said) -> Integers:
         """Of the statements. On another axis than praise and complaint, only the terms give one."""

@@ -25,12 +25,15 @@ _TABLES = {
     "term target ci_low": "score polarity ci_high documents",
     "group term share_elsewhere": "score documents share",
     "group mean ci_low": "documents ci_high positive neutral negative",
+    "category documents share ci_low": (
+        "group ci_high coded corrected_share corrected_low corrected_high"
+    ),
     "theme terms example": (
         "documents share positive negative group complaint_share ci_low ci_high differs trend "
         "requests"
     ),
 }
-_KEY = Column("column", None, ["id finding term theme group"])
+_KEY = Column("column", None, ["id finding term theme group category"])
 
 
 def records_in(source: Source, path: Path) -> Iterator[Record]:
@@ -80,6 +83,10 @@ def is_edited_table(path: Path, kept: Collection[str] = (), themes: Collection[s
     names = next(rows, ())
     if "finding" in names and "wordings" in names:
         return "check" not in names or _fails_its_checks(names, [*rows])
+    if {"category", "term", "check"} <= {*names}:
+        return _fails_its_checks(names, [*rows])
+    if {"categories", "text"} <= {*names} and "text" not in map(str.casefold, kept):  # Coded texts.
+        return any(cells[names.index("categories")].strip() for cells in rows)
     if "passage 1" in names:  # A coding sheet.
         own = [i for i, name in enumerate(names) if name != "term" and "passage" not in name]
         return any(cells[i].strip() for cells in rows for i in own)

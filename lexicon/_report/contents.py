@@ -12,6 +12,7 @@ from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, columns_read
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
+from lexicon._grouping.categories.results import CategoryTerm
 from lexicon._grouping.said import main_language
 from lexicon._report.selection import PASSAGES_OF_A_COUNT
 from lexicon._report.writing import Writing
@@ -51,6 +52,7 @@ class Contents(NamedTuple):
     writing: Writing
     rating_unit: str  # With two labels it is "%", of positive documents.
     passages_of_a_count: int = PASSAGES_OF_A_COUNT
+    category_terms: Sequence[CategoryTerm] = ()
 
     @property
     def overrides(self) -> dict[str, float | None]:
@@ -132,14 +134,16 @@ def _facts(record: dict[str, Any], documents: Documents, name: str, spool: Spool
     }
 
 
-def listed_entries(dictionary: Dictionary) -> tuple[list[Entry], int]:
+def listed_entries(dictionary: Dictionary, leading: Sequence[str]) -> tuple[list[Entry], int]:
     """And how many of the first get passages."""
-    entries = _by_interest(dictionary)[:_TERMS_LISTED]
+    first = {*leading}
+    entries = sorted(_by_interest(dictionary), key=lambda e: e.term not in first)[:_TERMS_LISTED]
     return entries, min(len(entries), _TERMS_WITH_PASSAGES)
 
 
 def contents_of(
     dictionary: Dictionary,
+    listed: tuple[list[Entry], int],
     analysis: Analysis,
     pairs: list[Pair],
     passages: Passages,
@@ -147,7 +151,6 @@ def contents_of(
     spool: Spool,
     progress: Progress,
 ) -> Contents:
-    entries, explained = listed_entries(dictionary)
     built_with, used = dictionary.record.get("model", {}), [m.file for m in spool.survey.models]
     if built_with.get("sha256", used[0].sha256) not in [file.sha256 for file in used]:
         progress.warn(
@@ -160,8 +163,7 @@ def contents_of(
         dictionary,
         analysis,
         pairs,
-        entries,
-        explained,
+        *listed,
         passages,
         f"Findings in {name}",
         facts,

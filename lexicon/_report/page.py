@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from itertools import groupby
 from pathlib import Path
 from string import Template
 from typing import get_args
@@ -47,6 +48,26 @@ def _bars(contents: Contents) -> dict[str, str]:
     }
 
 
+def _categories(contents: Contents) -> str:
+    sections, writing, listed = [], contents.writing, {entry.term for entry in contents.entries}
+    for name, own in groupby(contents.category_terms, lambda each: each.category):
+        items = [
+            f'<li><button data-term="{escaped(each.term)}">{writing.name(each.term)}<span class="bar neutral">'
+            f'<b style="width:{each.score:.0%}"></b></span><span>{each.score:.2f}</span></button></li>'
+            for each in own
+            if each.term in listed
+        ]
+        rest = f"<details><summary>{len(items) - _BARS} more</summary><ol>{''.join(items[_BARS:])}</ol></details>"
+        sections.append(
+            f"<section><h3>{writing.name(name)}</h3><ol>{''.join(items[:_BARS])}</ol>{rest * (len(items) > _BARS)}</section>"
+        )
+    return (
+        '<h2>The terms of each category</h2><p class="meaning">The nearer to 1, the more surely a term '
+        "means its category. Choose one to read its passages, or to reject it.</p>"
+        f'<div class="columns lists">{"".join(sections)}</div>'
+    ) * bool(sections)
+
+
 def _left_out(contents: Contents) -> str:
     size, listed = len(contents.dictionary), len(contents.entries)
     cuts = [f"Passages are a random sample, up to {PER_SIDE} for each side of a term."]
@@ -76,6 +97,7 @@ def report_page(contents: Contents, data: str) -> str:
         rating=f", with {contents.rated(analysis.mean_rating)}" if analysis.mean_rating else "",
         findings=findings_section(contents),
         themes=themes_section(contents),
+        categories=_categories(contents),
         groups=groups_section(contents),
         facts="".join(f"<dt>{name}</dt><dd>{escaped(said)}</dd>" for name, said in facts.items()),
         data=data,

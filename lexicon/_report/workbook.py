@@ -7,6 +7,7 @@ from lexicon._analysis.analysis import Analysis, Cell, Finding
 from lexicon._analysis.evidence.quoting import OPINION, TARGET, Quotation
 from lexicon._analysis.pairs import PAIR_COLUMNS
 from lexicon._analysis.results import finding_columns
+from lexicon._grouping.categories.results import TERM_COLUMNS
 from lexicon._output.sheets import MOST_ROWS, Look, Sheet, new_workbook
 from lexicon._output.tables import table_of
 from lexicon._report.contents import MEANINGS, Contents
@@ -175,6 +176,13 @@ def write_workbook(contents: Contents, file: BinaryIO) -> None:
             _findings(book, "Findings", analysis.findings, analysis._replace(column=None))
             _evidence(book, analysis)
         _themes(book, analysis)
+        if contents.category_terms:
+            with Sheet(
+                book, "Categories", TERM_COLUMNS, _LOOKS | {"score": _LOOKS["rating"]}
+            ) as sheet:
+                sheet.add(
+                    zip(*table_of(contents.category_terms, TERM_COLUMNS).columns, strict=True)
+                )
         names = ["term", "score", "polarity", "correction", "ci_low", "ci_high", "documents"]
         names += ["occurrences", "specificity", "kind", "family", "theme", "passage"]
         with Sheet(book, "Terms", names, _LOOKS) as sheet:

@@ -1,5 +1,6 @@
 """Each statement's vector, and the end of a scale that it blames or praises."""
 
+from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ from lexicon._statements.tagging import as_packaged
 
 LENGTH = 127
 Directions = NDArray[np.int8]  # Vectors of that length. Their products are exact in 32-bit floats.
-_STEPS, _LIKE_A_POLE, _NEGATION_REACH = 512, 0.8, 3
+_LIKE_A_POLE, _NEGATION_REACH = 0.8, 3
 
 
 class Emphasis(NamedTuple):
@@ -38,12 +39,12 @@ class Emphasis(NamedTuple):
 
 
 def directions_of(vectors: NDArray[Any]) -> Directions:
-    lengths = np.sqrt(np.square(vectors, dtype=np.float64).sum(axis=-1, keepdims=True))
-    return np.asarray(np.rint(vectors * (LENGTH / lengths.clip(1e-9))), np.int8)
+    rows = np.ascontiguousarray(vectors, np.float32).reshape(-1, vectors.shape[-1])
+    return _native.directions(rows).reshape(vectors.shape)
 
 
-def cosines(these: Directions, those: Directions) -> Floats:
-    products: Floats = these.astype(np.float32) @ those.astype(np.float32).T
+def cosines(these: Directions | Floats, those: Directions | Floats) -> Floats:
+    products: Floats = np.asarray(these, np.float32) @ np.asarray(those, np.float32).T
     return np.multiply(products, np.float32(1 / LENGTH**2), out=products)
 
 
@@ -68,7 +69,7 @@ def _scales() -> _Scales:
     return scales
 
 
-def _poles_of(words: _native.WordTable, vectors: Floats, is_foreign: bool) -> Ids:
+def _poles_of(words: _native.WordTable, vectors: NDArray[np.int16], is_foreign: bool) -> Ids:
     """Each word's end of a scale, or zero. Foreign words also go by their vectors."""
     listed = _scales().poles if is_foreign else _scales().english
     table, poles = _native.WordTable(listed), np.array([*listed.values(), 0], np.int32)
@@ -101,9 +102,7 @@ class Words:
         for way, own in zip((False, True), np.split(is_used, 2), strict=True):
             if len(used := np.flatnonzero(own).astype(np.int32)):
                 self.tables.append((model.file.vocabulary.some(used, batch.new_words), way))
-        self._floats = [word_vectors().of(*each) for each in self.tables]
-        # In steps, so that their sums are exact.
-        self.vectors = np.rint(np.vstack(self._floats) * _STEPS).astype(np.int16)
+        self.vectors = np.vstack([word_vectors().of(*each) for each in self.tables])
 
     @cached_property
     def spelled(self) -> list[str]:
@@ -111,7 +110,8 @@ class Words:
 
     @cached_property
     def poles(self) -> Ids:
-        parts = zip(self.tables, self._floats, strict=True)
+        ends = np.cumsum([len(table) for table, _ in self.tables])
+        parts = zip(self.tables, np.split(self.vectors, ends[:-1]), strict=True)
         return np.concatenate([_poles_of(table, vectors, way) for (table, way), vectors in parts])
 
     def of_stretches(self, offsets: Offsets) -> Directions:
@@ -120,10 +120,11 @@ class Words:
 
     def among(self, name: str) -> Truths:
         """Which tokens are of this list of function words."""
-        listed = _native.WordTable({*words_of("function_words", name)})
-        return np.concatenate([listed.numbers_of(table) >= 0 for table, _ in self.tables])[
-            self.places
-        ]
+        return self.are_listed(words_of("function_words", name))[self.places]
+
+    def are_listed(self, words: Iterable[str]) -> Truths:
+        listed = _native.WordTable({*words})
+        return np.concatenate([listed.numbers_of(table) >= 0 for table, _ in self.tables])
 
 
 class Meanings:

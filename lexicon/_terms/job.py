@@ -51,6 +51,7 @@ class Vocabulary(NamedTuple):
     tagged: TaggedExcerpts
     ranked: ranking.Ranked
     record: dict[str, Any]
+    known: CorpusWords
 
     def dictionary(self, themes: Sequence[str | None] | None = None) -> Dictionary:
         """`themes` has the name of each term's."""
@@ -156,7 +157,7 @@ class Build:
         record["neutrality"] = asdict(calibrated(index, sample, reader, trust))
         removed = curation.removed(words)
         may_name = [word not in removed and len(word.encode()) > 1 for word in words]
-        return Vocabulary(terms, described, may_name, tagged, ranked, record)
+        return Vocabulary(terms, described, may_name, tagged, ranked, record, known)
 
     def _phrases(
         self, passes: Passes, measurer: Measuring, known: CorpusWords, tagged: TaggedExcerpts | None

@@ -11,9 +11,8 @@ from lexicon._analysis.evidence.quoting import Quoter
 from lexicon._base.arrays import Floats, Integers, Numbers, firsts_of
 from lexicon._corpus.groups import Groups
 from lexicon._grouping.codebook import REJECTED
-from lexicon._grouping.corpus_themes import CorpusThemes
 from lexicon._grouping.matching import UNJOINED, Matcher, Points
-from lexicon._grouping.said import Said
+from lexicon._grouping.said import Said, Themer
 from lexicon._grouping.term_themes import TermThemes
 from lexicon._statements.opinions import Kind
 
@@ -54,7 +53,7 @@ class _Mentions(NamedTuple):
 @dataclass(frozen=True)
 class Counting:
     quoter: Quoter
-    themes: CorpusThemes | TermThemes
+    themes: Themer
     theme_names: list[str]  # Those, and any others that findings have.
     matcher: Matcher
     terms: TermThemes | None
@@ -146,7 +145,7 @@ class Counting:
         self, said: Said, findings: Integers, subjects: Subjects
     ) -> tuple[list[Hits], _Mentions]:
         """A statement that joins a finding has that finding's theme, so their counts agree."""
-        (themes, likeness), own = self.themes.of_statements(said), said.statements
+        (themes, likeness, more), own = self.themes.read(said), said.statements
         numbers = {name.casefold(): n for n, name in enumerate(self.theme_names)}
         given = np.array(
             [*(numbers.get(d.theme.casefold(), -1) for d in self.matcher.definitions), -1]
@@ -162,24 +161,11 @@ class Counting:
         mentions = _Mentions._make(
             x[themes >= 0] for x in (said.rows, themes, kinds, scores, likeness)
         )
-        if isinstance(self.themes, TermThemes):  # A clause may name more themes than it judges.
-            found, rows = self.themes.mentions(said)
-            named, none = (
-                self.themes.themes[found.terms].astype(np.int64),
-                np.zeros(len(rows), np.int64),
-            )
-            spans = found.positions, found.positions + 1
-            parts.append(
-                Hits(
-                    rows,
-                    subjects.of_theme(named, Kind.NONE),
-                    np.full(len(rows), -9.0),
-                    *spans,
-                    *spans,
-                )
-            )
-            mentions = _Mentions._make(map(np.append, mentions, (rows, named, none, none, none)))
-        return parts, mentions
+        none, spans = np.zeros(len(more.rows), np.int64), (more.starts, more.ends)
+        parts.append(
+            Hits(more.rows, subjects.of_theme(more.themes, Kind.NONE), none - 9.0, *spans, *spans)
+        )
+        return parts, _Mentions._make(map(np.append, mentions, (*more[:2], none, none, none)))
 
     def __call__(self, number: int) -> Counted:
         said = self.quoter.said(number, self.groups)

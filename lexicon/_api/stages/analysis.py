@@ -12,6 +12,7 @@ from lexicon._grouping.codebook import Codebook
 from lexicon._grouping.corpus_themes import CorpusThemes, with_themes
 from lexicon._grouping.defining import codebook_of
 from lexicon._grouping.matching import Matcher
+from lexicon._grouping.said import Themer
 from lexicon._grouping.sample import sample_of
 from lexicon._grouping.space import Space
 from lexicon._grouping.term_themes import TermThemes
@@ -27,26 +28,31 @@ def analysis_job(
     resources: Resources,
     theme_count: int | None = None,
     needs_findings: bool = True,
+    framed: Themer | None = None,
 ) -> Job:
-    """The themes are the dictionary's, if it has any. On another axis than praise and complaint,
-    there are no findings."""
+    """The themes are the frame's, or else the dictionary's if it has any. On another axis than
+    praise and complaint, there are no findings."""
     terms = None if dictionary is None else TermThemes.of(dictionary, spool, resources)
-    sides = (dictionary or Dictionary([]))._sides
-    by_terms, model = terms if terms and terms.names else None, resources.model
+    sides, model = (dictionary or Dictionary([]))._sides, resources.model
+    given_themes = framed or (terms if terms and terms.names else None)
     nothing = Matcher([], Space.plain(), model)
-    if by_terms and not (needs_findings and by_terms.is_sentiment):
-        return Job(by_terms, nothing, terms, sides)
-    sample = sample_of(spool, resources, by_terms)
-    themes = by_terms or CorpusThemes.of(sample, theme_count)
+    if given_themes and not (needs_findings and (not terms or terms.is_sentiment)):
+        return Job(given_themes, nothing, terms, sides)
+    sample = sample_of(spool, resources, given_themes)
+    themes = given_themes or CorpusThemes.of(sample, theme_count)
     if terms and not terms.is_sentiment:
         return Job(themes, nothing, terms, sides)
     book = codebook_of(sample, given, model)
     matcher = Matcher(book.definitions, book.space, model, len(given.definitions) if given else 0)
-    own = (
-        sample.given_themes
-        if isinstance(themes, TermThemes)
-        else themes.clusters.nearest(sample.every.vectors)[0]
-    )
+    own = sample.given_themes
+    if isinstance(themes, CorpusThemes):
+        own = themes.clusters.nearest(sample.every.vectors)[0]
+    elif framed:  # The frame's names replace any that a codebook has.
+        book = book._replace(
+            definitions=[
+                d._replace(theme=d.theme * (d.theme in framed.names)) for d in book.definitions
+            ]
+        )
     themed = with_themes(
         book.definitions, matcher.match(sample.points)[0], own[sample.topics], themes.names
     )
@@ -61,15 +67,25 @@ def report_contents(
     resources: Resources,
     also_wanted: Sequence[str] = (),
     pairs: list[Pair] | None = None,
+    framed: Themer | None = None,
 ) -> Contents:
-    job = analysis_job(dictionary, given, spool, resources)
+    job = analysis_job(dictionary, given, spool, resources, framed=framed)
     assert job.terms
     if pairs is None or not dictionary._is_sentiment:
         pairs = (
             pairs_of(dictionary, job.terms, spool, resources) if dictionary._is_sentiment else []
         )
     analysis = replace(job, sampled=sampled_cells).run(spool, resources)
-    entries, explained = listed_entries(dictionary)
+    entries, explained = listed_entries(dictionary, also_wanted)
     wanted = {entry.term for entry in entries[:explained]}.union(also_wanted)
     passages = sample_passages(job.terms, wanted, spool, resources)
-    return contents_of(dictionary, analysis, pairs, passages, documents, spool, resources.progress)
+    return contents_of(
+        dictionary,
+        (entries, explained),
+        analysis,
+        pairs,
+        passages,
+        documents,
+        spool,
+        resources.progress,
+    )

@@ -38,6 +38,7 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @options.once("--stop-words", type=PATH, help="A file of words to leave out.")
 @options.once("--overrides", type=PATH, help="A CSV file of terms to pin or remove.")
 @options.once("--pairs", type=PATH, help="Write each opinion's polarity with each of its targets.")
+@options.categories
 @options.codebook
 @options.themes
 @options.grouping
@@ -55,12 +56,16 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @options.list_encoding
 @options.quiet
 def build(output: str | None, **arguments: Any) -> None:
-    """Build a ranked polarity dictionary from a corpus."""
+    """Build a ranked dictionary of polarity, or of your categories, from a corpus."""
     from lexicon._api.building import Built
 
     dictionary = lexicon.build(output=output, **arguments)
-    assert isinstance(dictionary, Built)
-    summary = top_terms(dictionary) + group_differences(dictionary.analysis)
+    if isinstance(dictionary, Built):
+        summary = top_terms(dictionary) + group_differences(dictionary.analysis)
+    else:
+        from lexicon._cli.coding import top_category_terms
+
+        summary = top_category_terms(dictionary)
     if goes_to_terminal(output):
         say(summary + "\nPass -o dictionary.csv to keep all terms.")
         return

@@ -12,6 +12,7 @@ from lexicon._cli import options
 @click.option("--to", type=options.choice(Target), required=True, help="The format.")
 @options.output("The converted file.", required=True)
 @click.option("--merge", is_flag=True, help="With --to vader: lay the terms over VADER's own list.")
+@options.per_category
 @options.force
 @options.list_encoding
 @options.quiet

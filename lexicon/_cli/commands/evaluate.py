@@ -107,6 +107,29 @@ def _coders_table(found: dict[str, Any]) -> str:
     return table(rows, "<<")
 
 
+def _category_table(found: dict[str, dict[str, Any]]) -> str:
+    from lexicon._evaluation.accuracy import CategoryAccuracy, macro_f1, weak_ones
+
+    def share(figures: dict[str, Any], name: str) -> str:
+        bounds = " ({:.0%} to {:.0%})".format(*figures[f"{name}_interval"])
+        return "-" if figures[name] is None else f"{figures[name]:.0%}{bounds}"
+
+    rows = [["Category", "Coded", "Found", "Precision", "Recall", "F1"]]
+    rows += (
+        [
+            visible(name[:40]),
+            f"{f['coded']:,}",
+            f"{f['found']:,}",
+            share(f, "precision"),
+            share(f, "recall"),
+            _number(f["f1"], ".2f"),
+        ]
+        for name, f in found.items()
+    )
+    each = {visible(name): CategoryAccuracy(**figures) for name, figures in found.items()}
+    return f"{table(rows, '<>>>>>')}\n\nMacro F1 is {macro_f1(each):.3f}. The intervals are of 95%. {weak_ones(each)}".strip()
+
+
 def show_figures(figures: dict[str, Any], as_json: bool) -> None:
     tables = _document_tables(figures) if "accuracy" in figures else []
     others = {
@@ -115,6 +138,7 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
         "stability": _stability_table,
         "gold": _gold_table,
         "coders": _coders_table,
+        "categories": _category_table,
     }
     tables += [show(figures[name]) for name, show in others.items() if name in figures]
     say(json.dumps(figures, indent=2) if as_json else "\n\n".join(tables))
@@ -124,8 +148,10 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
     epilog=options.example(
         "evaluate --model cam2.onnx labelled.csv",
         "evaluate --dictionary dictionary.csv labelled.csv",
+        "evaluate coded.csv --categories frame.csv",
     )
 )
+@options.categories
 @options.dictionary("Judge this dictionary, and no model.")
 @click.option(
     "--gold", type=options.PATH, multiple=True, help="A list of terms and scores to agree with."
@@ -140,5 +166,5 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
 @options.threads
 @options.quiet
 def evaluate(as_json: bool, **arguments: Any) -> None:
-    """Judge a model or a dictionary on labelled documents or gold lists."""
+    """Judge a model, a dictionary or a frame against what people have said."""
     show_figures(lexicon.evaluate(**arguments).to_dict(), as_json)

@@ -18,6 +18,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 @options.output("The findings, as CSV. [default: standard output]")
 @options.once("--evidence", type=options.PATH, help="Write every statement, with its sentence.")
 @options.keep_columns
+@options.categories
 @options.codebook
 @options.dictionary("Take the themes from its theme column.")
 @options.grouping

@@ -14,6 +14,7 @@ from lexicon._cli import options
 )
 @click.option("--sample", default=150, show_default=True, help="Terms on the coding sheet.")
 @click.option("--seed", default=0, help="Of that sample.")
+@options.categories
 @options.codebook
 @options.grouping
 @options.keep_duplicates

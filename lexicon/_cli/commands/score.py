@@ -22,15 +22,24 @@ if TYPE_CHECKING:
     epilog=options.example(
         "score reviews.csv -o scores.csv",
         "score reviews.csv --dictionary dictionary.csv --list-terms",
+        "score answers.csv --categories frame.csv --coded coded.csv -o codes.csv",
         "score reviews.csv --by date --period month --summary index.csv -o scores.csv",
     )
 )
 @options.output("The scores, as CSV. [default: standard output]")
+@options.categories
 @options.dictionary("Score with this list of terms, and no model.")
 @click.option("--list-terms", is_flag=True, help="Add a column of the polar terms matched.")
+@options.per_category
+@options.once(
+    "--coding-sheet", type=options.PATH, help="Write a random sample, for people to code."
+)
+@click.option("--sample", default=200, show_default=True, help="Documents on the coding sheet.")
+@click.option("--seed", default=0, help="Of that sample.")
+@options.show_personal_data
 @options.keep_columns
 @options.grouping
-@options.once("--summary", type=options.PATH, help="Write each group's or period's mean score.")
+@options.once("--summary", type=options.PATH, help="Write each group's mean score, or shares.")
 @options.force
 @options.negate
 @options.model_choice
@@ -48,10 +57,17 @@ def score(
     summary: str | None,
     scheduler: str | None,
     force: bool,
+    categories: str | None,
+    coded: str | None,
+    per_category: bool,
+    coding_sheet: str | None,
+    sample: int,
+    seed: int,
+    show_personal_data: bool,
     **how: Any,
 ) -> None:
-    """Give each document a label and a score."""
-    from lexicon._api.scoring import scored_rows, scorer_of
+    """Give each document a label and a score, or your categories."""
+    from lexicon._api.scoring import category_coder, scored_rows, scorer_of
     from lexicon._corpus.documents import documents_of, integer_columns
     from lexicon._corpus.groups import grouping_of
     from lexicon._output.tables import format_of_output, table_of, write_table
@@ -62,9 +78,19 @@ def score(
     # time.
     progress, path, kept = current_progress(), optional_path("output", output), keep_columns
     index, grouping = optional_path("summary", summary), grouping_of(by, period, day_first)
-    if bool(index) != bool(grouping):
+    documents, sheet = documents_of(corpus, progress), optional_path("coding_sheet", coding_sheet)
+    coder = category_coder(categories, coded, per_category, sheet, **how)
+    if bool(index) != bool(grouping) and not (coder and index):
         raise ArgumentError("`by` and `summary` go together: the column of groups, and their file")
-    documents, scorer = documents_of(corpus, progress), scorer_of(**how)
+    if coder:
+        from lexicon._api.coding import SheetRequest
+        from lexicon._cli.coding import write_coded
+
+        request = SheetRequest(sheet, sample, seed, show_personal_data)
+        coding = request.coding(coder, grouping, documents, [path, index], force, kept)
+        write_coded(coding, documents, (path, index, request), kept, scheduler, how["threads"])
+        return
+    scorer = scorer_of(**how)
     check_outputs([path, index], [*documents.paths, *scorer.inputs], force, kept)
     format_of_output(index)
     kind, more = format_of_output(path), more_columns(how["list_terms"], kept)

@@ -16,6 +16,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
     )
 )
 @options.output("The themes, as CSV. [default: standard output]")
+@options.categories
 @options.dictionary("Count by its theme column.")
 @options.themes
 @click.option("--assignments", type=options.PATH, help="Write each document's themes.")

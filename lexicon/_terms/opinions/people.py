@@ -27,6 +27,10 @@ def _lists() -> dict[str, frozenset[str]]:
     return {name: frozenset([*text.split(), *PACKAGED.words(text)]) for name, text in sections}
 
 
+def group_words() -> frozenset[str]:
+    return _lists()["groups"]
+
+
 def _nearness(facts: WordFacts, listed: Collection[str]) -> Numbers:
     theirs: Floats = facts.meanings_of(sorted(listed))
     nearest = (facts.meanings @ theirs.T).max(axis=1)
