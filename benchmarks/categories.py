@@ -19,7 +19,9 @@ _EMOTIONS = "anger", "disgust", "fear", "joy", "sadness", "surprise"
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall("[a-z]+", text.lower()) if word not in ENGLISH_STOP_WORDS}
+    return {
+        word[:5] for word in re.findall("[a-z]+", text.lower()) if word not in ENGLISH_STOP_WORDS
+    }
 
 
 def _frame(path: Path) -> list[dict[str, str]]:
@@ -31,7 +33,12 @@ def _by_keywords(frame: Path, texts: list[str]) -> Holders:
     """The categories that share the most stems with a text."""
     words = {row["category"]: _stems(" ".join(row.values())) for row in _frame(frame)}
     counts = ({name: len(own & _stems(text)) for name, own in words.items()} for text in texts)
-    return holders((name, n) for n, own in enumerate(counts, 1) for name in own if own[name] == max(1, *own.values()))
+    return holders(
+        (name, n)
+        for n, own in enumerate(counts, 1)
+        for name in own
+        if own[name] == max(1, *own.values())
+    )
 
 
 def _by_tf_idf(coded: list[dict[str, str]], texts: list[str]) -> Holders:
@@ -48,7 +55,10 @@ def _by_tf_idf(coded: list[dict[str, str]], texts: list[str]) -> Holders:
 def frames(data: Path) -> None:
     def row(name: str) -> list[float]:
         folder = data / "codes/frames" / name
-        (texts, codes), train = coded_texts(folder / "test.tsv.gz"), read_rows(folder / "train.tsv.gz")
+        (texts, codes), train = (
+            coded_texts(folder / "test.tsv.gz"),
+            read_rows(folder / "train.tsv.gz"),
+        )
         found = [_by_keywords(folder / "frame.csv", texts)]
         for count in (0, 50, 200, len(train)):
             coded = {row["text"]: row["categories"] for row in train[:count]} or None
@@ -58,7 +68,16 @@ def frames(data: Path) -> None:
         return [macro_f1(codes, each) for each in found]
 
     rows = [*map(row, _FRAMES)]
-    header = ["", "keywords", "the frame", "50 coded", "TF-IDF, 200", "200 coded", "TF-IDF, all", "all"]
+    header = [
+        "",
+        "keywords",
+        "the frame",
+        "50 coded",
+        "TF-IDF, 200",
+        "200 coded",
+        "TF-IDF, all",
+        "all",
+    ]
     table = zip([*_FRAMES, "mean"], [*rows, [*map(mean, zip(*rows, strict=True))]], strict=True)
     print_table("Macro F1", header, ([name, *own] for name, own in table))
 
@@ -68,14 +87,25 @@ def emotions(data: Path) -> None:
         texts, codes = coded_texts(path)
         found = lexicon.score(texts, categories="emotions")
         areas = (
-            roc_auc_score([int(d.id) in codes[name] for d in found], [(d.scores or {}).get(name, 0) for d in found])
+            roc_auc_score(
+                [int(d.id) in codes[name] for d in found],
+                [(d.scores or {}).get(name, 0) for d in found],
+            )
             for name in _EMOTIONS
             if len(codes.get(name, ())) >= 10
         )
         said = holders((name, int(each.id)) for each in found for name in each.categories)
-        return [path.name.partition(".")[0], float(mean(areas)), macro_f1({e: codes[e] for e in _EMOTIONS}, said)]
+        return [
+            path.name.partition(".")[0],
+            float(mean(areas)),
+            macro_f1({e: codes[e] for e in _EMOTIONS}, said),
+        ]
 
-    print_table("Emotions", ["", "mean AUC", "macro F1"], map(row, sorted(data.glob("codes/emotions/test/*.gz"))))
+    print_table(
+        "Emotions",
+        ["", "mean AUC", "macro F1"],
+        map(row, sorted(data.glob("codes/emotions/test/*.gz"))),
+    )
 
 
 def concepts(data: Path) -> None:
@@ -90,24 +120,37 @@ def concepts(data: Path) -> None:
         seeds = {*map(stem, [name, *examples.split("; ")])}
         first = [word for word in dict.fromkeys(own) if word not in seeds][:30]
         shares[name] = sum((word, name) in listed for word in first) / 30
-    print_table("Of the first 30 new words, those in people's list", [*shares, "mean"], [[*shares.values(), mean(shares.values())]])
+    print_table(
+        "Of the first 30 new words, those in people's list",
+        [*shares, "mean"],
+        [[*shares.values(), mean(shares.values())]],
+    )
 
 
 def pace(data: Path) -> None:
     corpus, frame, banking = WORK / "imdb.txt", WORK / "frame.csv", data / "codes/frames/banking"
     rows = read_rows(data / "imdb/train.tsv.gz") + read_rows(data / "imdb/test.tsv.gz")
     corpus.write_text("".join(row["text"] + "\n" for row in rows), "utf-8")
-    frame.write_text("".join((banking / "frame.csv").read_text("utf-8").splitlines(True)[:21]), "utf-8")
+    frame.write_text(
+        "".join((banking / "frame.csv").read_text("utf-8").splitlines(True)[:21]), "utf-8"
+    )
     whole = f"--categories {banking / 'frame.csv'}"
     jobs = {
         "IMDB, polarity": (corpus, ""),
         "IMDB, 20 categories": (corpus, f"--categories {frame}"),
         "IMDB, emotions": (corpus, "--categories emotions"),
         "banking, 77 categories": (banking / "test.tsv.gz", whole),
-        "the same, with 2,500 coded": (banking / "test.tsv.gz", f"{whole} --coded {banking / 'train.tsv.gz'}"),
+        "the same, with 2,500 coded": (
+            banking / "test.tsv.gz",
+            f"{whole} --coded {banking / 'train.tsv.gz'}",
+        ),
     }
-    timed = ((name, time_job("score", path, f"{flags} --force")) for name, (path, flags) in jobs.items())
-    print_table("score, on one thread", ["", "seconds", "MB"], ([n, t, t.megabytes] for n, t in timed))
+    timed = (
+        (name, time_job("score", path, f"{flags} --force")) for name, (path, flags) in jobs.items()
+    )
+    print_table(
+        "score, on one thread", ["", "seconds", "MB"], ([n, t, t.megabytes] for n, t in timed)
+    )
 
 
 if __name__ == "__main__":

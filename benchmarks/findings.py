@@ -1,14 +1,13 @@
 """Whether findings can be trusted: people's codes, chance and planted differences, copies, and axes."""
 
-from statistics import mean
-from harness.codes import coded_texts, common_terms, f1, holders, largest, match, purity
-from harness.judging import read_csv
 import random
 from collections import Counter
 from pathlib import Path
+from statistics import mean
 
+from harness.codes import coded_texts, common_terms, f1, holders, largest, match, purity
 from harness.common import WORK, print_table, read_rows, run_parts, splits, write_tsv
-from harness.judging import judge
+from harness.judging import judge, read_csv
 
 import lexicon
 
@@ -28,14 +27,20 @@ def codes(data: Path) -> None:
         found = lexicon.findings(texts, evidence=WORK / "evidence.csv", force=True)
         said = (row for row in read_csv(WORK / "evidence.csv") if row["polarity"] == "negative")
         named = holders((row["finding"], int(row["id"])) for row in said)
-        themes = holders((f.theme or "", n) for f in found if f.polarity == "negative" for n in named[f.finding])
+        themes = holders(
+            (f.theme or "", n) for f in found if f.polarity == "negative" for n in named[f.finding]
+        )
         lists = map(largest, (named, common_terms(texts, 1), common_terms(texts, 2)))
         figures = (x for own in lists for x in (match(given, own, len(texts)), purity(given, own)))
         return [match(given, [*largest(named), *themes.values()], len(texts)), *figures]
 
     rows = {p.name.partition(".")[0]: row(p) for p in sorted(data.glob("codes/findings/*.gz"))}
     rows["mean"] = [*map(mean, zip(*rows.values(), strict=True))]
-    header = ["", "themes", *(f"{of}{x}" for of in ("", "words' ", "bigrams' ") for x in ("match", "purity"))]
+    header = [
+        "",
+        "themes",
+        *(f"{of}{x}" for of in ("", "words' ", "bigrams' ") for x in ("match", "purity")),
+    ]
     print_table("Against people's codes", header, ([name, *own] for name, own in rows.items()))
 
 
@@ -46,7 +51,9 @@ def requests(data: Path) -> None:
         kinds = holders((row["kind"], int(row["id"])) for row in read_csv(WORK / "evidence.csv"))
         return [path.name.partition(".")[0], f1(given["request"], kinds["request"])]
 
-    print_table("Holds a request", ["", "F1"], map(row, sorted(data.glob("codes/requests/test/*.gz"))))
+    print_table(
+        "Holds a request", ["", "F1"], map(row, sorted(data.glob("codes/requests/test/*.gz")))
+    )
 
 
 def chance(data: Path) -> None:

@@ -25,7 +25,6 @@ _TESTS = ("grocery", "toy", "hotels")
 HELD_OUT = {
     "dmaste-office": 1,
     "memd-hotel": 10,
-    "memd-restaurant": 10,
     "memd-clothing": 10,
     "opener-hotel": 10,
 }

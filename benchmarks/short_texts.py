@@ -1,5 +1,7 @@
 """The default model on sentences, posts and tickets, beside VADER."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
@@ -9,17 +11,21 @@ from sklearn.metrics import f1_score, roc_auc_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import lexicon
+from lexicon._statements.questions import asked
 
 FILES = ("dynasent", "tweeteval", "github", "apps", "coursera")
 _WITH_MANY_NEUTRAL = 3
 _VADER_NEUTRAL = 0.05  # Its authors' threshold.
-KINDS = Path(__file__).parents[1] / "tests" / "inputs" / "sentences.tsv"
+SENTENCES = Path(__file__).with_name("sentences")
 
+_MODEL = lexicon.Model()
 Verdict = tuple[float, str]  # A score, and pos, neu or neg.
 
 
 def _ours(texts: Sequence[str]) -> list[Verdict]:
-    return [(s.score or 0, (s.polarity or "neutral")[:3]) for s in lexicon.score(texts)]
+    return [
+        (s.score or 0, (s.polarity or "neutral")[:3]) for s in lexicon.score(texts, model=_MODEL)
+    ]
 
 
 def _vader(texts: Sequence[str]) -> list[Verdict]:
@@ -47,21 +53,46 @@ def files(data: Path) -> None:
         print_table(title, ["", *FILES[:count], "mean"], table)
 
 
+def _is_right(row: dict[str, str]) -> bool:
+    """A sentence has a polarity, no opinion, or targets with their sides."""
+    expected = row.get("label") or row["expected"]
+    if expected in ("pos", "neg", "neu"):
+        return _ours([row["text"]])[0][1] == expected
+    found = [
+        ((o.target or "").lower(), o.polarity[:3])
+        for o in lexicon.opinions([row["text"]], model=_MODEL)
+    ]
+    pairs = [
+        pair.strip().rpartition(":")[::2] for pair in re.split("[;|,]", expected) if ":" in pair
+    ]
+    are_found = (
+        any(own and (own in target or target in own) and s == side for own, s in found)
+        for target, side in pairs
+    )
+    return all(are_found) and {side for _, side in found} <= {side for _, side in pairs}
+
+
 def kinds(_: Path) -> None:
-    rows = read_rows(KINDS)
-    names = list(dict.fromkeys(row["kind"] for row in rows))
+    for name in ("sentences", "more_sentences", "statements"):
+        right = defaultdict(list)
+        for row in read_rows(SENTENCES / f"{name}.tsv"):
+            for kind in (row["kind"], "all"):
+                right[kind].append(_is_right(row))
+        print_table(
+            f"Model-written {name}.tsv: the share right",
+            [*right],
+            [[f"{mean(own):.0%}" for own in right.values()]],
+        )
 
-    def shares(reader: str) -> list[str]:
-        verdicts = _READERS[reader]([row["text"] for row in rows])
-        right = [
-            (r["kind"], r["label"] == side) for r, (_, side) in zip(rows, verdicts, strict=True)
-        ]
-        by_kind = ([hit for kind, hit in right if kind == name] for name in names)
-        return [f"{mean(hits):.0%}" for hits in (*by_kind, [hit for _, hit in right])]
 
-    table = zip([*names, "all"], *map(shares, _READERS), strict=True)
-    print_table("Model-written sentences, right by polarity", ["", *_READERS], table)
+def questions(_: Path) -> None:
+    rows = read_rows(SENTENCES / "questions.tsv")
+    taken = [(row["asks"], asked(row["text"]) or "anything") for row in rows]
+    figures = len(taken), sum(a == b for a, b in taken), sum(a == "anything" != b for a, b in taken)
+    print_table(
+        "Model-written questions", ["all", "taken rightly", "open ones given a side"], [figures]
+    )
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, files, kinds)
+    run_parts(__doc__, files, kinds, questions)

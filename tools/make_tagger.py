@@ -22,14 +22,14 @@ from lexicon._model.tokenizer import ids_of
 
 # Chosen by benchmarks/opinions.py --only choosing, on texts that neither network has trained on.
 THRESHOLDS = {
-    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.3, second_link=0.6),
+    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.3, link=0.36, second_link=0.6),
     MULTILINGUAL_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.25, second_link=0.6),
 }
 # By `Style`. DMASTE's opinions are long and often have no target, and MEMD's are short.
-STYLE_SHARES = {DEFAULT_MODEL: (0.72, 0.28, 0, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}
+STYLE_SHARES = {DEFAULT_MODEL: (0.6, 0.4, 0, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}
 PLANS = {
-    DEFAULT_MODEL: Plan(epochs=12, adjective_texts=30_000),
-    MULTILINGUAL_MODEL: Plan(epochs=10),
+    DEFAULT_MODEL: Plan(epochs=20, dropout=0.12, adjective_texts=30_000),
+    MULTILINGUAL_MODEL: Plan(epochs=14),
 }
 
 
@@ -37,15 +37,13 @@ def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
     model, plan = ModelFile.load(path), PLANS[path]
     syllabus = Syllabus(model, data, plan)
     for name in labelling.ENGLISH_SOURCES:
-        syllabus.english += syllabus.of_teacher(teacher, labelling.kept(cache, data, name, teacher))
+        syllabus.english += syllabus.of_teacher(teacher, cache, data, name)
     if path == MULTILINGUAL_MODEL:
         syllabus.learn_translations()
         french = [each for text in kinds.coded(data, "fr") for each in passages(text)]
         syllabus.foreign += syllabus.of_marks(2 * french)
         for name in labelling.FOREIGN_SOURCES:
-            syllabus.foreign += syllabus.of_teacher(
-                teacher, labelling.kept(cache, data, name, teacher)
-            )
+            syllabus.foreign += syllabus.of_teacher(teacher, cache, data, name)
     torch.manual_seed(0)
     own = syllabus.own_words(plan.own_words)
     rows = own_rows(own, ids_of([*syllabus.numbers], model.vocabulary)[0])

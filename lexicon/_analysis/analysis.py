@@ -138,6 +138,16 @@ class Analysis(NamedTuple):
     group_terms: list[GroupTerm]
     movements: dict[Cell, Movement]
     stray_periods: list[str]  # Too far from the others to bear on a trend.
+    shares: dict[Cell, float]  # Of all documents.
+    effective_size: float | None  # Where they are weighted.
+
+    def weighting_note(self) -> str:
+        return (
+            "Shares, ratings and impacts are weighted, and counts are not. Intervals and tests go by "
+            f"the effective sample size, {self.effective_size:,.0f}."
+            if self.effective_size
+            else ""
+        )
 
     @property
     def verbs(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ from lexicon._analysis.analysis import Analysis, Cell
 from lexicon._analysis.counting.chunks import Counting
 from lexicon._analysis.counting.hits import THEME_SIDES, Subjects
 from lexicon._analysis.counting.impact import RATING_STEPS, Regression
-from lexicon._analysis.counting.totals import Totals
+from lexicon._analysis.counting.totals import Totals, Weighting
 from lexicon._analysis.evidence.picks import Limits, Picks
 from lexicon._analysis.evidence.quoting import Quotation, Quoter
 from lexicon._analysis.rows import Rows
@@ -62,6 +62,7 @@ class Job:
             ratings,
             limits,
             *lists,
+            spool.has_questions,
         )
         cells = [Cell("finding", d.name * (d.status != REJECTED), d.polarity) for d in definitions]
         cells += [Cell("theme", name, side) for name in themes for side in THEME_SIDES]
@@ -78,9 +79,7 @@ class Job:
             TemporaryFile(dir=spool.workspace.folder) as draft,
             resources.progress.bar("Counting", len(spool.names), "chunk") as advance,
         ):
-            totals = Totals(
-                max(len(groups.names) if groups else 0, 1), subjects, limits, Regression(draft)
-            )
+            totals = Totals(Weighting.of(spool), subjects, limits, Regression(draft))
             for counted in resources.runner.map(counting, range(len(spool.names))):
                 totals.add(counted)
                 if self.evidence:
@@ -93,7 +92,7 @@ class Job:
             findings, findings_by_group = rows.findings(self.matcher, self.checksum)
         whole_themes, themes_by_group = rows.themes(themes)
         by_side = {"negative": [Kind.COMPLAINT, Kind.REQUEST], "positive": [Kind.PRAISE]}
-        rated, counts = int(totals.rated[:, -1].sum()), totals.sizes.sum(axis=1).tolist()
+        rated, counts = float(totals.rated[:, -1].sum()), totals.documents.tolist()
         analysis = Analysis(
             documents=sum(counts),
             findings=findings,
@@ -103,7 +102,9 @@ class Job:
             statements={side: int(totals.kinds[:, kinds].sum()) for side, kinds in by_side.items()},
             unjoined={side: int(totals.kinds[-1, kinds].sum()) for side, kinds in by_side.items()},
             sides=self.sides,
-            mean_rating=int(totals.ratings[:, -1].sum()) / rated / RATING_STEPS if rated else None,
+            mean_rating=float(totals.ratings[:, -1].sum()) / rated / RATING_STEPS
+            if rated
+            else None,
             column=groups.column if groups else None,
             period=groups.period if groups else None,
             sizes={g: n for g, n in zip(groups.names if groups else (), counts, strict=False) if n},
@@ -112,6 +113,14 @@ class Job:
             group_terms=[*rows.group_terms(self.terms.index)] if self.terms else [],
             movements=rows.movements,
             stray_periods=rows.stray_periods(),
+            shares=dict(
+                zip(
+                    cells,
+                    (totals.whole[0] / max(totals.whole[1], 1e-9)).round(4).tolist(),
+                    strict=True,
+                )
+            ),
+            effective_size=totals.whole[1] if totals.weighting.is_weighted else None,
         )
         if not self.sampled:
             return analysis

@@ -1,6 +1,7 @@
 """From the totals to the rows of findings, themes and groups' terms."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import Any
 
@@ -38,7 +39,7 @@ class Rows:
         self, totals: Totals, groups: Groups | None, examples: dict[Cell, Quotation]
     ) -> None:
         self._totals, self._groups, self._examples = totals, groups, examples
-        self._sizes = totals.sizes.sum(axis=1)
+        self._sizes, self._effective = totals.documents, totals.sizes.sum(axis=1).clip(1e-9)
         self.movements: dict[Cell, Movement] = {}
 
     def _example(self, cell: Cell) -> str:
@@ -59,7 +60,9 @@ class Rows:
     ) -> tuple[Integers, list[Trend | None]]:
         """Which groups differ, and which subjects rise or fall. It adds to `movements`."""
         totals, groups = self._totals, self._groups
-        counts = Counts(totals.sizes, totals.hits[:, subjects], totals.hits_by_stratum[:, subjects])
+        counts = Counts(
+            totals.sizes, totals.weighted[:, subjects], totals.weighted_by_stratum[:, subjects]
+        )
         differences, trends = counts.differences(), list[Trend | None]([None] * len(cells))
         if not (groups and groups.period):
             return differences, trends
@@ -82,19 +85,33 @@ class Rows:
         )
         return np.asarray(order[self._sizes[order] > 0])
 
+    def _shares(self, subject: int, groups: Integers | None) -> Numbers:
+        """[share, low, high; group], or for the whole."""
+        whole, size = self._totals.whole
+        hits, sizes = (
+            (whole[[subject]], size)
+            if groups is None
+            else (self._totals.weighted[groups, subject], self._effective[groups])
+        )
+        return np.array(
+            [
+                hits / max(size, 1e-9) if groups is None else hits / sizes,
+                *share_interval(hits, sizes),
+            ]
+        )
+
     def _figures(self, finding: int, groups: Integers | None, effects: Effects) -> list[list[Any]]:
         """A finding's in each of these groups, or in the whole."""
         totals, own = self._totals, [finding, -1]
-        parts = totals.hits[:, finding], self._sizes, totals.rated[:, own], totals.ratings[:, own]
-        hits, sizes, rated, ratings = (
+        parts = totals.hits[:, finding], totals.rated[:, own], totals.ratings[:, own]
+        hits, rated, ratings = (
             x.sum(axis=0, keepdims=True) if groups is None else x[groups] for x in parts
         )
         known = np.where(rated, rated, np.nan)
         shares, margin = rated[:, 0] / known[:, 1], effects.margins[finding]
         impacts = ((side * margin - effects.sizes[finding]) * shares for side in (0, -1, 1))
         columns = (
-            hits / sizes.clip(1),
-            *share_interval(hits, sizes),
+            *self._shares(finding, groups),
             ratings[:, 0] / known[:, 0] / RATING_STEPS,
             *impacts,
         )
@@ -163,7 +180,7 @@ class Rows:
         for i in sorted((i for i in range(count) if i < matcher.given or documents[i]), key=order):
             whole += rows(i, None)
             if self._groups:
-                groups = self._group_order(hits[:, i] / self._sizes.clip(1))
+                groups = self._group_order(totals.weighted[:, i] / self._effective)
                 is_told = has_all_rows | (hits[groups, i] > 0) | (differs[groups, i] != 0)
                 by_group += rows(i, groups[is_told] if is_told.any() else groups[:1])
         return whole, by_group
@@ -184,38 +201,50 @@ class Rows:
             subjects.of_theme(np.arange(len(names)), Kind.COMPLAINT), cells
         )
 
-        def row(t: int, counts: Integers, size: int, group: str | None = None, *more: Any) -> Theme:
-            example = self._example(Cell("theme", names[t], _side_to_quote(counts), group))
-            documents, negative, requests, positive = counts.tolist()
-            figures = documents, round(documents / max(size, 1), 4), positive, negative
-            return Theme(
-                names[t],
-                *figures,
-                terms[names[t]],
-                example,
-                group,
-                *more,
-                trend=trends[t],
-                requests=requests,
-            )  # type: ignore[misc]
-
-        found = [row(t, whole[t], int(self._sizes.sum())) for t in order]
-        if not self._groups:
-            return found, []
-        complaints, sizes = hits[..., Kind.COMPLAINT], self._sizes[:, None]
-        shares = np.stack([complaints / sizes.clip(1), *share_interval(complaints, sizes)], axis=-1)
-        return found, [
-            row(
-                t,
-                hits[g, t],
-                int(self._sizes[g]),
-                self._groups.names[g],
-                *shares[g, t].round(4).tolist(),
-                _DIFFERS.get(differs[g, t]),
+        def rows(t: int, groups: Integers | None) -> Iterator[Theme]:
+            shares, complaints = (
+                self._shares(subjects.of_theme(t, kind), groups).round(4).T.tolist()
+                for kind in (Kind.NONE, Kind.COMPLAINT)
             )
-            for t in order
-            for g in self._group_order(shares[:, t, 0]).tolist()
-        ]
+            for n, g in enumerate([None] if groups is None else groups.tolist()):
+                counts, group = (
+                    whole[t] if g is None else hits[g, t],
+                    None if g is None or not self._groups else self._groups.names[g],
+                )
+                example = self._example(Cell("theme", names[t], _side_to_quote(counts), group))
+                documents, negative, requests, positive = counts.tolist()
+                found = Theme(
+                    names[t],
+                    documents,
+                    shares[n][0],
+                    positive,
+                    negative,
+                    terms[names[t]],
+                    example,
+                    group,
+                    trend=trends[t],
+                    requests=requests,
+                )
+                share, low, high = complaints[n]
+                yield (
+                    found
+                    if g is None
+                    else replace(
+                        found,
+                        complaint_share=share,
+                        ci_low=low,
+                        ci_high=high,
+                        differs=_DIFFERS.get(differs[g, t]),
+                    )
+                )
+
+        def groups_of(t: int) -> Integers:
+            return self._group_order(
+                self._totals.weighted[:, subjects.of_theme(t, Kind.COMPLAINT)] / self._effective
+            )
+
+        by_group = [row for t in order if self._groups for row in rows(t, groups_of(t))]
+        return [row for t in order for row in rows(t, None)], by_group
 
     def group_terms(self, index: TermIndex) -> Iterator[GroupTerm]:
         if not self._groups:

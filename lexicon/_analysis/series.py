@@ -48,7 +48,7 @@ class Series(NamedTuple):
                 [p for p in self.points if (p.group in spikes) == way] for way in (True, False)
             )
             within, outside = told_apart(
-                *(sum(p.documents for p in part) / sum(p.size for p in part) for part in parts)
+                *(sum(p.share * p.size for p in part) / sum(p.size for p in part) for part in parts)
             )
             named = ", ".join(spikes[:_SPIKES_NAMED])
             named += f" and {len(spikes) - _SPIKES_NAMED} more" * (len(spikes) > _SPIKES_NAMED)
@@ -103,5 +103,7 @@ def theme_series(analysis: Analysis) -> Iterator[Series]:
             for r in rows
             if r.group not in analysis.stray_periods
         ]
-        cell, share = Cell("theme", whole.theme, "negative"), whole.negative / analysis.documents
-        yield Series(cell, whole.negative, round(share, 4), analysis.movements.get(cell), points)
+        cell = Cell("theme", whole.theme, "negative")
+        yield Series(
+            cell, whole.negative, analysis.shares[cell], analysis.movements.get(cell), points
+        )

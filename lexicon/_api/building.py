@@ -7,12 +7,13 @@ from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
 from lexicon._api.stages.dictionary import themed_dictionary
+from lexicon._api.stages.reading import interpreted
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, MIN_DOCS, BuildSettings, rarity_settings
 from lexicon._base.choices import BestRating, Device, EngineName, Method, Order, PathLike, Period
 from lexicon._base.errors import LexiconError
 from lexicon._base.progress import current_progress
-from lexicon._corpus.documents import CorpusLike, columns_read, documents_of, has_labels
+from lexicon._corpus.documents import CorpusLike, columns_read, has_labels
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
@@ -99,6 +100,7 @@ def build(
     best_rating: BestRating | None = None,
     categories: FrameLike | None = None,
     coded: CodedLike | None = None,
+    weights: Iterable[object] | None = None,
 ) -> Any:
     """Build the polarity dictionary of a corpus: a path, a `Corpus`, or an iterable of texts.
 
@@ -116,7 +118,7 @@ def build(
         `Dictionary`.
     pairs: also write the polarity of each opinion with each of its targets.
     codebook: a findings file for the report to count by.
-    by, period, day_first, themes, keep_duplicates, show_personal_data, force: as for `themes`. The
+    by, period, day_first, themes, weights, keep_duplicates, show_personal_data, force: as for `themes`. The
         groups appear in the report, and the terms that set them apart in the file `groups`.
     memory, work_dir, resume, scheduler: for large corpora; see docs/large-jobs.md.
 
@@ -136,7 +138,7 @@ def build(
     options = LabelOptions(positive, negative_max, positive_min, best_rating)
     grouping, documents = (
         grouping_of(by, period, day_first),
-        documents_of(corpus, progress, labels, by),
+        interpreted(corpus, labels, by, weights),
     )
     reading = Reading(
         documents,

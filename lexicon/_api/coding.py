@@ -14,7 +14,6 @@ from lexicon._dictionary.category_lists import CategoryIndex
 from lexicon._dictionary.replacing import check_outputs
 from lexicon._evaluation.accuracy import accuracies, macro_f1
 from lexicon._evaluation.results import Evaluation
-from lexicon._grouping.categories.clauses import Clauses
 from lexicon._grouping.categories.coded import coded_of
 from lexicon._grouping.categories.coders import Scheme, sample_of_texts
 from lexicon._grouping.categories.coding import CodedRows, Coding
@@ -23,6 +22,7 @@ from lexicon._grouping.categories.results import CodedDocument, CodedDocuments
 from lexicon._grouping.categories.sheet import Sheet
 from lexicon._output.tables import format_of_output
 from lexicon._running.cluster import open_runner
+from lexicon._statements.clauses import Clauses
 
 _TEXTS_AT_ONCE = 2000
 

@@ -8,11 +8,12 @@ from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.stages.analysis import analysis_job
 from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
+from lexicon._api.stages.reading import interpreted
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY
 from lexicon._base.choices import BestRating, Device, EngineName, PathLike, Period
 from lexicon._base.progress import current_progress
-from lexicon._corpus.documents import CorpusLike, Files, documents_of, id_name, integer_columns
+from lexicon._corpus.documents import CorpusLike, Files, id_name, integer_columns
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
@@ -53,6 +54,7 @@ def findings(
     best_rating: BestRating | None = None,
     categories: FrameLike | None = None,
     coded: CodedLike | None = None,
+    weights: Iterable[object] | None = None,
 ) -> Findings:
     """Group a corpus's statements into complaints, requests and praises, and count their documents.
 
@@ -64,7 +66,7 @@ def findings(
         `best_rating` is as for `build`.
     output, evidence: also write the findings, and each statement with its id, kind and sentence.
     keep_columns: columns of the corpus's files to carry into the evidence.
-    by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
+    by, period, day_first, weights, keep_duplicates, show_personal_data, force: as for `themes`.
 
     >>> found = lexicon.findings(["The staff were rude.", "Such rude staff!", "A fine view."])
     >>> found[0].finding, found[0].documents
@@ -76,7 +78,7 @@ def findings(
     ]
     grouping, documents = (
         grouping_of(by, period, day_first),
-        documents_of(corpus, progress, labels, by),
+        interpreted(corpus, labels, by, weights),
     )
     kept = [keep_columns] if isinstance(keep_columns, str) else [*keep_columns]
     if kept and not (evidence and isinstance(documents, Files)):
@@ -126,7 +128,14 @@ def findings(
         if evidence:
             sources = {"id": id_name(documents), **dict(zip(carried, kept, strict=True))}
             writer = table_writer(
-                evidence, [*EVIDENCE_COLUMNS, *carried, "kind"], integer_columns(documents, sources)
+                evidence,
+                [
+                    *EVIDENCE_COLUMNS,
+                    *carried,
+                    "kind",
+                    *kept_names(carried, ["question"] * spool.has_questions),
+                ],
+                integer_columns(documents, sources),
             )
             job = replace(job, evidence=stack.enter_context(writer))
         found = Findings(analysis := job.run(spool, resources), inputs)

@@ -1,9 +1,10 @@
 from collections.abc import Generator
 
 from lexicon._api.model import ModelLike, loaded
+from lexicon._api.stages.reading import interpreted
 from lexicon._base.choices import Device, EngineName
 from lexicon._base.progress import current_progress
-from lexicon._corpus.documents import CorpusLike, Documents, documents_of
+from lexicon._corpus.documents import CorpusLike, Documents
 from lexicon._engines.loaded import LoadedModel
 from lexicon._output.tables import Columns
 from lexicon._running.cluster import open_runner
@@ -42,7 +43,7 @@ def opinions(
     >>> [(o.target, o.polarity) for o in lexicon.opinions(["Lovely room, but noisy neighbours."])]
     [('room', 'positive'), ('neighbours', 'negative')]
     """
-    documents = documents_of(corpus, current_progress())
+    documents = interpreted(corpus)
     parts = listed_opinions(
         documents, loaded(model, engine, device, language), scheduler, threads, show_personal_data
     )

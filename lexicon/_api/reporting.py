@@ -4,10 +4,11 @@ from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
 from lexicon._api.stages.analysis import report_contents
 from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
+from lexicon._api.stages.reading import interpreted
 from lexicon._base.arguments import check_count, optional_path
 from lexicon._base.choices import BestRating, Device, EngineName, PathLike, Period
 from lexicon._base.progress import current_progress
-from lexicon._corpus.documents import CorpusLike, documents_of
+from lexicon._corpus.documents import CorpusLike
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
@@ -48,10 +49,11 @@ def report(
     best_rating: BestRating | None = None,
     categories: FrameLike | None = None,
     coded: CodedLike | None = None,
+    weights: Iterable[object] | None = None,
 ) -> Report:
     """Show a corpus's findings by a dictionary: one offline page, or a workbook if .xlsx.
 
-    by, period, day_first, keep_duplicates, show_personal_data, force: as for `themes`.
+    by, period, day_first, weights, keep_duplicates, show_personal_data, force: as for `themes`.
     codebook, labels, best_rating, categories, coded: as for `findings`.
     coding_sheet: also write a `sample` of terms in their passages, with the scores hidden, for
         people to rate. Filled in, it is a `gold` list for `evaluate`.
@@ -64,7 +66,7 @@ def report(
     sheet, sample = optional_path("coding_sheet", coding_sheet), check_count("sample", sample)
     grouping, documents = (
         grouping_of(by, period, day_first),
-        documents_of(corpus, progress, labels, by),
+        interpreted(corpus, labels, by, weights),
     )
     book = optional_path("codebook", codebook)
     definitions = read_codebook(book, list_encoding) if book else None

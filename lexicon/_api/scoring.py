@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.stages.categories import scheme_of
+from lexicon._api.stages.reading import interpreted
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.choices import Device, EngineName, PathLike, Period
 from lexicon._base.progress import Progress, current_progress
-from lexicon._corpus.documents import CorpusLike, Documents, documents_of
+from lexicon._corpus.documents import CorpusLike, Documents
 from lexicon._corpus.groups import grouping_of
 from lexicon._corpus.input.columns import Column
 from lexicon._dictionary.category_lists import CategoryIndex, category_list_of
@@ -128,7 +129,7 @@ def iter_scores(
     '1'
     """
     progress = current_progress()
-    documents = documents_of(corpus, progress)
+    documents = interpreted(corpus, keeps_rows=True)
     scorer = scorer_of(
         model, dictionary, engine, device, threads, list_terms, negate, language, list_encoding
     )
@@ -159,6 +160,7 @@ def score(
     seed: int = 0,
     show_personal_data: bool = False,
     force: bool = False,
+    weights: Iterable[object] | None = None,
 ) -> Any:
     """Score each document of a corpus with a model or a dictionary, or code it into categories.
 
@@ -169,7 +171,7 @@ def score(
     negate: whether "not" turns the next term. By default, if the dictionary records negators.
     language: a code such as "de", for all documents. By default each is read in its own.
     list_encoding: that of a word list which is not UTF-8.
-    by, period, day_first: as for `themes`. The result's `summary` has each group's mean score.
+    by, period, day_first, weights: as for `themes`. The result's `summary` has each group's mean score.
     categories: "emotions", or a frame: a path, a list of names, or a description or a list of
         examples for each name.
     coded: texts that people have coded by that frame: a path, a `Corpus`, or the names for each text.
@@ -182,7 +184,7 @@ def score(
     """
     progress, grouping = current_progress(), grouping_of(by, period, day_first)
     documents, sheet = (
-        documents_of(corpus, progress, by=by),
+        interpreted(corpus, None, by, weights, True),
         optional_path("coding_sheet", coding_sheet),
     )
     how: dict[str, Any] = {

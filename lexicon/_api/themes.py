@@ -9,12 +9,13 @@ from lexicon._api.resources import open_resources
 from lexicon._api.stages.analysis import analysis_job
 from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
 from lexicon._api.stages.dictionary import plain_dictionary
+from lexicon._api.stages.reading import interpreted
 from lexicon._base.arguments import ArgumentError, optional_path
 from lexicon._base.build_settings import DEFAULT_MEMORY, BuildSettings
 from lexicon._base.choices import Device, EngineName, PathLike, Period
 from lexicon._base.errors import LexiconError
 from lexicon._base.progress import current_progress
-from lexicon._corpus.documents import CorpusLike, documents_of, id_name, integer_columns
+from lexicon._corpus.documents import CorpusLike, id_name, integer_columns
 from lexicon._corpus.groups import grouping_of
 from lexicon._dictionary.given import DictionaryLike, dictionary_of
 from lexicon._dictionary.replacing import check_outputs
@@ -50,6 +51,7 @@ def themes(
     force: bool = False,
     categories: FrameLike | None = None,
     coded: CodedLike | None = None,
+    weights: Iterable[object] | None = None,
 ) -> Themes:
     """Find what a corpus is about, and count the praise and the complaints on each theme.
 
@@ -58,6 +60,7 @@ def themes(
     themes: how many to find. By default the corpus decides.
     by: a column's name, or for texts a group for each. With `period` ("day", "week", "month",
         "quarter" or "year") these are dates, and `day_first` says how to read 03/04/2015.
+    weights: a survey's, one for each text. For files, give `Corpus` a `weight_column`.
     keep_duplicates: also count repeated records, retweets, boilerplate and quoted replies.
     show_personal_data: leave addresses, long numbers and links unmasked in quotations.
     force: also replace an output that somebody has edited.
@@ -72,7 +75,7 @@ def themes(
     output, assignments, groups = outputs = [optional_path(*item) for item in named.items()]
     if groups and by is None:
         raise ArgumentError("`groups` needs a column to group by; name it with `by`")
-    grouping, documents = grouping_of(by, period, day_first), documents_of(corpus, progress, by=by)
+    grouping, documents = grouping_of(by, period, day_first), interpreted(corpus, None, by, weights)
     reading = Reading(
         documents,
         grouping=grouping,

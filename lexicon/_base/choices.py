@@ -6,7 +6,19 @@ from typing import Literal
 PathLike = str | os.PathLike[str]
 
 Format = Literal[
-    "text", "document", "csv", "tsv", "jsonl", "parquet", "xlsx", "json", "xls", "ods", "whatsapp"
+    "text",
+    "document",
+    "csv",
+    "tsv",
+    "jsonl",
+    "parquet",
+    "xlsx",
+    "json",
+    "xls",
+    "ods",
+    "whatsapp",
+    "vtt",
+    "srt",
 ]
 Quoting = Literal["csv", "none", "backslash"]
 BestRating = Literal["highest", "lowest"]
@@ -23,3 +35,4 @@ Target = Literal["vader", "afinn", "liwc", "tidytext", "json", "parquet", "xlsx"
 Polarity = Literal["positive", "negative", "neutral"]
 Period = Literal["day", "week", "month", "quarter", "year"]
 Kind = Literal["opinion", "topic", "name", "other"]
+Ask = Literal["likes", "dislikes", "wishes", "anything"]

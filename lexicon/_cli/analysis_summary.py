@@ -28,11 +28,15 @@ def _with_examples(rows: list[list[str]], examples: Iterable[str]) -> str:
     return "\n".join(["", header, *quoted])
 
 
+def _share(analysis: Analysis) -> str:
+    return "Weighted share" if analysis.effective_size else "Share"
+
+
 def finding_list(analysis: Analysis) -> str:
     parts, is_rated = [], analysis.mean_rating is not None
     for side, title in (("negative", "Complaint or request"), ("positive", "Praise")):
         every = analysis.leading(side)
-        rows = [[title, "Documents", "Share", *["Rating", "Impact"] * is_rated]]
+        rows = [[title, "Documents", _share(analysis), *["Rating", "Impact"] * is_rated]]
         for each in every[:_FINDINGS_SHOWN]:
             name = visible(each.finding[:50]) + "".join(
                 f" ({note})" for note in ("request" * (each.kind == "request"), each.status) if note
@@ -48,12 +52,12 @@ def finding_list(analysis: Analysis) -> str:
         parts.append(
             f"{len(every):,} {side} finding{'s' * (len(every) != 1)}. {analysis.not_counted(side)}"
         )
-    return "\n".join(parts)
+    return "\n".join([*parts, *filter(None, [analysis.weighting_note()])])
 
 
 def theme_list(analysis: Analysis) -> str:
     sides = [visible(name[:18].capitalize()) for name in analysis.verbs.values()]
-    rows = [["Theme", "Documents", "Share", *sides]]
+    rows = [["Theme", "Documents", _share(analysis), *sides]]
     rows += (
         [
             visible(t.theme[:40]),

@@ -64,9 +64,30 @@ def _corpus(paths: tuple[str, ...], delimiter: str | None, no_header: bool, **re
     return Corpus(paths, delimiter=delimiter, header=not no_header, **given) if paths else None
 
 
+def _asks(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str] | None:
+    if any("=" not in value for value in values):
+        raise click.UsageError(
+            "--question takes a question, then =, then likes, dislikes, wishes or anything"
+        )
+    return {
+        name.strip(): ask.strip() for name, _, ask in (v.rpartition("=") for v in values)
+    } or None
+
+
 _COLUMNS = {
     "id_column": once("--id-column", metavar="NAME", help="Column of ids. [default: 1, 2, …]"),
     "label_column": once("--label-column", metavar="NAME", help="Column of labels or stars."),
+    "weight_column": once("--weight-column", metavar="NAME", help="Column of a survey's weights."),
+    "speaker": click.option(
+        "--speaker", multiple=True, metavar="NAME", help="Whose words count, or all; repeatable."
+    ),
+    "question": click.option(
+        "--question",
+        multiple=True,
+        metavar="TEXT=ASKS",
+        callback=_asks,
+        help="It asks for likes, dislikes, wishes or anything; repeatable.",
+    ),
 }
 
 

@@ -15,6 +15,7 @@ from lexicon._corpus.formats.archives import Archives
 from lexicon._corpus.formats.files import File, find_files
 from lexicon._corpus.formats.json_tables import is_json_lines
 from lexicon._corpus.formats.opening import find_format, holds_letters, read_file
+from lexicon._corpus.formats.shapes import Interpreter
 from lexicon._corpus.input.chunk import Chunk, Record, Remark, batched, chunk_of, joined
 from lexicon._corpus.input.columns import RECORD, Column
 from lexicon._corpus.input.corpus import Corpus
@@ -35,14 +36,15 @@ class Files:
     corpus: Corpus
     files: Sequence[File]
     remarks: list[Remark] = field(default_factory=list)  # Those that reading it has brought.
+    interpreter: Interpreter | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, progress: Progress) -> "Files":
+    def of(cls, corpus: Corpus, progress: Progress, interpreter: Interpreter | None) -> "Files":
         files = find_files(corpus._paths, corpus.format is not None, progress)
         if holds_letters(corpus, files):
             progress.note("Each file is read as one document; `format='text'` reads lines.")
             corpus = replace(corpus, format="document")
-        return cls(corpus, files)
+        return cls(corpus, files, interpreter=interpreter)
 
     @property
     def name(self) -> str:
@@ -59,7 +61,9 @@ class Files:
 
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
         with Archives() as archives:
-            each = (read_file(self.corpus, f, wanted, archives) for f in self.files)
+            each = (
+                read_file(self.corpus, f, wanted, archives, self.interpreter) for f in self.files
+            )
             yield from map(without_placeholders, joined(chain.from_iterable(each)))
 
     def shards(self, has_columns: bool) -> Iterator["Files"]:
@@ -111,6 +115,7 @@ class Texts:
     labels: Iterable[object] | None = None
     groups: Iterable[object] | None = None
     ids: Iterable[object] | None = None
+    weights: Iterable[object] | None = None
     remarks: list[Remark] = field(default_factory=list)
     name = _IN_MEMORY
 
@@ -122,7 +127,7 @@ class Texts:
         return None
 
     def chunks(self, wanted: Sequence[Column]) -> Iterator[Chunk]:
-        given = {"label": self.labels, "group": self.groups, "id": self.ids}
+        given = {"label": self.labels, "group": self.groups, "id": self.ids, "weight": self.weights}
         named = [column for column in wanted if column != RECORD]
         columns = [values for c in named if (values := given.get(c.role)) is not None]
         if len(columns) < len(named):
@@ -156,6 +161,8 @@ def documents_of(
     progress: Progress,
     labels: Iterable[object] | None = None,
     by: Iterable[object] | None = None,
+    weights: Iterable[object] | None = None,
+    interpreter: Interpreter | None = None,
 ) -> Documents:
     """A lone string is a path; strings in a collection are documents."""
     if isinstance(corpus, str | os.PathLike):
@@ -169,7 +176,13 @@ def documents_of(
             raise LexiconError("`labels` goes with texts; for files, give Corpus a `label_column`")
         if not isinstance(by, str | None):
             raise LexiconError("for files, `by` is the name of a column")
-        return Files.of(corpus, progress)
+        if weights is not None:
+            raise LexiconError(
+                "`weights` goes with texts; for files, give Corpus a `weight_column`"
+            )
+        return Files.of(corpus, progress, interpreter)
+    if isinstance(weights, str) or not isinstance(weights, Iterable | None):
+        raise LexiconError('`weights` takes a number for each text, such as frame["weight"]')
     if isinstance(by, str) or not isinstance(by, Iterable | None):
         raise LexiconError('for texts, `by` takes a group for each, such as frame["product"]')
     if isinstance(labels, str) or not isinstance(labels, Iterable | None):
@@ -178,9 +191,9 @@ def documents_of(
         raise LexiconError('pass a path or the texts themselves, such as frame["text"]')
     if isinstance(corpus, Mapping):
         keys = list(corpus)
-        labels, by = (_in_order_of(keys, given) for given in (labels, by))
-        return Texts(corpus.values(), labels, by, keys)
-    return Texts(corpus, labels, by)
+        labels, by, weights = (_in_order_of(keys, given) for given in (labels, by, weights))
+        return Texts(corpus.values(), labels, by, keys, weights)
+    return Texts(corpus, labels, by, None, weights)
 
 
 def _in_order_of(keys: list[object], given: Iterable[object] | None) -> Iterable[object] | None:

@@ -8,11 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from lexicon._base.errors import LexiconError
 from lexicon._dictionary.term_lists import open_list
-from lexicon._grouping.space import Space
+from lexicon._grouping.space import STORED_BYTES, Space
 from lexicon._output.edits import CHECK_FORMAT, records_in
 from lexicon._output.files import unescape_formula
 
@@ -23,7 +21,9 @@ SIDES = {"negative": -1, "positive": 1}
 NEW, REJECTED = "new", "rejected"
 _REJECTS = {"reject", "rejected", "remove", "removed"}
 _SHARED = "finding", "polarity", "theme", "wordings", "status"  # By all rows of a finding.
-_METHOD_CELL = re.compile(r"m(\d+)-([0-9a-f]{8})(?:-[0-9a-f]{8}-([0-9a-f]{8})-([\w-]{171}))?")
+_METHOD_CELL = re.compile(
+    rf"m(\d+)-([0-9a-f]{{8}})(?:-[0-9a-f]{{8}}-([0-9a-f]{{8}})-([\w-]{{{STORED_BYTES * 4 // 3}}}))?"
+)
 
 Row = dict[str, str]
 
@@ -59,12 +59,12 @@ def _checksum(cells: Iterable[str]) -> str:
 
 def method_cells(own: Definition, space: Space, corpus: str) -> tuple[str, str]:
     """For a finding's first row, and for its others. They give the method's version, and tell which
-    rows belong together and which were edited. The first also holds the corpus's centre."""
+    rows belong together and which were edited. The first also holds the space."""
     shown = written(own.wordings[:WORDINGS_SHOWN])
     short = f"m{METHOD}-{_checksum([own.name, own.polarity, own.theme, shown, own.status])}"
     others = _checksum([written(own.wordings[WORDINGS_SHOWN:]), written(own.excluded)])
     return (
-        f"{short}-{others}-{corpus}-{urlsafe_b64encode(space.centre.tobytes()).decode().rstrip('=')}",
+        f"{short}-{others}-{corpus}-{urlsafe_b64encode(space.stored).decode()}",
         short,
     )
 
@@ -146,12 +146,12 @@ def _findings(path: Path, encoding: str | None) -> Iterator[tuple[Row, list[Row]
 def read_codebook(path: Path, encoding: str | None) -> Codebook:
     """Findings with one name and side are one."""
     found: dict[tuple[str, int, bool], tuple[Definition, int | None, bool]] = {}
-    centres = Counter[tuple[str, str]]()
+    spaces = Counter[tuple[str, str]]()
     findings = [*_findings(path, encoding)]
     has_method = any(row["method"] for row, _ in findings)
     for row, rows in findings:
         cells = filter(None, (_METHOD_CELL.fullmatch(each["method"]) for each in rows))
-        centres.update((cell[3], cell[4]) for cell in cells if cell[4])
+        spaces.update((cell[3], cell[4]) for cell in cells if cell[4])
         name, side = " ".join(row["finding"].split()), SIDES[row["polarity"].casefold()]
         is_rejected = row["status"].casefold() in _REJECTS or not name
         listed = _wordings(row["wordings"], row["more_wordings"], is_of_any_target=not has_method)
@@ -180,8 +180,8 @@ def read_codebook(path: Path, encoding: str | None) -> Codebook:
             )
         found[key] = own, count, is_edited and has_method
     definitions, counts, edited = zip(*found.values(), strict=True) if found else ((), (), ())
-    if not centres:
-        return Codebook([*definitions], Space.plain(), "", counts, edited)
-    (corpus, centre), _ = centres.most_common(1)[0]
-    space = Space(np.frombuffer(urlsafe_b64decode(f"{centre}="), np.int8))
+    if not spaces:
+        return Codebook([*definitions], Space(), "", counts, edited)
+    (corpus, stored), _ = spaces.most_common(1)[0]
+    space = Space(urlsafe_b64decode(stored))
     return Codebook([*definitions], space, corpus, counts, edited)

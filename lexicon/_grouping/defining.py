@@ -29,18 +29,9 @@ class DefiningSettings:
     rivals: int = 3  # so many groups at most,
     of_a_rival: int = 3  # and so many of each.
     new: float = 0.6  # A group is new if a codebook leaves this share of it unjoined.
-    statements_for_a_centre: int = 150  # With so many distinct ones, half their mean is the centre.
 
 
 DEFINING = DefiningSettings()
-
-
-def _space_of(sample: Sample) -> Space:
-    distinct = np.unique(sample.points.vectors, axis=0)
-    centre = distinct.sum(axis=0, dtype=np.int64) / (
-        len(distinct) + DEFINING.statements_for_a_centre
-    )
-    return Space(np.rint(centre).astype(np.int8))
 
 
 def _are_vague(groups: Sequence[Group], space: Space, model: LoadedModel) -> list[bool]:
@@ -76,7 +67,7 @@ def _found(
     """Each finding without its name, and the names that it could have."""
     rows = np.flatnonzero((sample.points.sides == side) & sample.points.vectors.any(axis=1))
     points = sample.points.where(rows)
-    placed = space.placed(points.vectors, points.contexts), space.placed(points.contexts)
+    placed = space.placed(points.vectors, points.contexts), space.placed(points.contexts), space.placed(points.vectors)
     if not (
         groups := groups_in(
             Evidence(*placed, points.poles, sample.owners[rows]), space, sample.documents
@@ -111,7 +102,7 @@ def _found(
 
 def codebook_of(sample: Sample, given: Codebook | None, model: LoadedModel) -> Codebook:
     """The given findings, and after them those that it lacks."""
-    book = given or Codebook([], _space_of(sample))
+    book = given or Codebook([], Space.of(sample.points.vectors))
     found = [each for side in (-1, 1) for each in _found(sample, side, book.space, model)]
     definitions, taken = [*book.definitions], {each.name.casefold() for each in book.definitions}
     if given:

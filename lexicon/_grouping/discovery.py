@@ -20,16 +20,18 @@ class DiscoverySettings:
     gain: float = -0.2  # A centre earns what its statements have above this, and above the others.
     apart: float = 0.15  # No centre is taken this near to another.
     merging: float = 0.12  # Groups this alike, in their words and their passages, are one.
+    unrelated: float = -0.25  # Statements less alike than this, by their own words, are two things.
     shifts: int = 2
     refits: int = 2
     most_groups: int = 220
     most_statements: int = 9000
     most_candidates: int = 1500
-    documents_for_each: int = 1500  # A group needs one in so many documents.
+    small_corpus: int = 300  # Documents. Up to so many, two make a group; past them, three,
+    documents_for_each: int = 1500  # and one in so many.
 
 
 DISCOVERY = DiscoverySettings()
-_STEPS = 100
+_STEPS, _MEDOID_AMONG = 100, 200
 
 
 class Evidence(NamedTuple):
@@ -37,6 +39,7 @@ class Evidence(NamedTuple):
 
     vectors: Directions
     contexts: Directions
+    alone: Directions  # Without their contexts.
     poles: Ids
     owners: Integers  # Their documents.
 
@@ -89,9 +92,23 @@ def _parted(members: Integers, poles: Ids) -> Iterator[Integers]:
     yield members[is_kept]
 
 
+def _unmixed(members: Integers, alone: Directions, joining: float) -> list[Integers]:
+    """Two things that are always said together have the same passages. Their own words part them."""
+    if len(members) < 4:
+        return [members]
+    some = alone[members[:: -(-len(members) // _MEDOID_AMONG)]]
+    medoid = some[[np.rint(_STEPS * cosines(some, some)).sum(axis=1).argmax()]]
+    is_far = cosines(alone[members], medoid)[:, 0] < joining + DISCOVERY.unrelated
+    total, count = alone[members[is_far]].sum(axis=0, dtype=np.int64), int(is_far.sum())
+    if count < max(2, len(members) // 6) or count == len(members):
+        return [members]
+    are_alike = (total @ total / LENGTH**2 - count) / (count * (count - 1)) > joining + DISCOVERY.unrelated / 2
+    return [members[~is_far], *_unmixed(members[is_far], alone, joining)] if are_alike else [members]
+
+
 def _merged(groups: list[Integers], evidence: Evidence, least: float) -> list[Integers]:
     owners, members = np.repeat(range(len(groups)), [*map(len, groups)]), np.concatenate(groups)
-    sums = [summed(each[members], owners, len(groups)) for each in evidence[:2]]
+    sums = [summed(each[members], owners, len(groups)) for each in (evidence.alone, evidence.contexts)]
     ends = np.union1d(evidence.poles, -evidence.poles)
     has_end = np.array(
         [np.isin(ends, evidence.poles[each]) & (ends != 0) for each in groups], np.float32
@@ -123,7 +140,7 @@ def _group(members: Integers, evidence: Evidence) -> Group:
 
 
 def fewest_documents(documents: int) -> int:
-    return max(2 + (documents > 100), documents // DISCOVERY.documents_for_each)
+    return max(2 + (documents > DISCOVERY.small_corpus), documents // DISCOVERY.documents_for_each)
 
 
 def groups_in(evidence: Evidence, space: Space, documents: int) -> list[Group]:
@@ -141,6 +158,7 @@ def groups_in(evidence: Evidence, space: Space, documents: int) -> list[Group]:
         for part in _parted(np.flatnonzero(found == n), evidence.poles)
     ]
     merged = _merged(parts, evidence, space.joining + DISCOVERY.merging)
+    merged = [part for each in merged for part in _unmixed(each, evidence.alone, space.joining)]
     groups = (_group(np.sort(members), evidence) for members in merged if len(members))
     large = (group for group in groups if group.documents >= fewest_documents(documents))
     return sorted(large, key=lambda group: -group.documents)

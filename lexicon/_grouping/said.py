@@ -8,7 +8,6 @@ import numpy as np
 
 from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
 from lexicon._corpus.groups import Groups
-from lexicon._corpus.sided_columns import SidedText
 from lexicon._engines.languages import joined_samples, sample_of, texts_of
 from lexicon._model.languages import ALIASES
 from lexicon._model.tokenizer import Batch
@@ -17,7 +16,7 @@ from lexicon._spool.annotations import Annotations, CharacterOffsets
 from lexicon._spool.spool import Spool
 from lexicon._spool.spooled import Written
 from lexicon._statements.cutting import passages_of
-from lexicon._statements.headings import under_headings
+from lexicon._statements.headings import Headed, answer_places, under_headings
 from lexicon._statements.vectors import Directions, Meanings, Words
 
 _ODD = np.uint64(0xD6E8FEB86659FD93)
@@ -65,14 +64,26 @@ class Said:
         self.model = annotations.model
         self.groups = self.chunk.groups(groups).astype(np.int64)
         found = annotations.statements(name)
-        if len(found.starts) and (sided := [*map(SidedText._make, self.written.sided)]):
-            found = under_headings(found, sided, self.texts, self.chunk.offsets, self.offsets)
+        if len(found.starts) and self._answers:
+            found = under_headings(
+                found, self._answers, self.texts, self.chunk.offsets, self.offsets
+            )
         self.statements = found.where(self.groups[found.rows(self.chunk.offsets)] >= 0)
         self.rows = self.statements.rows(self.chunk.offsets)
 
     @cached_property
     def written(self) -> Written:
         return self.chunk.written()
+
+    @cached_property
+    def _answers(self) -> list[Headed]:
+        return [*map(Headed._make, self.written.answers)]
+
+    def questions(self, places: Integers) -> list[str]:
+        """That which each of these statements answers."""
+        starts = self.offsets.starts[self.statements.starts[places]]
+        asked = [*(each.question for each in self._answers), ""]
+        return [asked[i] for i in answer_places(self._answers, self.rows[places], starts).tolist()]
 
     @cached_property
     def texts(self) -> Sequence[str]:

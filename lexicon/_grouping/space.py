@@ -17,6 +17,8 @@ from lexicon._statements.tagging import foreign_documents, packaged_reader
 from lexicon._statements.vectors import LENGTH, Directions, Emphasis, Meanings, Words, directions_of
 
 _TEXTS_AT_ONCE = 20_000
+_AXES, _AXIS_UNIT, _LEADING_AXES, _USUAL_LOSS = 20, 2048, 10, 0.2
+STORED_BYTES = SIZE + _AXES + _AXES * SIZE // 2
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,15 @@ class SpaceSettings:
     """Stored codebooks count by these, so a change raises the method's version."""
 
     emphasis: Emphasis = Emphasis(opinion=3, target=3, rest=2)
-    context: float = 0.4  # The weight of a statement's passage beside its own words.
-    # The least cosine at which a statement joins. Taking out a corpus's centre lowers all cosines,
-    # and so it falls by this much of the centre's squared length.
-    joining: float = 0.62
-    centre_discount: float = 0.45
-    smoothing: float = 0.15  # Wordings within this of that cosine pool their vectors,
-    own_share: float = 0.4  # beside this weight of their own.
+    context: float = 0.55  # The weight of a statement's passage beside its own words.
+    whitening: float = 0.4  # A main axis of the corpus is divided by this power of its variance.
+    prior_statements: int = 150  # With so few, a corpus is centred and whitened half way.
+    # The least cosine at which a statement joins. Centring and whitening lower all cosines, so it
+    # is higher in a space that has had less of them.
+    joining: float = 0.5
+    joining_when_plain: float = 0.62
+    smoothing: float = 0.25  # Wordings within this of that cosine pool their vectors,
+    own_share: float = 0.9  # beside this weight of their own.
     any_target: float = 0.85  # What counts of a cosine that leaves the target out.
     exclusion: float = 0.03  # An excluded wording must be nearer by this much.
 
@@ -39,23 +43,51 @@ SPACE = SpaceSettings()
 OPINION_ALONE = Emphasis(opinion=1, target=0, rest=0)
 
 
-class Space(NamedTuple):
-    centre: Directions  # Of a corpus's statements: what they all have in common. It is shorter.
+class Space:
+    """A corpus's centre, which all its statements have in common, is taken out. So is a part of
+    each of its main axes, or its commonest topics would look alike whatever is said of them."""
+
+    def __init__(self, stored: bytes = bytes(STORED_BYTES)) -> None:
+        """The centre; each axis's scale; and its coordinates, in four bits each."""
+        self.stored, parts = stored, np.split(np.frombuffer(stored, np.uint8), [SIZE, SIZE + _AXES])
+        self._centre, scales, packed = parts[0].view(np.int8).astype(np.float32), *parts[1:]
+        steps = (
+            np.column_stack([packed >> 4, packed & 15]).reshape(_AXES, SIZE).astype(np.int64) - 8
+        )
+        axes = steps * scales[:, None]
+        self._matrix = np.rint(256 * (np.eye(SIZE) - axes.T @ axes / _AXIS_UNIT**2)).astype(
+            np.float32
+        )
+        # How far it is fitted shows in how much the first axes have lost.
+        fitted = min(
+            float(np.square(axes[:_LEADING_AXES] / _AXIS_UNIT).sum()) / _LEADING_AXES / _USUAL_LOSS,
+            1,
+        )
+        self.joining = fitted * SPACE.joining + (1 - fitted) * SPACE.joining_when_plain
 
     @classmethod
-    def plain(cls) -> Self:
-        return cls(np.zeros(SIZE, np.int8))
-
-    @property
-    def joining(self) -> float:
-        return SPACE.joining - SPACE.centre_discount * float(np.square(self.centre / LENGTH).sum())
+    def of(cls, vectors: Directions) -> Self:
+        distinct, prior = np.unique(vectors, axis=0), SPACE.prior_statements
+        centre = np.rint(distinct.sum(axis=0, dtype=np.int64) / (len(distinct) + prior))
+        scatter = (distinct - centre).T @ (distinct - centre) + np.eye(
+            SIZE
+        ) * prior * LENGTH**2 / SIZE
+        variances, axes = (each[..., ::-1] for each in np.linalg.eigh(scatter))
+        losses = 1 - (variances[:_AXES] / variances[_AXES]).round(6) ** -SPACE.whitening
+        axes = (axes[:, :_AXES] * np.sqrt(losses)).T * _AXIS_UNIT
+        axes *= np.where(axes.sum(axis=1, keepdims=True) < 0, -1, 1)
+        scales = np.ceil(np.abs(axes).max(axis=1).round(3) / 7).clip(0, 255)
+        steps = (np.rint(axes / scales.clip(1)[:, None]).clip(-7, 7) + 8).astype(np.uint8).ravel()
+        parts = centre.astype(np.int8), scales.astype(np.uint8), steps[::2] << 4 | steps[1::2]
+        return cls(b"".join(part.tobytes() for part in parts))
 
     def placed(self, vectors: Directions, contexts: Directions | None = None) -> Directions:
         """A statement with no known word stays at zero."""
-        found = directions_of(vectors.astype(np.int64) - self.centre)
+        found = directions_of((vectors - self._centre) @ self._matrix)
         if contexts is not None:
-            found = directions_of(found + SPACE.context * self.placed(contexts))
-        return found * vectors.any(axis=1, keepdims=True)
+            found = directions_of(found + np.float32(SPACE.context) * self.placed(contexts))
+        found[~vectors.any(axis=1)] = 0
+        return found
 
 
 class Readings(NamedTuple):

@@ -1,10 +1,10 @@
 """The static word vectors whose sum tells what a statement is about, in one space for all languages."""
 
-from numpy.typing import NDArray
 import re
 from functools import cache, cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._base.arrays import Floats, Truths
@@ -48,7 +48,9 @@ class WordVectors:
             return _in_steps(self._pieces.of(table))
         rows = self._english.numbers_of(table)
         new = rows[~self._is_kept[rows]]  # Threads write the same.
-        self._kept[new] = _in_steps(self._tensors["words"][new] * self._tensors["words.scales"][new])
+        self._kept[new] = _in_steps(
+            self._tensors["words"][new] * self._tensors["words.scales"][new]
+        )
         self._is_kept[new] = True
         found = self._kept.take(rows, axis=0)
         if len(unknown := np.flatnonzero(rows < 0)):

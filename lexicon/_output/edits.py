@@ -20,7 +20,7 @@ CHECK_FORMAT = 2
 _TABLES = {
     "id label polarity": "probability score matches terms",
     "id target opinion opinion_end": "polarity score target_start target_end opinion_start",
-    "id finding sentence": "polarity start end kind",
+    "id finding sentence": "polarity start end kind question",
     "id theme polarity": "complaint request praise",
     "term target ci_low": "score polarity ci_high documents",
     "group term share_elsewhere": "score documents share",

@@ -93,7 +93,7 @@ def themes_section(contents: Contents) -> str:
     def cell(name: str, side: str, count: int) -> str:
         return (
             f'<td><button class="count" {leads_to(Cell("theme", name, side))}>'
-            f"<b>{percent(round(count / analysis.documents, 4))}</b> <small><u>{count:,}</u>"
+            f"<b>{percent(analysis.shares[Cell('theme', name, side)])}</b> <small><u>{count:,}</u>"
             "</small>"
             f"</button>{bar(side, count, 0, 0, widest)}"
             f"<small>{', '.join(members[name, side][:_FINDINGS_OF_A_THEME])}</small></td>"

@@ -95,6 +95,7 @@ def report_page(contents: Contents, data: str) -> str:
         documents=f"{analysis.documents:,}",
         set_aside=f" (rows: {account})" * (account.read > account.counted),
         rating=f", with {contents.rated(analysis.mean_rating)}" if analysis.mean_rating else "",
+        weighting=analysis.weighting_note(),
         findings=findings_section(contents),
         themes=themes_section(contents),
         categories=_categories(contents),

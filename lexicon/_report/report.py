@@ -56,7 +56,7 @@ def _counts(contents: Contents) -> dict[str, Any]:
         count = getattr(theme, side)
         return [
             count,
-            percent(round(count / analysis.documents, 4)),
+            percent(analysis.shares[Cell("theme", theme.theme, side)]),
             passages(Cell("theme", theme.theme, side)),
         ]
 

@@ -198,4 +198,5 @@ def write_workbook(contents: Contents, file: BinaryIO) -> None:
         meanings = {figure.capitalize(): contents.meaning(figure) for figure in MEANINGS}
         with Sheet(book, "About", ["about", "value"], _LOOKS) as sheet:
             notes = {"Evidence": _HOW_TO_GET_ALL, "Corrections": _HOW_TO_CORRECT}
+            notes |= {"Weights": analysis.weighting_note()} if analysis.effective_size else {}
             sheet.add((contents.facts | meanings | notes).items())

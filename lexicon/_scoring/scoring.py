@@ -7,13 +7,15 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.arrays import Integers
+from lexicon._base.arguments import ArgumentError
+from lexicon._base.arrays import Integers, Numbers
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, id_name
 from lexicon._corpus.groups import Grouping, Sightings
 from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.input.columns import Column
 from lexicon._corpus.labelling import RowLabels
+from lexicon._corpus.weights import weight_columns, weights_of
 from lexicon._engines.survey import ChunkSurvey, Survey
 from lexicon._running.runner import Runner
 from lexicon._scoring.scorers import Scored, Scorer
@@ -48,13 +50,16 @@ class ScoredRows(NamedTuple):
 class _WithCells:
     scorer: Scorer
     grouping: Grouping | None
+    is_weighted: bool
 
     def __call__(
         self, chunk: Chunk
-    ) -> tuple[Scored, list[Sequence[str]], tuple[RowLabels, Sightings] | None]:
+    ) -> tuple[Scored, list[Sequence[str]], tuple[RowLabels, Sightings, Numbers | None] | None]:
         if not self.grouping:
             return self.scorer(chunk), chunk.cells, None
-        return self.scorer(chunk), chunk.cells[1:], self.grouping.keys(chunk, chunk.cells[0])
+        weights = weights_of(chunk, chunk.cells[1]) if self.is_weighted else None
+        keys = self.grouping.keys(chunk, chunk.cells[0])
+        return self.scorer(chunk), chunk.cells[1 + self.is_weighted :], (*keys, weights)
 
 
 def row_numbers(first: int, survey: ChunkSurvey) -> Integers:
@@ -77,9 +82,11 @@ def score_rows(
     id_column = id_name(documents)
     wanted = [*carried, Column("id", id_column)] if id_column else carried
     survey, grouping = Survey(documents, progress), summary.grouping if summary else None
-    wanted = [Column("group", grouping.column), *wanted] if grouping else wanted
+    if (weighing := weight_columns(documents)) and not grouping:
+        raise ArgumentError("weights bear only on the index; add `by` and `summary`")
+    wanted = [Column("group", grouping.column), *weighing, *wanted] if grouping else wanted
     for scored, cells, keys in runner.read(
-        _WithCells(scorer, grouping), documents, wanted, progress
+        _WithCells(scorer, grouping, bool(weighing)), documents, wanted, progress
     ):
         if summary and keys:
             summary.add(scored, *keys)

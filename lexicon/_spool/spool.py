@@ -4,7 +4,7 @@ import hashlib
 import json
 import marshal
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexicon import _native
+from lexicon._base.choices import Ask
 from lexicon._base.errors import LexiconError, refusing_surrogates
 from lexicon._base.progress import Progress
 from lexicon._base.release import release
@@ -21,8 +22,8 @@ from lexicon._corpus.groups import Grouping, Groups, Sightings
 from lexicon._corpus.input.chunk import Chunk, hashes_of
 from lexicon._corpus.input.columns import RECORD, Column
 from lexicon._corpus.labelling import LabelReader, RowLabels, count_labels
-from lexicon._corpus.sided_columns import sided_columns, sided_texts
 from lexicon._corpus.values.labels import LabelCounts, LabelOptions, Labels
+from lexicon._corpus.weights import weight_columns, weights_of
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import leanings
 from lexicon._engines.survey import ChunkSurvey, Survey
@@ -31,6 +32,7 @@ from lexicon._running.workspace import Workspace, digest, random_name
 from lexicon._spool.account import Account
 from lexicon._spool.quoted_replies import without_quoted_replies
 from lexicon._spool.spooled import DTYPES, SpooledChunk, Written, as_json, judged
+from lexicon._statements.questions import overrides_of, taken, tell_questions
 
 _NO_CELLS = RowLabels([], np.zeros(0, np.int32))
 
@@ -74,6 +76,7 @@ class Spool(NamedTuple):
     shows_personal_data: bool
     ratings: dict[str, float] | None  # Of each label.
     keeps_text: bool  # Then all its statements are going to be needed.
+    has_questions: bool
 
     def account(self) -> Account:
         worded = counted = 0
@@ -102,6 +105,7 @@ class _Receipt(NamedTuple):
     sightings: Sightings
     hashes: bytes
     replies: int
+    questions: list[str]
 
 
 @dataclass(frozen=True)
@@ -114,6 +118,7 @@ class _Spooling:
     grouping: Grouping | None
     keeps_replies: bool
     keeps_text: bool
+    overrides: Mapping[str, Ask]
 
     def __call__(self, chunk: Chunk) -> _Receipt:
         with refusing_surrogates():
@@ -125,7 +130,11 @@ class _Spooling:
         records = chunk.record_hashes() + hashes_of(identifying, len(hashes))
         if self.workspace.is_kept:
             # Version 2 of marshal writes equal strings alike, whatever else refers to them.
-            places = [chunk.files, [*chunk.lines]] if self.keeps_text else []
+            places = (
+                [chunk.files, [*chunk.lines], chunk.names, [*map(list, chunk.answers)]]
+                if self.keeps_text
+                else []
+            )
             name = digest(
                 self.identity,
                 hashes.tobytes(),
@@ -145,7 +154,10 @@ class _Spooling:
         replies, met = json.loads(spooled.survey_json.tobytes())
         survey = ChunkSurvey(*met)._replace(skipped=chunk.skipped)
         labels = count_labels(chunk, spooled.lengths) if cells["label"] else LabelCounts()
-        return _Receipt(name, was_there, survey, labels, sightings, hashes.tobytes(), replies)
+        questions = [*dict.fromkeys(answer.question for answer in chunk.answers)]
+        return _Receipt(
+            name, was_there, survey, labels, sightings, hashes.tobytes(), replies, questions
+        )
 
     def _spooled(
         self, chunk: Chunk, cells: dict[str, list[Sequence[str]]], keys: RowLabels
@@ -160,10 +172,9 @@ class _Spooling:
         labels = RowLabels.of(cells["label"][0]) if cells["label"] else _NO_CELLS
         written, texts = None, chunk.texts if self.keeps_text else []
         if self.keeps_text:
-            columns = [column for column in self.columns if column.role == "text"]
-            sided = [*map(list, sided_texts(chunk.texts, columns, cells["text"]))]
-            ids, kept = next(map(list, cells["id"]), None), [*map(list, cells["keep"])]
-            written = Written([*chunk.files], [*chunk.lines], ids, kept, sided)
+            answers = [(*each, taken(each.question, self.overrides)) for each in chunk.answers]
+            ids, kept = next(map(list, cells["id"]), chunk.names), [*map(list, cells["keep"])]
+            written = Written([*chunk.files], [*chunk.lines], ids, kept, answers)
         text_bytes, text_offsets = _native.packed_texts(texts)
         return SpooledChunk(
             **judged(verdicts),
@@ -174,6 +185,7 @@ class _Spooling:
             origins=np.zeros(0, np.int32),
             label_places=labels.places,
             group_places=keys.places,
+            weights=weights_of(chunk, cells["weight"][0] if cells["weight"] else []),
             punctuation=batch.punctuation,
             starts_item=starts_item,
             endings=batch.endings,
@@ -195,7 +207,7 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
     wanted = reader.columns * has_labels(documents)
     wanted += [Column("group", grouping.column)] if grouping else []
     wanted += [Column("id", id_name(documents))] if id_name(documents) else []
-    wanted += sided_columns(documents) * reading.keeps_text
+    wanted += weight_columns(documents)
     wanted += [Column("keep", name) for name in reading.kept_columns]
     wanted += [RECORD] * (not reading.keep_duplicates and not id_name(documents))
     how = (
@@ -203,6 +215,7 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
         grouping,
         reading.keep_duplicates,
         reading.keeps_text,
+        overrides_of(documents),
     )
     identity = ""
     if workspace.is_kept:
@@ -211,7 +224,7 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
     spooling = _Spooling(model, runner.threads, workspace, identity, *how)
 
     survey, sightings, hashed = Survey(documents, progress), Sightings(), hashlib.sha256()
-    names, rows, reused, replies = [], [], 0, 0
+    names, rows, reused, replies, questions = [], [], 0, 0, dict[str, None]()
     for receipt in runner.read(spooling, documents, wanted, progress):
         names.append(receipt.name)
         rows.append(receipt.survey.rows)
@@ -220,14 +233,16 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
         hashed.update(receipt.hashes)
         reused += receipt.was_there * receipt.survey.rows
         replies += receipt.replies
+        questions |= dict.fromkeys(receipt.questions)
         if grouping:
             grouping.add(sightings, receipt.sightings)
     if reused:
         progress.note(f"Resumed: {reused:,} documents were already scored in {workspace.folder}")
     survey.finish(model)
+    tell_questions(questions, documents, progress)
     if not survey.tokens:
         raise LexiconError(
-            f"there are no words in {documents.name}; check the input and `text_column`"
+            f"there are no words in {documents.name}; check the input, `text_column` and any `speaker`"
         )
     labels, ratings = None, None
     if has_labels(documents) and reading.learns_from_labels:
@@ -238,4 +253,4 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
     set_aside: dict[str, Any] = {"quoted_replies": replies} if replies else {}
     sha256 = hashed.hexdigest()
     found = survey, labels, groups, sha256, set_aside, reading.shows_personal_data, ratings
-    return Spool(workspace, names, names, rows, *found, reading.keeps_text)
+    return Spool(workspace, names, names, rows, *found, reading.keeps_text, bool(questions))

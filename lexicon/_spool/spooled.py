@@ -38,6 +38,7 @@ DTYPES = {
     "origins": np.int32,
     "label_places": np.int32,
     "group_places": np.int32,
+    "weights": np.float64,
     "logits": np.float32,
     "opinions": np.float32,
     "scores": np.int16,
@@ -54,7 +55,7 @@ class Written(NamedTuple):
     lines: list[int]
     ids: list[str] | None
     kept: list[list[str]]  # The columns that the user wants carried along.
-    sided: list[list[int]]  # Each is a `SidedText`.
+    answers: list[Any]  # Each is a `Headed`.
 
     def place(self, row: int) -> str:
         return f"{PurePath(self.files[row]).name}, line {self.lines[row]}"
@@ -82,6 +83,7 @@ class SpooledChunk(NamedTuple):
     origins: Ids  # Each token's place in its text; empty unless boilerplate was cut out.
     label_places: Ids
     group_places: Ids
+    weights: Numbers  # Empty without any.
     logits: Floats
     opinions: Floats  # The chance that each document has one.
     scores: NDArray[np.int16]

@@ -1,6 +1,6 @@
 """A row for each opinion of a corpus, in order, in constant memory."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,19 +8,20 @@ import numpy as np
 
 from lexicon import _native
 from lexicon._base.arrays import Integers
+from lexicon._base.choices import Ask
 from lexicon._base.personal_data import masked
 from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, id_name
 from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.input.columns import Column
-from lexicon._corpus.sided_columns import sided_columns, sided_texts
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.survey import ChunkSurvey, Survey
 from lexicon._output.tables import Columns
 from lexicon._running.runner import Runner
 from lexicon._scoring.scoring import row_numbers
-from lexicon._statements.headings import under_headings
+from lexicon._statements.headings import Headed, under_headings
 from lexicon._statements.opinions import Scores
+from lexicon._statements.questions import overrides_of, taken, tell_questions
 from lexicon._statements.table import statements_in
 from lexicon._statements.tagging import foreign_documents
 
@@ -30,12 +31,13 @@ class Listed(NamedTuple):
     rows: Integers
     columns: list[list[Any]]  # All but the ids.
     ids: Sequence[str] | None
+    questions: list[str]
 
 
 @dataclass(frozen=True)
 class Listing:
     model: LoadedModel
-    sided: Sequence[Column] = ()
+    overrides: Mapping[str, Ask]
     shows_personal_data: bool = False
 
     def __call__(self, chunk: Chunk) -> Listed:
@@ -43,8 +45,8 @@ class Listing:
         scores = Scores(_native.to_fixed(verdicts.scores), verdicts.logits)
         said = statements_in(batch.with_items(), scores, model, foreign_documents(batch, model))
         starts, ends, _ = model.tokenizer.spans(chunk.texts, model.file.vocabulary)
-        if sided := [*sided_texts(chunk.texts, self.sided, chunk.cells[: len(self.sided)])]:
-            said = under_headings(said, sided, chunk.texts, batch.offsets, (starts, ends))
+        if answers := [Headed(*a, taken(a.question, self.overrides)) for a in chunk.answers]:
+            said = under_headings(said, answers, chunk.texts, batch.offsets, (starts, ends))
         said = said.where(verdicts.is_read[said.rows(batch.offsets)] & (said.opinion_starts >= 0))
         found, rows, has_target = said.opinions(), said.rows(batch.offsets), said.target_starts >= 0
         shown = chunk.texts[:] if self.shows_personal_data else [*map(masked, chunk.texts[:])]
@@ -64,8 +66,14 @@ class Listing:
             *theirs,
             *own,
         ]
-        ids = chunk.cells[-1] if len(chunk.cells) > len(self.sided) else None
-        return Listed(ChunkSurvey.judged(chunk, batch, verdicts), rows, columns, ids)
+        ids = chunk.cells[0] if chunk.cells else chunk.names
+        return Listed(
+            ChunkSurvey.judged(chunk, batch, verdicts),
+            rows,
+            columns,
+            ids,
+            [a.question for a in answers],
+        )
 
 
 def opinion_rows(
@@ -75,13 +83,15 @@ def opinion_rows(
     progress: Progress,
     shows_personal_data: bool,
 ) -> Generator[Columns, None, None]:
-    sided, survey = sided_columns(documents), Survey(documents, progress)
-    wanted = sided + [Column("id", id_name(documents))] * bool(id_name(documents))
+    questions, survey = dict[str, None](), Survey(documents, progress)
+    wanted = [Column("id", id_name(documents))] * bool(id_name(documents))
     for listed in runner.read(
-        Listing(model, sided, shows_personal_data), documents, wanted, progress
+        Listing(model, overrides_of(documents), shows_personal_data), documents, wanted, progress
     ):
         numbers = row_numbers(survey.rows.read + survey.rows.skipped + 1, listed.survey)
         ids = np.array(listed.ids[:] if listed.ids else [*map(str, numbers.tolist())], object)
         survey.add(listed.survey)
+        questions |= dict.fromkeys(listed.questions)
         yield [ids[listed.rows].tolist(), *listed.columns]
     survey.finish(model)
+    tell_questions(questions, documents, progress)

@@ -28,15 +28,15 @@ class OpinionSettings:
     packaged_say: float = 0.25  # The weight of the model's scores for an opinion's words,
     own_say: float = 1.0  # or of a user's model's logit for them,
     loudest: float = 6.0  # up to this size.
-    kind_say: float = 0.35  # The weight of its statement's log-odds of praise.
+    kind_say: float = 0.22  # The weight of its statement's log-odds of praise.
     most_neutral: float = 0.6  # An opinion that is likelier to have no side is none,
     most_none: float = 0.8  # and so is one whose statement is likelier to have no kind.
     of_request: float = 2.0  # The least size of a request's score.
     # The log-odds that people would mark an opinion add up from a constant, the tagger's own, the
-    # clearness of its side, its words up to three, how far its document leans its way, its being an
-    # adjective such as "small", and the log-odds that its statement has a kind.
-    of_complaint: tuple[float, ...] = (-1.92, 0.6, 0.18, 0.36, 0.38, 1.2, 0)
-    of_praise: tuple[float, ...] = (-1.65, 0.8, 0.26, 0.28, 0.07, 0.8, 0)
+    # clearness of its side, its words up to three, how far its document leans its way, and its
+    # being an adjective such as "small".
+    of_complaint: tuple[float, ...] = (-3.35, 0.68, 0.18, 0.75, 0.5, 0.9)
+    of_praise: tuple[float, ...] = (-2.75, 0.78, 0.26, 0.7, 0.07, 0.3)
     leans: tuple[float, float] = (-1, 3)  # A glowing review must not hide its one complaint.
     least_certainty: float = 0.33
 
@@ -98,7 +98,7 @@ def _alone(batch: Batch, found: Tagged, model: LoadedModel) -> Numbers:
     return np.asarray(logits[:-1] - logits[-1], np.float64)
 
 
-def _evidence(found: Tagged, sides: Floats, leans: Numbers, kinds: Numbers) -> Numbers:
+def _evidence(found: Tagged, sides: Floats, leans: Numbers) -> Numbers:
     """[the signs that `OpinionSettings` weighs, opinion]."""
     own = found.certainties.clip(0.01, 0.99)
     signs = (
@@ -108,7 +108,6 @@ def _evidence(found: Tagged, sides: Floats, leans: Numbers, kinds: Numbers) -> N
         (found.ends - found.starts).clip(1, 3),
         leans,
         (found.ends - found.starts < 3) * (own > 0.5) * found.ambiguities,
-        np.log((1 - kinds[:, Kind.NONE] + 0.01) / (kinds[:, Kind.NONE] + 0.01)),
     )
     return np.array(signs, np.float64)
 
@@ -134,7 +133,7 @@ def opinions_of(
     sides += OPINIONS.kind_say * praise_odds(kinds) * (1 - found.ambiguities)
     # "I would love a softer bed" is no praise of the bed.
     sides = np.where(is_request, np.minimum(sides, -OPINIONS.of_request), sides).astype(np.float32)
-    evidence = _evidence(found, sides, (np.sign(sides) * logits).clip(*OPINIONS.leans), kinds)
+    evidence = _evidence(found, sides, (np.sign(sides) * logits).clip(*OPINIONS.leans))
     weights = np.where(sides[:, None] < 0, OPINIONS.of_complaint, OPINIONS.of_praise).T
     certainties = sigmoid((weights * evidence).sum(axis=0)).astype(np.float32)
     is_kept = (sides != 0) & (certainties >= OPINIONS.least_certainty)

@@ -1,5 +1,7 @@
 """The table of statements: each clause, with its kind, its side and any opinion and target."""
 
+from lexicon._languages.word_lists import words_of
+from lexicon._statements.cutting import tokens_among
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -18,12 +20,21 @@ from lexicon._statements.tagging import KIND_STEPS, as_packaged, tag
 class KindSettings:
     """The least chance that a clause with no opinion needs, for each kind."""
 
-    complaint: float = 0.6  # Together with that of a request.
-    request: float = 0.45  # Also of a clause that has an opinion.
-    praise: float = 0.75
+    complaint: float = 0.35  # Together with that of a request.
+    request: float = 0.4  # Also of a clause that has an opinion.
+    praise: float = 0.7
+    # Under this chance, a complaint or a praise counts only where a finding bears it out.
+    sure: float = 0.85
+    lean: float = 0.3  # What the document's log-odds add to a clause's, up to
+    most_lean: float = 3  # this size of them.
+    # People write to complain, so a short text likelier is a complaint, and a long one has asides.
+    brevity: float = 0.7  # What a clause's log-odds lose with the log of its document's length,
+    usual_length: int = 30  # counted from this one, and within
+    lengths: tuple[int, int] = (8, 90)
 
 
 KINDS = KindSettings()
+_WITHOUT_SUBSTANCE, _FEW_WORDS = ("idle", "unfinished", "fillers"), 3
 DTYPES = *[np.int32] * 6, np.float32, np.float32, np.int8
 
 
@@ -38,7 +49,7 @@ class Statements(NamedTuple):
     target_starts: Ids  # A target may stand in another clause of its sentence.
     target_ends: Ids
     scores: Floats  # The log-odds of praise against complaint. Without a kind, zero.
-    certainties: Floats  # That it has a kind.
+    certainties: Floats  # That it has its side.
     kinds: NDArray[np.int8]
 
     def where(self, rows: Any) -> Self:
@@ -67,6 +78,23 @@ class Statements(NamedTuple):
         starts = np.where(has_opinion, self.opinion_starts, self.starts)
         return starts, np.where(has_opinion, self.opinion_ends, self.ends)
 
+    @property
+    def is_sure(self) -> Truths:
+        is_likely = (self.certainties >= KINDS.sure) | (self.kinds == Kind.REQUEST)
+        return np.asarray(is_likely | (self.opinion_starts >= 0))
+
+    @property
+    def is_verdict(self) -> Truths:
+        """Whether it says that something is so, as "the staff are great" does and "great staff" does not:
+        its clause has more than the opinion and a target after it."""
+        is_phrase = (self.opinion_starts <= self.starts + 1) & (
+            self.target_starts >= self.opinion_ends
+        )
+        return np.asarray(~is_phrase & (self.opinion_starts >= 0))
+
+    def without_kinds(self, rows: Truths) -> Self:
+        return self._replace(scores=self.scores * ~rows, kinds=self.kinds * ~rows)
+
     def opinions(self) -> Opinions:
         return Opinions._make(self[2:8]).where(self.opinion_starts >= 0)
 
@@ -78,15 +106,20 @@ def _chances(totals: Integers, starts: Ids | Integers, ends: Ids | Integers) -> 
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def _kinds_without_opinions(chances: Numbers) -> Integers:
-    is_negative = chances[:, Kind.COMPLAINT] + chances[:, Kind.REQUEST] >= KINDS.complaint
-    is_request, is_praise = (
+def _kinds_without_opinions(chances: Numbers, leans: Floats, lengths: Integers) -> tuple[Integers, Numbers]:
+    """And the chance of that side. `leans` and `lengths` are those of the clauses' documents."""
+    odds = np.exp(KINDS.lean * leans.clip(-KINDS.most_lean, KINDS.most_lean))
+    against = (chances[:, Kind.COMPLAINT] + chances[:, Kind.REQUEST]) / odds
+    against *= (lengths.clip(*KINDS.lengths) / KINDS.usual_length) ** -KINDS.brevity
+    praise = chances[:, Kind.PRAISE] * np.minimum(odds, 1)
+    against, praise = np.array([against, praise]) / (against + praise + chances[:, Kind.NONE])
+    are = (
         chances[:, Kind.REQUEST] >= KINDS.request,
-        chances[:, Kind.PRAISE] >= KINDS.praise,
+        against >= KINDS.complaint,
+        praise >= KINDS.praise,
     )
-    return np.select(
-        [is_request, is_negative, is_praise], [Kind.REQUEST, Kind.COMPLAINT, Kind.PRAISE]
-    )
+    kinds = np.select(are, [Kind.REQUEST, Kind.COMPLAINT, Kind.PRAISE])
+    return kinds, np.where(kinds == Kind.PRAISE, praise, against)
 
 
 def statements_in(
@@ -104,13 +137,19 @@ def statements_in(
     clauses = clauses_of(known, reader.file.vocabulary, is_foreign, unbroken)
     totals = np.insert(logits.cumsum(axis=0, dtype=np.int64), 0, 0, axis=0)
     chances = _chances(totals, clauses[:-1], clauses[1:])
-    kinds = _kinds_without_opinions(chances)
+    rows = np.searchsorted(batch.offsets, clauses[:-1], "right") - 1
+    kinds, certainties = _kinds_without_opinions(chances, scores.of_documents[rows], batch.lengths[rows])
+
+    idle = tokens_among(known, reader.file.vocabulary, words_of("function_words", *_WITHOUT_SUBSTANCE))
+    is_empty = np.logical_and.reduceat(idle, clauses[:-1]) & (np.diff(clauses) < _FEW_WORDS)
+    kinds[is_empty] = Kind.NONE
 
     def clause_of(tokens: Ids) -> Integers:
         return np.searchsorted(clauses, tokens, "right") - 1
 
     at_spans, asks = _chances(totals, tagged.starts, tagged.ends), kinds == Kind.REQUEST
     opinions = opinions_of(tagged, at_spans, asks[clause_of(tagged.starts)], batch, scores, model)
+    opinions = opinions.where(~is_empty[clause_of(opinions.starts)])
     stating = clause_of(opinions.starts)
     # In "great location, staff and food", the last clause only names targets of the first.
     is_bare = np.ones(len(kinds), bool)
@@ -123,7 +162,7 @@ def statements_in(
         opinions.scores > 0, Kind.PRAISE, np.where(asks[stating], Kind.REQUEST, Kind.COMPLAINT)
     )
     own = np.append(stating, bare)
-    others = *[absent] * 4, sides, 1 - chances[bare, Kind.NONE], kinds[bare]
+    others = *[absent] * 4, sides, certainties[bare], kinds[bare]
     columns = clauses[own], clauses[own + 1], *map(np.append, (*opinions, stated), others)
     found = Statements._make(
         column.astype(dtype) for column, dtype in zip(columns, DTYPES, strict=True)

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from tagger import kinds, texts
-from tagger.supervision import Passage, batches, passages, stretches
+from tagger.supervision import Passage, batches, passages, stretches, words_that_may_ask
 from tagger.teacher import Teacher
-from tagger.texts import KINDS, Style, Text
+from tagger.texts import KINDS, REQUEST, Style, Text
 
 # Of these long texts, it reads only sentences that may wish, suppose, report or compare.
 CUED_SOURCES = ("general/books", "general/dvd", "imdb/train")
@@ -50,6 +50,12 @@ FOREIGN_SOURCES = {
     "opinions/train/norec-no": 1200,
     "codes/requests/train/apps-fr": 3300,
 }
+# People ask for things in these, in any form. In the others the teacher finds too many requests.
+_WITH_REQUESTS = (
+    "unlabelled/patients",
+    "codes/requests/train/apps-en",
+    "codes/requests/train/apps-fr",
+)
 _BATCH_WORDS = 600
 
 
@@ -110,6 +116,20 @@ def in_styles(
             chances = teacher.chances(padded, inside, [*map(int, styles[first : first + 64])])
         rows = torch.cat(chances, -1).exp().half().numpy()
         yield from (row[: len(each)].copy() for row, each in zip(rows, states, strict=True))
+
+
+def with_fewer_requests(
+    name: str, passage: Passage, chances: NDArray[np.float16]
+) -> NDArray[np.float16]:
+    """What a request loses goes to no kind and to complaint, as the teacher weighs those two."""
+    kind = chances[:, -len(KINDS) :].astype(np.float32)
+    kept = kind[:, REQUEST] ** (0.5 if name in _WITH_REQUESTS else 2)
+    if name in ENGLISH_SOURCES and name not in _WITH_REQUESTS:
+        kept = np.where(words_that_may_ask(passage), kind[:, REQUEST], 0.05)
+    lost, rest = kind[:, REQUEST] * (1 - kept), kind[:, :REQUEST] + [0.02, 0.01]
+    kind[:, :REQUEST] += lost[:, None] * rest / rest.sum(axis=1, keepdims=True)
+    kind[:, REQUEST] -= lost
+    return np.hstack([chances[:, : -len(KINDS)], kind.astype(np.float16)])
 
 
 def sentence_kinds(teacher: Teacher, found: Labelled) -> Iterator[tuple[str, NDArray[np.float32]]]:

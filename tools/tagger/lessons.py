@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from lexicon._model.file import ModelFile
 from lexicon._model.tagger import surroundings, word_features
 from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
 from tagger import kinds, texts
-from tagger.labelling import Labelled, in_styles
+from tagger.labelling import in_styles, kept, with_fewer_requests
 from tagger.student import Lesson, Plan
 from tagger.supervision import Passage, marks_of, passages
 from tagger.teacher import Teacher
@@ -53,7 +54,10 @@ class Syllabus:
 
     def _tokens(self, cut: Sequence[Passage]) -> Iterator[tuple[int, Ids, NDArray[np.uint8]]]:
         batch = PACKAGED.encode([each.text for each in cut])
-        words, around = self._rows(batch.new_words.words())[batch.ids], surroundings(batch)
+        words, around = (
+            self._rows(batch.new_words.words())[batch.ids],
+            surroundings(batch, batch.offsets),
+        )
         for i, each in enumerate(cut):
             own = slice(*batch.offsets[i : i + 2])
             if own.stop - own.start == len(each.tokens):  # A cut may split a tag or a face anew.
@@ -69,9 +73,16 @@ class Syllabus:
                 marks_of(cut[i]),
             )
 
-    def of_teacher(self, teacher: Teacher, found: Labelled) -> list[Lesson]:
+    def of_teacher(self, teacher: Teacher, cache: Path, data: Path, name: str) -> list[Lesson]:
+        found = kept(cache, data, name, teacher)
         styles = self._random.choices(DRAWN_STYLES, k=len(found.passages))
-        taught = [*in_styles(teacher, found, styles)]
+        taught = [
+            *map(
+                partial(with_fewer_requests, name),
+                found.passages,
+                in_styles(teacher, found, styles),
+            )
+        ]
         return [
             Lesson(w, around, styles[i], taught[i]) for i, w, around in self._tokens(found.passages)
         ]
@@ -105,7 +116,7 @@ class Syllabus:
         return lesson._replace(words=table[lesson.words, ranks])
 
     def epoch(self, number: int) -> list[Lesson]:
-        lessons = self.marked + self.english + self.written[number % _DRAWINGS]
+        lessons = 2 * self.marked + self.english + self.written[number % _DRAWINGS]
         if not self.foreign:
             return lessons
         rng, some = (

@@ -1,5 +1,6 @@
 """From marked texts to what each word should be tagged, and the loss that teaches it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,7 +23,15 @@ _HEAD_SIZES = 3, 3, 3, 1, RANK, RANK, len(KINDS)
 HEADS = sum(_HEAD_SIZES)
 _LONGEST, _UNKNOWN, _STOPS = 64, -100, ".!?。！"
 _KINDS_OF_SIDES = (COMPLAINT, REQUEST), KINDS, (PRAISE,)
-_WEIGHT_OF_OPINIONS, _WEIGHT_OF_SILENCE = 0.3, 0.12
+_WEIGHT_OF_OPINIONS, _WEIGHT_OF_SILENCE = 0.3, 0.2
+# In English prose, a sentence with none of these is seldom a request. Left open between a request
+# and another kind, all such sentences would drift to the first.
+_MAY_ASK = re.compile(
+    r"\b(wish\w*|should\w*|please|pl[sz]|hop(e|ing|efully)|if only|suggest\w*|request\w*|ought|must"
+    r"|(would|'d)( \w+)? (be|have|like|love|prefer|help|appreciate)|could (be|use|have|do)|want|needs?"
+    r"|(can|could|will|would) (you|we|i|they)|why|how (do|can|to)|is there|add|bring back|fix|demand)\b",
+    re.IGNORECASE,
+)
 
 
 class Passage(NamedTuple):
@@ -100,6 +109,14 @@ def stretches(passage: Passage, separators: str, at_but: bool = True) -> list[li
     return found
 
 
+def words_that_may_ask(passage: Passage) -> NDArray[np.bool_]:
+    found = np.zeros(len(passage.tokens), bool)
+    for words in stretches(passage, _STOPS):
+        own = passage.source.text[passage.tokens[words[0]].start : passage.tokens[words[-1]].end]
+        found[words] = bool(_MAY_ASK.search(own))
+    return found
+
+
 def _mark_kinds(passage: Passage, marks: Marks) -> None:
     for mark in passage.source.kinds:
         if mark.is_somewhere:
@@ -116,6 +133,7 @@ def _mark_kinds(passage: Passage, marks: Marks) -> None:
     for words in stretches(passage, _STOPS):
         if not marks.tags[words].clip(0).any() and (marks.tags[words, 0] == 0).all():
             marks.kinds[np.ix_(words, (NONE, REQUEST))] = _WEIGHT_OF_SILENCE
+    marks.kinds[~words_that_may_ask(passage), REQUEST] = 0
 
 
 def marks_of(passage: Passage) -> Marks:

@@ -29,6 +29,7 @@ class Counted(NamedTuple):
     groups: Integers  # Or -1, where it is not counted.
     strata: Integers
     ratings: Numbers | None
+    weights: Numbers
     # Of each subject of each document:
     rows: Integers
     subjects: Integers
@@ -62,6 +63,7 @@ class Counting:
     sampling: Limits
     lists_evidence: bool
     lists_assignments: bool
+    has_questions: bool
 
     def _picks(
         self, hits: Hits, keys: Integers, groups: Integers, number: int, limits: Limits
@@ -110,6 +112,7 @@ class Counting:
             self.quoter.sentences(said, rows, firsts, lasts),
             *([cells[row] for row in rows.tolist()] for cells in said.written.kept),
             _KINDS[own.kinds].tolist(),
+            *([said.questions(places)] if self.has_questions else []),
         ]
 
     def _assignments(self, said: Said, number: int, mentions: _Mentions) -> list[list[Any]]:
@@ -170,7 +173,10 @@ class Counting:
     def __call__(self, number: int) -> Counted:
         said = self.quoter.said(number, self.groups)
         subjects = Subjects(len(self.matcher.definitions), len(self.theme_names))
-        (findings, likeness), own, chunk = self._findings(said), said.statements, said.chunk
+        (findings, likeness), chunk = self._findings(said), said.chunk
+        own = said.statements = said.statements.without_kinds(
+            (findings < 0) & ~said.statements.is_sure
+        )
         of_themes, mentions = self._themes(said, findings, subjects)
         hits = Hits.best_of(
             statement_hits(said, findings, likeness).where(findings >= 0), *of_themes
@@ -194,6 +200,7 @@ class Counting:
             said.groups,
             strata.clip(0, STRATA - 1),
             None if self.ratings is None else chunk.ratings(self.ratings),
+            chunk.weights if len(chunk.weights) else np.ones(len(strata)),
             hits.rows,
             hits.subjects,
             kinds,

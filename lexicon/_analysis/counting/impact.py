@@ -24,7 +24,8 @@ class Effects(NamedTuple):
 class _Part(NamedTuple):
     rows: Integers  # In order.
     columns: Integers
-    ratings: Integers  # Of each row.
+    ratings: Numbers  # Of each row,
+    weights: Numbers  # as these are.
 
     def pairs(self) -> tuple[Integers, Integers, Integers]:
         """Each row, with each two of its columns."""
@@ -40,9 +41,9 @@ class Regression:
     def __init__(self, draft: IO[bytes]) -> None:
         self._draft, self._parts = draft, 0
 
-    def add(self, rows: Integers, columns: Integers, ratings: Integers) -> None:
+    def add(self, rows: Integers, columns: Integers, ratings: Numbers, weights: Numbers) -> None:
         order = np.argsort(rows, kind="stable")
-        for array in (rows[order], columns[order], ratings):
+        for array in (rows[order], columns[order], ratings, weights):
             np.save(self._draft, array)
         self._parts += 1
 
@@ -50,9 +51,9 @@ class Regression:
         """`numbers` gives each column's place in the regression, or -1."""
         self._draft.seek(0)
         for _ in range(self._parts):
-            rows, columns, ratings = (np.load(self._draft) for _ in _Part._fields)
+            rows, columns, *rest = (np.load(self._draft) for _ in _Part._fields)
             is_used = numbers[columns] >= 0
-            yield _Part(rows[is_used], numbers[columns[is_used]], ratings)
+            yield _Part(rows[is_used], numbers[columns[is_used]], *rest)
 
     def effects(self, findings: int) -> Effects:
         """Of the commonest findings, as the work grows with the cube of their number."""
@@ -72,25 +73,31 @@ class Regression:
         """Ratings are far from normal, so a margin is the wider of the classical one and one that
         allows each document its own variance."""
         size, unknown = findings + 1, np.full(findings, np.nan)
-        gram, moments, squares = np.zeros((size, size)), np.zeros(size), 0
+        (gram, spread), moments, squares, count = np.zeros((2, size, size)), np.zeros(size), 0.0, 0
         for part in self._read(numbers):
-            np.add.at(gram, part.pairs()[1:], 1)
-            moments += np.bincount(part.columns, part.ratings[part.rows], size)
-            squares += sum(rating * rating for rating in part.ratings.tolist())
+            rows, *pairs = part.pairs()
+            np.add.at(gram, tuple(pairs), part.weights[rows])
+            np.add.at(spread, tuple(pairs), part.weights[rows] ** 2)
+            moments += np.bincount(part.columns, (part.weights * part.ratings)[part.rows], size)
+            squares, count = squares + part.weights @ part.ratings**2, count + len(part.ratings)
         inverse = np.linalg.pinv(gram, 1e-10, hermitian=True)
         # Where two findings always stand together, nothing tells their shares of the effect apart.
         is_told = np.diag(inverse @ gram)
-        if (spare := round(gram[-1, -1] - is_told.sum())) < _FEWEST_SPARE:
+        if (spare := round(min(gram[-1, -1], count) - is_told.sum())) < _FEWEST_SPARE:
             return Effects(unknown, unknown)
         fitted, meat = inverse @ moments, np.zeros((size, size))
         variance = max(squares - fitted @ moments, 1) / spare
         for part in self._read(numbers):
             rows, *pairs = part.pairs()
             errors = part.ratings - np.bincount(part.rows, fitted[part.columns])
-            leverages = np.bincount(rows, inverse[tuple(pairs)]).clip(0, 0.99)
-            weights = np.rint(_RESIDUAL_STEPS * errors**2 / variance / (1 - leverages))
+            leverages = np.bincount(rows, part.weights[rows] * inverse[tuple(pairs)]).clip(0, 0.99)
+            weights = np.rint(
+                _RESIDUAL_STEPS * (part.weights * errors) ** 2 / variance / (1 - leverages)
+            )
             np.add.at(meat, tuple(pairs), weights[rows])
         robust = ((inverse @ meat) * inverse).sum(axis=1) / _RESIDUAL_STEPS
-        errors = np.sqrt(variance * np.maximum(robust, np.diag(inverse)).clip(0))
+        errors = np.sqrt(
+            variance * np.maximum(robust, ((inverse @ spread) * inverse).sum(axis=1)).clip(0)
+        )
         found = np.where(is_told > 0.999, [fitted, t_quantile(spare) * errors], np.nan)
         return Effects(*found[:, :-1] / RATING_STEPS)

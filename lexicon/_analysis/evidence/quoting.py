@@ -15,6 +15,7 @@ from lexicon._analysis.evidence.picks import Pick
 from lexicon._base.arrays import Ids, Integers
 from lexicon._base.personal_data import masked_part, with_short_masks
 from lexicon._base.visible import visible
+from lexicon._corpus.formats.surveys import QUESTION
 from lexicon._corpus.groups import Groups
 from lexicon._grouping.said import Said
 from lexicon._scoring.scoring import row_numbers
@@ -105,7 +106,10 @@ class Quoter:
         annotations = Annotations(spool.workspace, resources.model)
         hashes = [np.zeros(0, np.uint64)]
         for chunk in map(annotations.chunk, spool.counted_names):
-            if (ids := chunk.written().ids) is None:
+            # By question, a respondent's answers are several documents, which are one person's.
+            if (ids := chunk.written().ids) is None or (
+                spool.groups and QUESTION.matches([spool.groups.column])
+            ):
                 break
             hashes.append(_native.text_hashes(ids)[chunk.groups(spool.groups) >= 0])
         distinct, counts = np.unique(np.concatenate(hashes), return_counts=True)

@@ -35,7 +35,7 @@ def analysis_job(
     terms = None if dictionary is None else TermThemes.of(dictionary, spool, resources)
     sides, model = (dictionary or Dictionary([]))._sides, resources.model
     given_themes = framed or (terms if terms and terms.names else None)
-    nothing = Matcher([], Space.plain(), model)
+    nothing = Matcher([], Space(), model)
     if given_themes and not (needs_findings and (not terms or terms.is_sentiment)):
         return Job(given_themes, nothing, terms, sides)
     sample = sample_of(spool, resources, given_themes)

@@ -48,7 +48,7 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @options.force
 @options.model_choice
 @options.labels
-@options.corpus("id_column", "label_column")
+@options.corpus("id_column", "label_column", "weight_column", "speaker", "question")
 @options.workspace
 @click.option("--resume", is_flag=True, help="Keep progress, and go on from any that was kept.")
 @options.scheduler

@@ -28,7 +28,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 @options.model_choice
 @options.once("--positive", metavar="LABEL", help="Which of two labels is the better.")
 @options.best_rating
-@options.corpus("id_column", "label_column")
+@options.corpus("id_column", "label_column", "weight_column", "speaker", "question")
 @options.workspace
 @options.scheduler
 @options.threads

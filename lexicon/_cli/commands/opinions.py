@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lexicon._base.arguments import optional_path
-from lexicon._base.progress import current_progress
 from lexicon._cli import options
 from lexicon._cli.summary import first_opinions
 from lexicon._cli.terminal import destination, goes_to_terminal, say
 from lexicon._dictionary.replacing import check_outputs
 
 if TYPE_CHECKING:
+    from lexicon._api.stages.reading import interpreted
     from lexicon._corpus.input.corpus import Corpus
 
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @options.show_personal_data
 @options.force
 @options.model_choice
-@options.corpus("id_column")
+@options.corpus("id_column", "speaker", "question")
 @options.scheduler
 @options.threads
 @options.quiet
@@ -38,11 +38,11 @@ def opinions(
     """List each opinion, with its polarity and its target."""
     from lexicon._api.model import loaded
     from lexicon._api.opinions import listed_opinions
-    from lexicon._corpus.documents import documents_of, integer_columns
+    from lexicon._corpus.documents import integer_columns
     from lexicon._output.tables import format_of_output, writer_of
     from lexicon._statements.results import COLUMNS, TYPES, opinions_of
 
-    path, documents = optional_path("output", output), documents_of(corpus, current_progress())
+    path, documents = optional_path("output", output), interpreted(corpus)
     model = loaded(**how)
     check_outputs([path], [*documents.paths, *model.paths], force)
     kind, integers = format_of_output(path), integer_columns(documents, {"id": corpus.id_column})

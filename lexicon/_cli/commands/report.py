@@ -22,7 +22,7 @@ from lexicon._cli import options
 @options.force
 @options.model_choice
 @options.best_rating
-@options.corpus("id_column", "label_column")
+@options.corpus("id_column", "label_column", "weight_column", "speaker", "question")
 @options.threads
 @options.list_encoding
 @options.quiet

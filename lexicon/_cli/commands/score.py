@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 @options.force
 @options.negate
 @options.model_choice
-@options.corpus("id_column")
+@options.corpus("id_column", "weight_column")
 @options.scheduler
 @options.threads
 @options.quiet
@@ -68,7 +68,8 @@ def score(
 ) -> None:
     """Give each document a label and a score, or your categories."""
     from lexicon._api.scoring import category_coder, scored_rows, scorer_of
-    from lexicon._corpus.documents import documents_of, integer_columns
+    from lexicon._api.stages.reading import interpreted
+    from lexicon._corpus.documents import integer_columns
     from lexicon._corpus.groups import grouping_of
     from lexicon._output.tables import format_of_output, table_of, write_table
     from lexicon._scoring.results import more_columns, scores_of, write_scores
@@ -78,7 +79,10 @@ def score(
     # time.
     progress, path, kept = current_progress(), optional_path("output", output), keep_columns
     index, grouping = optional_path("summary", summary), grouping_of(by, period, day_first)
-    documents, sheet = documents_of(corpus, progress), optional_path("coding_sheet", coding_sheet)
+    documents, sheet = (
+        interpreted(corpus, keeps_rows=True),
+        optional_path("coding_sheet", coding_sheet),
+    )
     coder = category_coder(categories, coded, per_category, sheet, **how)
     if bool(index) != bool(grouping) and not (coder and index):
         raise ArgumentError("`by` and `summary` go together: the column of groups, and their file")

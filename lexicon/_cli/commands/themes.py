@@ -29,7 +29,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
     "--min-docs", default=BuildSettings.min_docs, help="Leave rarer terms out of --groups."
 )
 @options.model_choice
-@options.corpus("id_column")
+@options.corpus("id_column", "weight_column", "speaker", "question")
 @options.workspace
 @options.threads
 @options.quiet

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from lexicon._base.errors import LexiconError
-from lexicon._corpus.formats.table import Table
-from lexicon._corpus.input.columns import Column, is_title, label_column, text_column
+from lexicon._corpus.formats.table import Table, is_second_header
+from lexicon._corpus.input.columns import Column, is_question, is_title, label_column, text_column
 from lexicon._corpus.input.no_answer import is_no_answer
 from lexicon._corpus.values.dates import readings_of
 from lexicon._corpus.values.labels import is_label
@@ -43,7 +43,9 @@ _IDENTIFYING_COLUMNS, _LONGEST_IDENTIFIER = 6, 200
 _WORDS_OF_PROSE, _FAR_LONGER = 3, 4
 _DISTINCT_IN_A_CATALOGUE, _DISTINCT_BESIDE_A_USUAL_NAME = 0.5, 0.2
 _UNSPACED = re.compile("[\u0e00-\u109f\u3040-\u9fff]{2}")
-_SURVEY_HEADINGS = ('{"ImportId":', "Open-Ended Response")
+_QUALTRICS_CODE, _OPEN_BOX = '{"ImportId":', "Open-Ended Response"
+_BOX = re.compile(r"(?:Open-Ended )?Response|\w{0,8} ?#?\d\W?|")
+_COMMENTS = Column("text", None, ["comments: comment: comments comment other other(pleasespecify)"])
 
 
 class Content(NamedTuple):
@@ -85,13 +87,87 @@ class Head(NamedTuple):
     def of(cls, table: Table) -> Self:
         records = [(line, cells) for line, cells in table.head() if not isinstance(cells, str)]
         rows = [cells for _, cells in records]
-        extra = _extra_headers(rows) if table.header_line else 0
+        extra = _extra_headers(table.names, rows) if table.header_line else 0
         return cls(
             table.names,
             rows[extra:],
             [line for line, _ in records[:extra]],
             [table.names, *rows[:extra]],
         )
+
+    def labels(self) -> list[str]:
+        """Each column's question, or else its name. Only the boxes of one question share one."""
+        names, seconds = self.headers[0], self.headers[1] if len(self.headers) > 1 else None
+        seconds = (
+            None if seconds and any(c.startswith(_QUALTRICS_CODE) for c in seconds) else seconds
+        )
+        is_boxed = bool(seconds) and (is_second_header(seconds or (), names) or not all(names))
+        found, last = list[str](), ""
+        for i, name in enumerate(" ".join(name.split()) for name in names):
+            second = " ".join(seconds[i].split()) if seconds else ""
+            if is_boxed:
+                label = (name or last) + f" - {second}" * (not _BOX.fullmatch(second))
+            else:
+                label = (
+                    second
+                    if len(second) > len(name) and (" " in second or not name.isalpha())
+                    else name
+                )
+            if not is_boxed and label and sum(other == names[i] for other in names) > 1:
+                label = (
+                    f"{last} - {label}"
+                    if is_question(last) and _COMMENTS.matches([label])
+                    else label
+                )
+                label += f" (column {i + 1})" * (label in found or label == name)
+            found.append(label)
+            last = name or last
+        return found
+
+    def is_declared_open(self, column: int) -> bool | None:
+        """What the survey's tool says of it, if anything."""
+        for header in self.headers[1:]:
+            if header[column].startswith(_QUALTRICS_CODE):
+                is_text = re.search(r'"QID[^"]*(?:_TEXT"|_\d+")', header[column])
+                return ("_TEXT" in is_text[0] or None) if is_text else False
+            if is_second_header(header, self.names):
+                is_option = {row[column] for row in self.rows} <= {"", header[column]}
+                if header[column] == "Response" or not header[column] or is_option:
+                    return False
+                return header[column] == _OPEN_BOX or None
+        return None
+
+    def place(self, column: Column, file: str) -> int:
+        """A column may also be named by its question."""
+        found = (
+            [] if column.matches(self.names) or not column.name else column.matches(self.labels())
+        )
+        return found[0] if len(found) == 1 else column.index(self.names, file)
+
+    def places(self, name: str, file: str) -> list[int]:
+        """Of the text column with this name or label. A question may have several boxes."""
+        column, labels = text_column(name), self.labels()
+        if len(named := column.matches(self.names)) == 1 and labels.count(labels[named[0]]) == 1:
+            is_only_a_heading = self.is_declared_open(named[0]) is False and len(self.headers) == 2
+            under = [
+                i for i, label in enumerate(labels) if label.startswith(f"{labels[named[0]]} - ")
+            ]
+            return (under * is_only_a_heading) or named
+        found = (
+            [i for i, label in enumerate(labels) if label == labels[named[0]]]
+            if len(named) == 1
+            else column.matches(labels)
+        )
+        if (
+            not found
+            and len(
+                several := named
+                or [i for i, label in enumerate(labels) if label.endswith(f" - {name}")]
+            )
+            > 1
+        ):
+            raise asking_which(self, several, file)
+        return found or several or [column.index(self.names, file)]
 
     def contents(self) -> list[Content]:
         return [Content.of([row[i] for row in self.rows]) for i in range(len(self.names))]
@@ -112,13 +188,22 @@ class Head(NamedTuple):
         )
 
 
-def _extra_headers(rows: Sequence[Sequence[str]]) -> int:
+def _extra_headers(names: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
     """Qualtrics and SurveyMonkey put each question, or its code, under the columns' names."""
     for count, row in enumerate(rows[:2], 1):
-        if any(cell.startswith(_SURVEY_HEADINGS) for cell in row):
+        if any(cell.startswith(_QUALTRICS_CODE) for cell in row) or is_second_header(row, names):
             return count
     if len(rows) <= _FEWEST_TO_JUDGE:
         return 0
+    # Question codes above their wordings; or a question whose boxes, under blank names, are numbered.
+    codes = [
+        cell for name, cell in zip(names, rows[0], strict=True) if re.fullmatch(r"Q\d\w*", name)
+    ]
+    boxes = [cell for name, cell in zip(names, rows[0], strict=True) if not name and cell]
+    if (len(codes) > 1 and all(map(is_question, codes)) and any("?" in cell for cell in codes)) or (
+        boxes and all(map(_BOX.fullmatch, rows[0])) and any(map(is_question, names))
+    ):
+        return 1
     above_numbers = [
         first
         for first, *rest in zip(*rows[:20], strict=True)
@@ -128,8 +213,8 @@ def _extra_headers(rows: Sequence[Sequence[str]]) -> int:
     return int(len(above_numbers) > 2 and all(are_words))
 
 
-def _ask(head: Head, columns: Sequence[int], file: str) -> LexiconError:
-    listed = ", ".join(repr(head.names[i][:40]) for i in columns[:8])
+def asking_which(head: Head, columns: Sequence[int], file: str) -> LexiconError:
+    listed = ", ".join(map(repr, [*dict.fromkeys(head.labels()[i][:200] for i in columns)][:12]))
     return LexiconError(
         f"{file} has several columns that could be the text ({listed}); choose with `text_column`, "
         "or give it more than once to join them"
@@ -141,7 +226,7 @@ def _by_content(head: Head, contents: list[Content], among: Sequence[int], file:
         (i for i in among if contents[i].is_varied_prose), key=lambda i: -contents[i].words
     )
     if len(prose) > 1 and contents[prose[0]].words < _FAR_LONGER * contents[prose[1]].words:
-        raise _ask(head, sorted(prose), file)
+        raise asking_which(head, sorted(prose), file)
     return prose[0] if prose else None
 
 
@@ -154,14 +239,14 @@ def choose_text(head: Head, file: str) -> int:
     fitting = [i for i in named if contents[i].filled and not contents[i].is_code]
     if len(fitting) > 1:
         if len(prose := [i for i in fitting if contents[i].is_prose]) != 1:
-            raise _ask(head, fitting, file)
+            raise asking_which(head, fitting, file)
         fitting = prose
     if fitting:
         content = contents[fitting[0]]
         if is_sure:
             is_doubtful = content.distinct <= _DISTINCT_BESIDE_A_USUAL_NAME
             if is_doubtful and others:
-                raise _ask(head, sorted(fitting + others), file)
+                raise asking_which(head, sorted(fitting + others), file)
             return fitting[0]
         if content.is_varied_prose:
             rivals = [i for i in others if not is_title(head.names[i])]

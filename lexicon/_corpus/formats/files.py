@@ -17,6 +17,7 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _FORMATS: dict[str, Format] = {
     **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
+    **dict.fromkeys([".vtt", ".srt"], "vtt"),
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
     **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], "xlsx"),
 }

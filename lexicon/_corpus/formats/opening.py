@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -16,14 +16,17 @@ from lexicon._corpus.formats.archives import Archives
 from lexicon._corpus.formats.chats import chat_table, is_chat
 from lexicon._corpus.formats.contents import (
     Head,
-    choose_text,
     identifying_columns,
     ratings_column,
-    titles_left_out,
 )
+from lexicon._corpus.formats.conversations import is_transcript
 from lexicon._corpus.formats.files import File, format_of
 from lexicon._corpus.formats.json_tables import json_table
+from lexicon._corpus.formats.layout import layout_of
 from lexicon._corpus.formats.letters import FILES_TRIED, LINES_TRIED, are_letters
+from lexicon._corpus.formats.shapes import WHOLE_FILE, Interpreter, Shape, joined, shaped_chunks
+from lexicon._corpus.formats.subtitles import are_subtitles, subtitle_table
+from lexicon._corpus.formats.surveys import QUESTION
 from lexicon._corpus.formats.table import Table, table_of_rows, with_constants
 from lexicon._corpus.input import columns
 from lexicon._corpus.input.chunk import (
@@ -45,6 +48,7 @@ from lexicon._corpus.input.source import (
     open_source,
     too_long,
 )
+from lexicon._corpus.input.translations import without_originals
 
 
 def find_format(corpus: Corpus, file: File, source: Source, has_columns: bool) -> Format:
@@ -54,6 +58,8 @@ def find_format(corpus: Corpus, file: File, source: Source, has_columns: bool) -
         return "document"
     if is_chat(source):
         return "whatsapp"
+    if are_subtitles(source):
+        return "vtt"
     if corpus.delimiter or corpus.text_column or corpus.quoting:
         return "csv"
     text = columns.text_column(None)
@@ -84,6 +90,8 @@ def open_table(
         return json_table(source, part or source)
     if kind == "whatsapp":
         return chat_table(source)
+    if kind in ("vtt", "srt"):
+        return subtitle_table(source)
     if kind == "parquet":
         from lexicon._corpus.formats.parquet import parquet_table
 
@@ -97,29 +105,7 @@ def open_table(
 
 
 def _joined(cells: Sequence[str]) -> str:
-    """Each ends a sentence, so that a title does not run on into its body."""
-    *firsts, last = [cell.strip() for cell in cells if not is_no_answer(cell)] or [""]
-    return (
-        "".join(cell + (" " if columns.SENTENCE_END.search(cell) else ". ") for cell in firsts)
-        + last
-    )
-
-
-def _text_columns(corpus: Corpus, head: Head, file: str, remarks: list[Remark]) -> list[int]:
-    if given := corpus._text_columns:
-        return [columns.text_column(name).index(head.names, file) for name in given]
-    if head.names == ["1"]:
-        return [0]
-    chosen = choose_text(head, file)
-    remarks += (
-        Remark(
-            "warning",
-            f"{head.names[chosen]!r} is read, but not {title!r}; to join the two, give "
-            "`text_column` for each",
-        )
-        for title in titles_left_out(head, chosen)
-    )
-    return [chosen]
+    return joined([("", cell.strip()) for cell in cells if not is_no_answer(cell)], " ")[0]
 
 
 def _repeated_headers(rows: Rows, headers: Sequence[Sequence[str]]) -> list[int]:
@@ -135,25 +121,14 @@ def _repeated_headers(rows: Rows, headers: Sequence[Sequence[str]]) -> list[int]
 
 
 def _batches(
-    corpus: Corpus, table: Table, file: str, wanted: Sequence[columns.Column], remarks: list[Remark]
+    table: Table, head: Head, indices: list[int], file: str, remarks: list[Remark]
 ) -> Iterator[Rows]:
-    head = Head.of(table)
-    texts = _text_columns(corpus, head, file, remarks)
-    named = [column for column in wanted if column != columns.RECORD]
-    others = [column.index(table.names, file) for column in named]
-    identifying = identifying_columns(head, texts) if columns.RECORD in wanted else []
-    remarks.append(Remark("text", " and ".join(repr(table.names[i]) for i in texts)))
-    labels = (i for i, column in zip(others, named, strict=True) if column.role == "label")
-    remarks += (Remark("label", table.names[i]) for i in labels)
-    remarks += (Remark("ratings", name) for name in [ratings_column(head)] if name)
-    typed = ((c, table.names[i]) for c, i in zip(named, others, strict=True))
-    remarks += (Remark("string", c.name or name) for c, name in typed if name in table.strings)
+    """Of those columns, without the rows that are headers."""
     if head.extra_headers:
         lines = " and ".join(map(str, head.extra_headers))
         remarks.append(Remark("note", f"In {file}, the header goes on in line {lines}."))
-    indices = [*texts, *others, *identifying]
     # One cell alone could be a document that happens to be its column's name.
-    witness = [i for i in range(len(table.names)) if i != texts[0]][:1] * (len({*indices}) == 1)
+    witness = [i for i in range(len(table.names)) if i != indices[0]][:1] * (len({*indices}) == 1)
     headers = [[row[i] for i in indices + witness] for row in head.headers] * bool(
         table.header_line
     )
@@ -164,11 +139,53 @@ def _batches(
             said = f"In {file}, the header is repeated, as in line {rows.lines[repeated[0]]}."
             remarks += [Remark("note", said)] * all("repeated" not in r.said for r in remarks)
             rows = rows.without(repeated)
-        rows = rows._replace(columns=rows.columns[: len(indices)])
+        yield rows._replace(columns=rows.columns[: len(indices)])
+
+
+def _chunks_of_table(
+    corpus: Corpus,
+    table: Table,
+    is_one: bool,
+    file: str,
+    wanted: Sequence[columns.Column],
+    interpreter: Interpreter | None,
+    remarks: list[Remark],
+) -> Iterator[Chunk]:
+    head, named = Head.of(table), [column for column in wanted if column != columns.RECORD]
+    asked_at = next(
+        (i for i, c in enumerate(named) if c.role == "group" and QUESTION.matches([c.name or ""])),
+        None,
+    )
+    layout = layout_of(corpus, head, interpreter, asked_at is not None, is_one, file, remarks)
+    texts = layout.columns if isinstance(layout, Shape) else layout
+    asked_at = asked_at if isinstance(layout, Shape) and layout.splits else None
+    others = [texts[0] if i == asked_at else head.place(c, file) for i, c in enumerate(named)]
+    identifying = identifying_columns(head, texts) if columns.RECORD in wanted else []
+    labels = (i for i, column in zip(others, named, strict=True) if column.role == "label")
+    remarks += (Remark("label", table.names[i]) for i in labels)
+    remarks += (Remark("ratings", name) for name in [ratings_column(head)] if name)
+    typed = ((c, table.names[i]) for c, i in zip(named, others, strict=True))
+    remarks += (Remark("string", c.name or name) for c, name in typed if name in table.strings)
+    is_wide = not isinstance(layout, Shape) or (layout.key is None and not layout.note)
+    shown = dict.fromkeys(
+        head.labels()[i] if not table.names[i] or len(head.headers) > 1 else table.names[i]
+        for i in texts[0 if is_wide else -1 :]
+    )
+    remarks.insert(0, Remark("text", " and ".join(map(repr, shown))))
+    if isinstance(layout, Shape):
+        remarks += [Remark("note", layout.note)] * bool(layout.note)
+        key = texts[0] if layout.key in (None, WHOLE_FILE) else layout.key or 0
+        batches = _batches(table, head, [*texts, key, *others, *identifying], file, remarks)
+        records = chain.from_iterable(rows.records() for rows in batches)
+        yield from shaped_chunks(
+            layout, records, len(named), len(others + identifying), asked_at, file
+        )
+        return
+    for rows in _batches(table, head, [*texts, *others, *identifying], file, remarks):
         if (count := len(texts)) > 1:
-            joined = list(map(_joined, zip(*rows.columns[:count], strict=True)))
-            rows = rows._replace(columns=[joined, *rows.columns[count:]])
-        yield rows
+            own = list(map(_joined, zip(*rows.columns[:count], strict=True)))
+            rows = rows._replace(columns=[own, *rows.columns[count:]])
+        yield chunk_of(rows, len(named), file)
 
 
 def _chunks(
@@ -177,11 +194,17 @@ def _chunks(
     whole: Source,
     part: Source,
     wanted: Sequence[columns.Column],
+    interpreter: Interpreter | None,
     remarks: list[Remark],
 ) -> Iterator[Chunk]:
     named = [column for column in wanted if column != columns.RECORD]
     kind, given = find_format(corpus, file, whole, bool(named)), corpus._text_columns
     text = columns.text_column(given[0] if given else None)
+    reads_speakers = interpreter and not interpreter.keeps_rows and not file.span
+    may_be_one = kind == "document" or (kind == "text" and not corpus.format)
+    if reads_speakers and may_be_one and (corpus._speakers or is_transcript(whole)):
+        table = with_constants(_whole_file(file, whole), file.partition)
+        return _chunks_of_table(corpus, table, False, whole.name, wanted, interpreter, remarks)
     if kind == "text" and not named and not given:
         return chunks_of_lines(part)
     if kind == "text":
@@ -198,7 +221,8 @@ def _chunks(
         batches = table.batches([*found, *[table.names.index("file")] * (columns.RECORD in wanted)])
     else:
         table = with_constants(open_table(corpus, kind, whole, text, part), file.partition)
-        batches = _batches(corpus, table, whole.name, wanted, remarks)
+        is_one = kind in ("vtt", "srt") and not corpus._speakers
+        return _chunks_of_table(corpus, table, is_one, part.name, wanted, interpreter, remarks)
     return (chunk_of(rows, len(named), part.name) for rows in batches)
 
 
@@ -229,7 +253,11 @@ def holds_letters(corpus: Corpus, files: Sequence[File]) -> bool:
 
 
 def read_file(
-    corpus: Corpus, file: File, wanted: Sequence[columns.Column], archives: Archives
+    corpus: Corpus,
+    file: File,
+    wanted: Sequence[columns.Column],
+    archives: Archives,
+    interpreter: Interpreter | None,
 ) -> Iterator[Chunk]:
     with open_file(corpus, file, archives) as whole:
         part, reported, remarks = whole, 0, list[Remark]()
@@ -237,10 +265,10 @@ def read_file(
             start, stop = file.span
             name = f"{whole.name} from byte {start}" if start else whole.name
             part = replace(whole, name=name, start=start, stop=stop)
-        for chunk in _chunks(corpus, file, whole, part, wanted, remarks):
+        for chunk in _chunks(corpus, file, whole, part, wanted, interpreter, remarks):
             if chunk.skipped and not corpus.skip_bad_rows:
                 raise LexiconError(f"{chunk.skipped[0][1]}; mend it, or pass `skip_bad_rows=True`")
             chunk.remarks = remarks[:]
             chunk.bytes_read = max(part.bytes_read() - reported, 0)
             reported += chunk.bytes_read
-            yield chunk
+            yield without_originals(chunk) if interpreter and not interpreter.keeps_rows else chunk

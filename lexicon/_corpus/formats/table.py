@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from lexicon._corpus.input.chunk import Record, Rows, batched
-from lexicon._corpus.input.columns import Column
+from lexicon._corpus.input.columns import Column, is_question
 
 ROWS_SEARCHED = 30
 _LONGEST_TITLE, _MOST_HEADER_ROWS = 5, 3
@@ -63,6 +63,15 @@ def _is_data(row: Header, readings: list[list[Header]]) -> bool:
     return above > (0 if any(map(str.isdecimal, filled)) else _MOST_HEADER_ROWS)
 
 
+def is_second_header(cells: Sequence[str], names: Sequence[str]) -> bool:
+    """SurveyMonkey's, which names the boxes under each question."""
+    pairs = zip(cells, names, strict=False)
+    return any(
+        cell == "Open-Ended Response" or (cell == "Response" and is_question(name))
+        for cell, name in pairs
+    )
+
+
 def choose_header(readings: list[list[Header]], key: Column) -> Header:
     """Of each row's possible readings, the first that names `key`; failing that, the likeliest."""
     named = [header for row in readings for header in row if key.matches(header.names)]
@@ -72,6 +81,10 @@ def choose_header(readings: list[list[Header]], key: Column) -> Header:
         widest = (row[0] for row in readings[:_LONGEST_TITLE])
         return next((header for header in widest if header.is_unmistakable), readings[0][0])
     first = named[0]
+    for above in (each for row in readings for each in row if each.delimiter == first.delimiter):
+        is_above = above.line == first.line - 1 and len(above.names) == len(first.names)
+        if is_above and is_second_header(first.names, above.names):
+            return above
     if key.name is None and (filled := sum(map(bool, first.names))) > 2:
         # A full row of names above it is no title: this one is data, or a second header row.
         for above in (row[0] for row in readings if row[0].line < first.line):

@@ -31,6 +31,15 @@ class Remark(NamedTuple):
     said: str  # The column's name, or a sentence.
 
 
+class Answer(NamedTuple):
+    """The stretch of a document, in characters, that answers a question."""
+
+    row: int
+    start: int
+    end: int
+    question: str
+
+
 # The line on which a row starts, and its cells; or, for a broken row, what is wrong.
 Record = tuple[int, Sequence[str] | str]
 
@@ -76,6 +85,8 @@ class Chunk:
     skipped: list[tuple[int, str]] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     records: NDArray[np.uint64] | None = None  # Hashes of the cells that identify each row.
+    answers: list[Answer] = field(default_factory=list)
+    names: list[str] | None = None  # The ids of documents that are not simply rows.
 
     def place(self, row: int) -> str:
         return f"{self.files[row]}, line {self.lines[row]}"
@@ -86,6 +97,8 @@ class Chunk:
     def extend(self, other: "Chunk") -> None:
         if self.records is not None or other.records is not None:
             self.records = np.append(self.record_hashes(), other.record_hashes())
+        self.answers += [each._replace(row=each.row + len(self.texts)) for each in other.answers]
+        self.names = None if self.names is None else self.names + (other.names or [])
         self.skipped += [(len(self.texts) + row, fault) for row, fault in other.skipped]
         self.texts, self.lines = (
             _extended(self.texts, other.texts),
@@ -149,7 +162,9 @@ def joined(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """Small files together, so that they cost no more than one large file."""
     held: Chunk | None = None
     for chunk in chunks:
-        if held and chunk.size >= CHUNK_CHARACTERS:
+        if held and (
+            chunk.size >= CHUNK_CHARACTERS or (held.names is None) != (chunk.names is None)
+        ):
             yield held
             held = None
         if held is None:

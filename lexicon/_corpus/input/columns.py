@@ -67,6 +67,14 @@ def text_column(name: str | None) -> Column:
     return Column("text", name, [first_choice, "post response description phrase"])
 
 
+def is_question(name: str) -> bool:
+    """Whether a column's name is a survey's wording: a question, or a sentence."""
+    words = len(name.split()) + len(re.findall("[\u0e00-\u109f\u3040-\u9fff]", name)) / 2
+    return bool(re.search("[?？؟]", name)) or words > (
+        2 if name.rstrip().endswith((".", ":", "。")) else 3
+    )
+
+
 def is_title(name: str) -> bool:
     words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
     is_of_a_thing = not {"product", "item", "job", "book", "movie"}.isdisjoint(words)

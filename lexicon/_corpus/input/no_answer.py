@@ -1,5 +1,7 @@
 """What exports and people write into a cell in place of an answer."""
 
+import re
+
 from lexicon import _native
 from lexicon._base.errors import refusing_surrogates
 from lexicon._corpus.input.chunk import Chunk
@@ -96,6 +98,31 @@ _PLACEHOLDERS = frozenset(
 )
 _TABLE, _LONGEST = _native.WordTable(sorted(_PLACEHOLDERS)), 40  # In bytes.
 _WORD = "null"  # In small letters it is German for zero, and a programmer's word.
+_NONE = (
+    "nothing|none|nil|nope|nada|ninguna?|nenhuma?|nichts|keine|rien|aucune?|niente|nessun[ao]?"
+    "|niets|geen|нет|ничего"
+)
+_FAULTS = (
+    "cons|complaints?|problems?|issues?|negatives?|dislikes?|downsides?|drawbacks?|pros|positives?"
+)
+_IDLE = (
+    r"really|much|at all|so far|yet|whatsoever|major|special|in particular|specific|bad|negative"
+    r"|good|to (?:\w+ ?){1,3}|(?:that )?(?:comes?|springs?) to mind|(?:that )?i (?:\w+\W?){1,4}"
+    r"|here|from (?:me|us)|this time"
+)
+_SAYS_NONE = re.compile(
+    rf"\W*(?:(?:there (?:is|was|are|were)|(?:i|we) ha[dv]e?|absolutely|honestly|really)\W+)*"
+    rf"(?:(?:{_NONE}|no(?: (?:real|major))? (?:{_FAULTS})|no|not (?:really|much|any|a thing))"
+    rf"(?:\W+(?:{_IDLE}))*|(?:i )?(?:can|could)\W?(?:no|n\W?)?t (?:think of|find|fault)"
+    rf"(?: (?:any|anything|one|it|a thing|{_FAULTS}|{_IDLE}))*)"
+    r"\W*",
+    re.IGNORECASE,
+)
+
+
+def says_nothing(clause: str) -> bool:
+    """Such as "nothing really", under a question."""
+    return len(clause) < 80 and bool(_SAYS_NONE.fullmatch(clause))
 
 
 def is_no_answer(cell: str) -> bool:

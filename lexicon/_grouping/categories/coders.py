@@ -12,7 +12,6 @@ from lexicon._base.errors import LexiconError, refusing_surrogates
 from lexicon._base.progress import Progress
 from lexicon._engines.loaded import LoadedModel
 from lexicon._evaluation.accuracy import CategoryAccuracy, accuracies, macro_f1, weak_ones
-from lexicon._grouping.categories.clauses import Clauses
 from lexicon._grouping.categories.coded import Coded, coded_of
 from lexicon._grouping.categories.described import DescribedCoder, frame_text
 from lexicon._grouping.categories.emotions import EmotionCoder
@@ -20,6 +19,7 @@ from lexicon._grouping.categories.frame import Frame, frame_of
 from lexicon._grouping.categories.given import CodedLike, FrameLike
 from lexicon._grouping.categories.taught import Coder, TaughtCoder
 from lexicon._model.languages import ALIASES
+from lexicon._statements.clauses import Clauses
 from lexicon._statements.tagging import packaged_reader
 
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS, _CHARACTERS_OF_A_TEXT = 5000, 1_000_000, 1500

@@ -20,15 +20,16 @@ from lexicon._corpus.input.chunk import Chunk
 from lexicon._corpus.input.columns import Column
 from lexicon._corpus.labelling import RowLabels
 from lexicon._corpus.reading import RowCount
+from lexicon._corpus.weights import weight_columns, weights_of
 from lexicon._dictionary.category_lists import CategoryIndex
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.survey import ChunkSurvey
-from lexicon._grouping.categories.clauses import Clauses
 from lexicon._grouping.categories.coders import Fitted, Scheme, sample_of_texts
 from lexicon._grouping.categories.shares import CategoryShare, Shares
 from lexicon._grouping.categories.sheet import Sheet, checked_documents
 from lexicon._running.runner import Runner
 from lexicon._scoring.scoring import row_numbers
+from lexicon._statements.clauses import Clauses
 
 
 class _Part(NamedTuple):
@@ -36,6 +37,7 @@ class _Part(NamedTuple):
     values: Numbers  # Probabilities, or a dictionary's matches in a hundred words.
     said: Truths
     is_read: Truths
+    weights: Numbers
     hashes: NDArray[np.uint64]
     texts: Sequence[str] | None
     cells: list[Sequence[str]]
@@ -47,6 +49,7 @@ class _Work:
     coder: tuple[Fitted, LoadedModel] | CategoryIndex
     grouping: Grouping | None
     keeps_texts: bool
+    is_weighted: bool
 
     def __call__(self, chunk: Chunk) -> _Part:
         if isinstance(self.coder, CategoryIndex):
@@ -66,9 +69,12 @@ class _Work:
             values.round(4),
             said,
             is_read,
+            weights_of(chunk, chunk.cells[bool(self.grouping)])
+            if self.is_weighted
+            else np.ones(len(said)),
             _native.text_hashes(chunk.texts),
             chunk.texts[:] if self.keeps_texts else None,
-            chunk.cells[bool(self.grouping) :],
+            chunk.cells[bool(self.grouping) + self.is_weighted :],
             self.grouping.keys(chunk, chunk.cells[0]) if self.grouping else None,
         )
 
@@ -99,7 +105,7 @@ def _sampled(
             pickle.dump(
                 replace(chunk, texts=chunk.texts[:], cells=[c[:] for c in chunk.cells]), draft
             )
-        documents = _Replayed(documents.corpus, documents.files, documents.remarks, draft)
+        documents = _Replayed(documents.corpus, documents.files, documents.remarks, draft=draft)
     own = wanted if isinstance(documents, Files) else []  # The same columns give the same rows.
     return sample_of_texts(chunk.texts for chunk in documents.chunks(own)), documents
 
@@ -143,6 +149,7 @@ class Coding:
     ) -> Iterator[CodedRows]:
         scheme, grouping, id_column = self.scheme, self.grouping, id_name(documents)
         wanted = [Column("group", grouping.column)] if grouping else []
+        wanted += (weighing := weight_columns(documents))
         wanted += [
             *(Column("keep", name) for name in kept),
             *[Column("id", id_column)] * bool(id_column),
@@ -158,16 +165,21 @@ class Coding:
                 if scheme.needs_sample:
                     sample, documents = _sampled(documents, wanted, stack)
                 fitted = scheme.fitted(sample, progress)
-                work = _Work((fitted, scheme.model), grouping, self.draws_sheet)
+                work = _Work((fitted, scheme.model), grouping, self.draws_sheet, bool(weighing))
             else:
-                work = _Work(scheme, grouping, self.draws_sheet)
+                work = _Work(scheme, grouping, self.draws_sheet, bool(weighing))
             for part in runner.read(work, documents, wanted, progress):
                 numbers = row_numbers(count.read + count.skipped + 1, part.survey)
                 ids = [*(part.cells.pop() if id_column else map(str, numbers.tolist()))]
                 count.add(part.survey.rows, part.survey.skipped)
                 unread += part.survey.worded - int(part.is_read.sum())
                 shares.add(
-                    numbers, part.said, part.is_read, np.isin(numbers, sampled), part.grouped
+                    numbers,
+                    part.said,
+                    part.is_read,
+                    part.weights,
+                    np.isin(numbers, sampled),
+                    part.grouped,
                 )
                 self.sheet.add(numbers, ids, part.hashes, part.is_read, part.texts)
                 names = [(*compress(self.names, own),) for own in part.said.tolist()]
@@ -178,6 +190,8 @@ class Coding:
             progress.warn(
                 f"{unread:,} documents have no word that we can read, and are in no share"
             )
+        if weighing:
+            progress.note("The shares are weighted, and the counts are not.")
         checked = {}
         if coded and fitted and fitted.left_out is not None:
             checked = checked_documents(coded, fitted.left_out, self.sheet.checksum, progress)

@@ -1,18 +1,18 @@
 """Coding by a frame's own words. Each category starts as the vector of its description, and is
 drawn towards the corpus's clauses that are surest to be of it (self-training)."""
 
-from functools import reduce
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from lexicon._base.arrays import Floats, Numbers, offsets_of, rows_of
 from lexicon._engines.loaded import LoadedModel
-from lexicon._grouping.categories.clauses import Clauses
 from lexicon._grouping.categories.frame import Frame
 from lexicon._grouping.space import summed
 from lexicon._model.statement_vectors import SIZE
+from lexicon._statements.clauses import Clauses
 from lexicon._statements.vectors import LENGTH, Directions, cosines, directions_of
 
 
@@ -112,7 +112,9 @@ class DescribedCoder(NamedTuple):
     def affinities(self, text: Clauses) -> Floats:
         clauses = self.whitening.in_context(text).astype(np.float32)
         nearest = reduce(np.maximum, (cosines(own, clauses) for own in self.phrases))
-        return ((1 - DESCRIBED.phrase) * cosines(self.vectors, clauses) + DESCRIBED.phrase * nearest).T
+        return (
+            (1 - DESCRIBED.phrase) * cosines(self.vectors, clauses) + DESCRIBED.phrase * nearest
+        ).T
 
     def evidence(self, text: Clauses) -> Floats:
         near = self.affinities(text)

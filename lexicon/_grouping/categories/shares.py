@@ -44,68 +44,88 @@ def share_columns(rows: Sequence[CategoryShare]) -> list[str]:
     return [name for name in names if not rows or getattr(rows[0], name) is not None]
 
 
-def corrected(hits: Integers, size: int, said: Truths, codes: Truths) -> Numbers:
-    """[share, low, high; category]. `hits` are among the `size` documents that nobody coded; `said`
-    and `codes` are the coder's and people's categories of those that were.
+def corrected(rest: Numbers, size: float, said: Truths, codes: Truths, weights: Numbers) -> Numbers:
+    """[share, low, high; category]. `rest` has each category's weighted documents among those that
+    nobody coded, and `size` is the effective size of all. `said`, `codes` and `weights` are the
+    coder's categories, people's, and the weights of those that were coded.
 
     The errors' variance counts one more of each kind, as Bonett and Price (2012) do, since a small
     sample often shows none."""
-    count, whole = len(codes), size + len(codes)
-    missed, added = (codes & ~said).sum(axis=0), (said & ~codes).sum(axis=0)
-    shares = ((codes.sum(axis=0) + hits + size * (missed - added) / (count + 2)) / whole).clip(0, 1)
-    rates = (missed + 1) / (count + 2), (added + 1) / (count + 2)
-    errors = (size / whole) ** 2 * (sum(rates) - (rates[0] - rates[1]) ** 2) / (count + 2)
-    low, high = share_interval(shares * whole, whole)
-    margins = (np.sqrt((shares - bound) ** 2 + Z_95**2 * errors) for bound in (low, high))
-    return np.array([shares, shares - next(margins), shares + next(margins)]).clip(0, 1)
+    effective = weights * weights.sum() / max(weights @ weights, 1e-300)
+    count, uncoded = effective.sum() + 2, 1 - weights.sum() / size
+    missed, added = effective @ (codes & ~said), effective @ (said & ~codes)
+    shares = ((weights @ codes + rest) / size + uncoded * (missed - added) / count).clip(0, 1)
+    errors = uncoded**2 * ((missed + added + 2) / count - ((missed - added) / count) ** 2) / count
+    bounds = share_interval(shares * size, size)
+    below, above = (np.sqrt((shares - bound) ** 2 + Z_95**2 * errors) for bound in bounds)
+    return np.array([shares, shares - below, shares + above]).clip(0, 1)
 
 
 class Shares:
     def __init__(self, names: list[str], grouping: Grouping | None) -> None:
         self._names, self.grouping, self._sightings = names, grouping, Sightings()
-        # By a group's key: the documents of each category, and then all.
-        self._counts = defaultdict[str, Integers](lambda: np.zeros(len(names) + 1, np.int64))
-        self._sampled: dict[int, tuple[str, Truths]] = {}  # By a document's number.
+        # By a group's key: [documents, their weights, the squares of those; each category, then all].
+        self._sums = defaultdict[str, Numbers](lambda: np.zeros((3, len(names) + 1)))
+        self._sampled: dict[int, tuple[str, Truths, float]] = {}  # By a document's number.
 
     def add(
         self,
         numbers: Integers,
         said: Truths,
         is_read: Truths,
+        weights: Numbers,
         is_sampled: Truths,
         grouped: tuple[RowLabels, Sightings] | None,
     ) -> None:
         keys = grouped[0] if grouped else RowLabels([""], np.zeros(len(numbers), np.int32))
         if self.grouping and grouped:
             self.grouping.add(self._sightings, grouped[1])
-        counts = np.zeros((len(keys.distinct), len(self._names) + 1), np.int64)
-        np.add.at(counts, keys.places, np.column_stack([said, is_read]))
-        for key, own in zip(keys.distinct, counts, strict=True):
-            self._counts[key] += own
+        rows, columns = np.nonzero(np.column_stack([said, is_read]))
+        cells, shape = (
+            keys.places[rows] * (len(self._names) + 1) + columns,
+            (len(keys.distinct), len(self._names) + 1),
+        )
+        sums = [
+            np.bincount(cells, weights[rows] ** power, shape[0] * shape[1]).reshape(shape)
+            for power in range(3)
+        ]
+        for key, own in zip(keys.distinct, np.stack(sums, axis=1), strict=True):
+            self._sums[key] += own
         for row in np.flatnonzero(is_sampled & is_read).tolist():
-            self._sampled[int(numbers[row])] = keys.distinct[keys.places[row]], said[row].copy()
+            self._sampled[int(numbers[row])] = (
+                keys.distinct[keys.places[row]],
+                said[row].copy(),
+                weights[row],
+            )
 
     def _rows(
         self, group: str | None, keys: set[str], checked: dict[int, tuple[Truths, Truths]]
     ) -> list[CategoryShare]:
-        *hits, size = np.sum(
-            [self._counts[key] for key in keys] or [self._counts[""] * 0], axis=0
-        ).tolist()
-        if not size:
+        counts, sums, squares = sum((self._sums[key] for key in sorted(keys)), self._sums[""] * 0)
+        if not sums[-1]:
             return []
-        figures = np.array([np.divide(hits, size), *share_interval(np.array(hits), size)])
-        columns = [self._names, [group] * len(hits), hits, *figures.round(4).tolist()]
+        scale = sums[-1] / squares[-1]  # To Kish's effective sample size.
+        hits, size = scale * sums[:-1], scale * sums[-1]
+        figures = np.array([hits / size, *share_interval(hits, size)])
+        columns = [
+            self._names,
+            [group] * len(hits),
+            counts[:-1].astype(int).tolist(),
+            *figures.round(4).tolist(),
+        ]
         if checked:
-            own = [(said, *checked[n]) for n, (key, said) in self._sampled.items() if key in keys]
-            said, left_out, codes = np.array(own, bool).reshape(-1, 3, len(hits)).swapaxes(0, 1)
-            figures = corrected(hits - said.sum(axis=0), size - len(own), left_out, codes)
+            own = {number: each for number, each in self._sampled.items() if each[0] in keys}
+            tables = np.array([(each[1], *checked[number]) for number, each in own.items()], bool)
+            said, left_out, codes = tables.reshape(-1, 3, len(hits)).swapaxes(0, 1)
+            weights = scale * np.array([each[2] for each in own.values()])
+            figures = corrected(hits - weights @ said, size, left_out, codes, weights)
             columns += [[len(own)] * len(hits), *figures.round(4).tolist()]
         return [*map(CategoryShare, *columns)]
 
     def whole(self, checked: dict[int, tuple[Truths, Truths]]) -> list[CategoryShare]:
         """`checked` has, by their numbers, the sampled documents' categories: as the coder gives them
         without having learned from that one, and as people did."""
-        return self._rows(None, {*self._counts}, checked)
+        return self._rows(None, {*self._sums}, checked)
 
     def by_group(
         self, checked: dict[int, tuple[Truths, Truths]], progress: Progress

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Numbers, Offsets, Truths, rows_of, sigmoid
-from lexicon._grouping.categories.clauses import Clauses
 from lexicon._model.tokenizer import Punctuation
+from lexicon._statements.clauses import Clauses
 from lexicon._statements.vectors import LENGTH, Directions, cosines, directions_of
 from lexicon._terms.families import stems_of
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from lexicon import _native
 from lexicon._base.arrays import Integers, Numbers, Truths, offsets_of, rows_of, sigmoid
-from lexicon._grouping.categories.clauses import Clauses
 from lexicon._grouping.categories.coders import Fitted, Scheme
 from lexicon._grouping.categories.described import frame_text
 from lexicon._grouping.categories.emotions import people_among
 from lexicon._model.tokenizer import Batch, ids_of
 from lexicon._spool.sample import among
+from lexicon._statements.clauses import Clauses
 from lexicon._terms.job import Vocabulary
 from lexicon._terms.kinds import Kind
 

@@ -5,10 +5,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lexicon._base.arrays import Floats, Integers
-from lexicon._grouping.categories.clauses import Clauses
 from lexicon._grouping.categories.coders import Fitted, Scheme, sample_of_texts
 from lexicon._grouping.said import Mentions, Said
 from lexicon._spool.spool import Resources, Spool
+from lexicon._statements.clauses import Clauses
 
 _OF_THE_BEST = (
     0.6  # A statement is of a category if it is so near to it, of its document's nearest.

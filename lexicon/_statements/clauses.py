@@ -1,8 +1,5 @@
-"""Documents as the coders read them: clauses and their vectors. No tagger runs."""
+"""Documents as clauses and their vectors, for what needs no tagger."""
 
-from lexicon import _native
-from lexicon._base.arrays import places_in
-from lexicon._statements.cutting import passages_of
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self
@@ -10,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.arrays import Integers, Offsets, Truths, firsts_of
+from lexicon import _native
+from lexicon._base.arrays import Integers, Offsets, Truths, firsts_of, places_in
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.statement_vectors import word_vectors
 from lexicon._model.tokenizer import Batch
-from lexicon._statements.cutting import clauses_of
+from lexicon._statements.cutting import clauses_of, passages_of
 from lexicon._statements.tagging import as_packaged, foreign_documents
 from lexicon._statements.vectors import Directions, Words
 
@@ -40,8 +38,12 @@ class Clauses:
         is_short, found = self.batch.lengths <= _LONG, passages_of(self.batch)
         if is_short.any():
             short, nothing = self.batch.where(is_short), np.zeros(0, np.int32)
-            starts = clauses_of(short, self.model.file.vocabulary, self.is_foreign[is_short], (nothing, nothing))
-            found = np.union1d(found, places_in(self.batch.offsets[:-1][is_short], short.lengths)[starts[:-1]])
+            starts = clauses_of(
+                short, self.model.file.vocabulary, self.is_foreign[is_short], (nothing, nothing)
+            )
+            found = np.union1d(
+                found, places_in(self.batch.offsets[:-1][is_short], short.lengths)[starts[:-1]]
+            )
         return found
 
     @cached_property
@@ -52,7 +54,9 @@ class Clauses:
     @cached_property
     def _directions(self) -> tuple[Directions, Directions]:
         documents = np.searchsorted(self.offsets, self.batch.offsets)
-        return _native.nested_directions(self.words.vectors, self.words.places, self.offsets, documents)
+        return _native.nested_directions(
+            self.words.vectors, self.words.places, self.offsets, documents
+        )
 
     @property
     def vectors(self) -> Directions:
