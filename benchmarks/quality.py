@@ -49,13 +49,14 @@ def built(
     phrase_words: int = 3,
     model: Path | None = None,
 ) -> lexicon.Dictionary:
-    return lexicon.build(
+    found: lexicon.Dictionary = lexicon.build(
         [row["text"] for row in rows],
         labels=[row["label"] for row in rows] if labelled else None,
         method=method,
         phrase_words=phrase_words,
         model=model,
     )
+    return found
 
 
 def scores_of(dictionary: lexicon.Dictionary) -> Scores:

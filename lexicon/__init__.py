@@ -40,6 +40,8 @@ if _typing.TYPE_CHECKING:
     from lexicon._exchange.comparison import Comparison
     from lexicon._exchange.conversion import Conversion
     from lexicon._exchange.differences import Change
+    from lexicon._exchange.finding_changes import FindingChange
+    from lexicon._exchange.finding_comparison import FindingComparison
     from lexicon._explaining.explanation import Explanation, WordScore
     from lexicon._grouping.categories.results import (
         CategoryDictionary,
@@ -81,6 +83,8 @@ else:
         "_evaluation.accuracy": "CategoryAccuracy",
         "_grouping.categories.results": "CategoryDictionary CategoryTerm CodedDocument CodedDocuments",
         "_grouping.categories.shares": "CategoryShare",
+        "_exchange.finding_changes": "FindingChange",
+        "_exchange.finding_comparison": "FindingComparison",
         "_scoring.summary": "GroupScore",
         "_report.result": "Report",
         "_scoring.results": "Score Scores",
@@ -114,6 +118,8 @@ __all__ = [
     "Evaluation",
     "Explanation",
     "Finding",
+    "FindingChange",
+    "FindingComparison",
     "Findings",
     "GroupScore",
     "GroupTerm",

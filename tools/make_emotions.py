@@ -15,6 +15,7 @@ from cues.network import Example, Network, Texts, fit, serialised, two_layers
 from english.grammar import Grammar
 from torch import nn
 
+import lexicon
 from lexicon._base.significance import auc
 from lexicon._engines.packaged import packaged
 from lexicon._grouping.categories.emotions import PATH
@@ -25,13 +26,14 @@ from lexicon._terms.opinions.people import group_words
 
 WORDNET = Path("/usr/share/wordnet")  # Debian's wordnet-base.
 _EPOCHS, _HELD_OUT, _WRITTEN, _RATE = 6, 20, 14_000, 0.45
+_PLAIN_WORDS = 4000
 _NOUNS_FOR_PEOPLE = "18"  # WordNet's file of them.
 # How far GoEmotions' finer labels are one of the six. Its own grouping takes a question for surprise.
-_FINE = {
+_FINE: dict[str, dict[str, float]] = {
     "anger": {"anger": 1, "annoyance": 0.8, "disapproval": 0.25, "disgust": 0.3},
     "disgust": {"disgust": 1, "anger": 0.15, "annoyance": 0.1},
     "fear": {"fear": 1, "nervousness": 1},
-    "joy": dict.fromkeys(["joy", "excitement", "relief", "pride"], 1)
+    "joy": dict.fromkeys(["joy", "excitement", "relief", "pride"], 1.0)
     | {"amusement": 0.8, "love": 0.8, "admiration": 0.55, "gratitude": 0.5, "optimism": 0.4},
     "sadness": {"sadness": 1, "grief": 1, "disappointment": 0.8, "remorse": 0.5},
     "surprise": {"surprise": 1, "realization": 0.4, "confusion": 0.25, "curiosity": 0.15},
@@ -73,6 +75,21 @@ def _written() -> Iterator[Example]:
         if rng.random() < 0.25:
             words.insert(rng.choice([0, len(words)]), f", {grammar.draw('fact').text} ,")
         yield " ".join(words), [float(has_it and name == emotion) for name in EMOTIONS]
+
+
+def _plain_words() -> Iterator[Example]:
+    """A word of no side has no emotion by itself. A dictionary's terms are scored alone."""
+    words = [
+        word
+        for word in packaged("en", "native", "cpu").file.card.vocabulary[:30_000]
+        if word.isalpha()
+    ]
+    plain = [
+        w
+        for w, each in zip(words, lexicon.score(words, language="en"), strict=True)
+        if abs(each.score or 0) < 1.2
+    ]
+    return ((word, [0.0] * len(EMOTIONS)) for word in random.Random(0).sample(plain, _PLAIN_WORDS))
 
 
 def trained(texts: Texts) -> Network:
@@ -138,7 +155,7 @@ if __name__ == "__main__":
         for i, e in enumerate(own)
         if i % _HELD_OUT
     ]
-    kept += [(example, i % 3 == 0) for i, example in enumerate(_written())]
+    kept += [(example, i % 3 == 0) for i, example in enumerate([*_written(), *_plain_words()])]
     emotions = trained(
         Texts.of([e for e, _ in kept], np.array([way for _, way in kept]), group_words())
     )

@@ -20,7 +20,7 @@ import lexicon
 from lexicon._base.arrays import Integers, offsets_of
 from lexicon._statements.questions import BUCKETS, CLASSES, PATH, buckets_of, spelled
 
-_NAMES = [name or "closed" for name in CLASSES]
+_NAMES: list[str] = [name or "closed" for name in CLASSES]
 # The draws from a section, by the end of its name. Other languages have fewer.
 _DRAWS = {"en": 4000, "e2": 1500, "de": 900, "fr": 900, "es": 900, "zh": 800}
 _FEWER, _EPOCHS, _BARE_WORDS = 300, 8, 2500
@@ -104,7 +104,7 @@ if __name__ == "__main__":
     fit(nn.ModuleList([network, table]), loss_of, len(texts.labels), _EPOCHS)
     with torch.no_grad():  # Their sum would be too sure, as they read the same words.
         for parameter in network.passages[-1].parameters():
-            parameter *= 0.7
+            parameter.mul_(0.7)
     weights = (0.7 * 3 * table.weight).detach().numpy()
     PATH.write_bytes(
         serialised({"words": network.words, "passages": network.passages}, _NAMES, buckets=weights)

@@ -39,7 +39,10 @@ class ListItems {
           text_.substr(gap.data() - text_.data() + std::min(next + 1, gap.size()));
       const bool is_short = end - line_ < kShortestWrappedLine;
       line_ = rest.data();
-      if (is_short || !continues_line(rest)) return true;
+      // After a sentence, a line break says no more than a space does, unless a blank line follows.
+      const bool is_plain = gap.substr(0, at).find_first_of(".!?") != gap.npos &&
+                            !rest.starts_with('\n') && !rest.starts_with('\r');
+      if (!is_plain && (is_short || !continues_line(rest))) return true;
     }
     for (const std::string_view bullet : {"•", "◦", "▪", "●", "‣", "■", "➢", "<li", "<p", "<div"}) {
       if (has(bullet)) return true;

@@ -49,6 +49,11 @@ class Finding:
     excluded: str = ""
     method: str = ""
 
+    @property
+    def _is_felt(self) -> bool:
+        """Whether its impact is more than chance."""
+        return (self.impact_low or 0) * (self.impact_high or 0) > 0
+
 
 @dataclass(frozen=True, slots=True)
 class Theme:
@@ -125,11 +130,13 @@ class Analysis(NamedTuple):
     findings: list[Finding]
     themes: list[Theme]
     examples: dict[Cell, Quotation]  # The clearest of each count,
-    samples: dict[Cell, list[Quotation]]  # and a random sample.
+    samples: dict[Cell, list[Quotation]]  # a random sample,
+    missed: dict[Cell, list[Quotation]]  # and the nearest statements that a finding did not take.
     statements: dict[str, int]  # By side;
     unjoined: dict[str, int]  # and those of them that join no finding.
     sides: dict[str, str]
     mean_rating: float | None
+    rating_unit: str  # With two labels it is "%", of positive documents.
     column: str | None
     period: Period | None
     sizes: dict[str, int]  # Of the groups.
@@ -140,6 +147,30 @@ class Analysis(NamedTuple):
     stray_periods: list[str]  # Too far from the others to bear on a trend.
     shares: dict[Cell, float]  # Of all documents.
     effective_size: float | None  # Where they are weighted.
+
+    def cost(self, finding: Finding, with_interval: bool = True) -> str:
+        """Such as "costs 0.10 stars (0.04 to 0.16)". Every view says it so, and none with a sign."""
+        if finding.impact is None or finding.impact_low is None or finding.impact_high is None:
+            return ""
+        sign = (
+            -1
+            if finding.impact < 0 or (not finding.impact and finding.polarity == "positive")
+            else 1
+        )
+        factor, decimals = (
+            (100, 1) if self.rating_unit == "%" else (1, 2 if abs(finding.impact) >= 0.0095 else 3)
+        )
+        size, low, high = (
+            f"{x:z.{decimals}f}"
+            for x in (
+                factor * abs(finding.impact),
+                *sorted(sign * factor * x for x in (finding.impact_low, finding.impact_high)),
+            )
+        )
+        said = (
+            f"{'costs' if sign > 0 else 'adds'} {size} {self.rating_unit.replace('%', '% points')}"
+        )
+        return said + f" ({low} to {high})" * with_interval
 
     def weighting_note(self) -> str:
         return (
@@ -158,8 +189,10 @@ class Analysis(NamedTuple):
     def not_counted(self, side: str) -> str:
         every, left = self.statements[side], self.unjoined[side]
         kinds = "complaints and requests" if side == "negative" else "statements of praise"
+        if every == 1:
+            return f"The one {side} statement joins {'no' if left else 'a'} finding."
         return (
-            f"Of {every:,} {kinds}, {left:,} ({percent(left / every)}) join no finding."
+            f"Of {every:,} {kinds}, {left:,} ({percent(left / every)}) join{'s' * (left == 1)} no finding."
             if every
             else ""
         )

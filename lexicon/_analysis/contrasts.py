@@ -22,14 +22,14 @@ _LEAST_Z = 2  # No difference below it can be listed, so its exact test is spare
 
 
 class Counts(NamedTuple):
-    """Of documents. A longer one says more of everything, so a difference must hold as it
+    """Of documents, or with weights their effective numbers. A longer one says more of everything, so a difference must hold as it
     stands, among documents of like length, and word for word. Where the groups have few such, as
     when eighty people write one short sentence, it may instead be more than length could ever
     explain."""
 
-    sizes: Integers  # [group, stratum]
-    hits: Integers  # [group, subject]
-    hits_by_stratum: Integers  # [stratum, subject]
+    sizes: Numbers  # [group, stratum]
+    hits: Numbers  # [group, subject]
+    hits_by_stratum: Numbers  # [stratum, subject]
 
     def _pooled(self) -> "Counts":
         return Counts(self.sizes.sum(axis=1, keepdims=True), self.hits, self.hits.sum(axis=0)[None])

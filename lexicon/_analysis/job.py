@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tempfile import TemporaryFile
 
 from lexicon._analysis.analysis import Analysis, Cell
-from lexicon._analysis.counting.chunks import Counting
+from lexicon._analysis.counting.chunks import MISSES, Counting
 from lexicon._analysis.counting.hits import THEME_SIDES, Subjects
 from lexicon._analysis.counting.impact import RATING_STEPS, Regression
 from lexicon._analysis.counting.totals import Totals, Weighting
@@ -21,6 +21,10 @@ from lexicon._spool.spool import Resources, Spool
 from lexicon._statements.opinions import Kind
 
 _SAMPLED_IN_ALL, _LEAST_SAMPLE, _SAMPLE_OF_A_GROUP = 1_000_000, 50, 10
+
+
+def _rating_unit(ratings: set[float]) -> str:
+    return "%" if ratings <= {0, 0.5, 1} else "stars" if max(ratings) <= 5 else "points"
 
 
 @dataclass(frozen=True)
@@ -99,12 +103,14 @@ class Job:
             themes=whole_themes,
             examples=examples,
             samples={},
+            missed={},
             statements={side: int(totals.kinds[:, kinds].sum()) for side, kinds in by_side.items()},
             unjoined={side: int(totals.kinds[-1, kinds].sum()) for side, kinds in by_side.items()},
             sides=self.sides,
             mean_rating=float(totals.ratings[:, -1].sum()) / rated / RATING_STEPS
             if rated
             else None,
+            rating_unit=_rating_unit({*(spool.ratings or {}).values()}),
             column=groups.column if groups else None,
             period=groups.period if groups else None,
             sizes={g: n for g, n in zip(groups.names if groups else (), counts, strict=False) if n},
@@ -125,4 +131,5 @@ class Job:
         if not self.sampled:
             return analysis
         wanted = self.sampled(analysis)
-        return analysis._replace(samples=quoted(totals.sampled, lambda cell: wanted.get(cell, 0)))
+        samples = quoted(totals.sampled, lambda cell: wanted.get(cell, 0))
+        return analysis._replace(samples=samples, missed=quoted(totals.missed, lambda _: MISSES))

@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._base.arrays import Ids, Integers, Numbers, offsets_of, places_in, rows_of
+from lexicon._analysis.evidence.picks import Pick
+from lexicon._analysis.evidence.quoting import Quoter
+from lexicon._base.arrays import Ids, Integers, Numbers, Truths, offsets_of, places_in, rows_of
 from lexicon._base.choices import Polarity
 from lexicon._base.personal_data import masked
 from lexicon._base.significance import Z_95
@@ -13,9 +16,9 @@ from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import polarity_of
 from lexicon._grouping.said import Said, main_language
 from lexicon._grouping.term_themes import TermThemes
-from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
 from lexicon._statements.opinions import Kind
+from lexicon._statements.table import Statements
 from lexicon._terms.families import stems_of
 
 _WORDS_READ = 10_000_000
@@ -35,6 +38,7 @@ class Pair:
     ci_low: float
     ci_high: float
     documents: int
+    example: str
 
 
 PAIR_COLUMNS = [field.name for field in fields(Pair)]
@@ -46,91 +50,122 @@ def _greatest(values: Numbers, starts: Ids, ends: Ids) -> Integers:
     return places[np.lexsort([values[places], rows_of(offsets)])][offsets[1:] - 1]
 
 
+class _Use(NamedTuple):
+    key: Key
+    step: int  # Its score.
+    written: str  # The target.
+    pick: Pick
+
+
 @dataclass(frozen=True)
 class _Pairing:
-    annotations: Annotations
+    quoter: Quoter
     terms: TermThemes
-    saliences: Numbers  # Of each term: how likely it is to be the word that states an opinion.
+    # Of each term: how likely it is to be the word that states an opinion, and whether it is a topic.
+    saliences: Numbers
+    is_topic: Truths
     language: str
     share: float
 
-    def __call__(self, name: str) -> tuple[Counter[tuple[Key, int]], Counter[tuple[str, str]]]:
-        """The documents that give each pair each score; and the uses of each stem's spellings."""
-        said = Said(self.annotations, name)
-        is_used = (said.statements.target_starts >= 0) & (said.draws[said.rows] < self.share)
+    def _targets(
+        self, said: Said, own: Statements, rows: Integers, heads: Integers, is_topic: Truths
+    ) -> Integers:
+        """Each opinion's noun, or -1. In "a long wait", the tagger may take the two for one opinion."""
+        weights = np.square(said.words.vectors, dtype=np.float64).sum(axis=1)[said.words.places]
+        has_target = own.target_starts >= 0
+        spans = np.where(has_target, own[4:6], own[2:4])
+        # An English name of a thing ends in its head, and others mostly start with it or an article.
+        nouns = np.where(said.is_foreign[rows], _greatest(weights, *spans), spans[1] - 1)
+        follows = (heads + 1 < own.ends) & is_topic[(heads + 1) % len(is_topic)]
+        is_apart = ~has_target | (own.target_starts != heads + 1)
+        return np.where(
+            follows & is_apart & (heads + 1 < own.opinion_ends + ~has_target),
+            heads + 1,
+            np.where(has_target, nouns, -1),
+        )
+
+    def __call__(self, number: int) -> list[_Use]:
+        """A document has one use of a pair."""
+        said = self.quoter.said(number)
+        is_used = (said.statements.opinion_starts >= 0) & (said.draws[said.rows] < self.share)
         own, rows, found = (
             said.statements.where(is_used),
             said.rows[is_used],
-            self.terms.matches(said.chunk)[1],
+            self.terms.matches(said.chunk)[0],
         )
-        of_tokens = np.full(len(said.chunk.ids), -1)
-        of_tokens[found.positions] = found.terms
-        heads = _greatest(
-            np.append(self.saliences, 0)[of_tokens], own.opinion_starts, own.opinion_ends
+        of_tokens = self.terms.index.single_words(found)
+        # A word such as "long" states an opinion wherever it stands in one.
+        saliences = np.append(self.saliences, 0)[of_tokens] + (of_tokens >= 0) * (
+            said.words.poles[said.words.places] != 0
         )
-        weights = np.square(said.words.vectors, dtype=np.float64).sum(axis=1)[said.words.places]
-        # An English name of a thing ends in its head, and others mostly start with it or an article.
-        is_foreign = said.is_foreign[rows]
-        nouns = np.where(
-            is_foreign, _greatest(weights, own.target_starts, own.target_ends), own.target_ends - 1
-        )
+        heads = _greatest(saliences, own.opinion_starts, own.opinion_ends)
+        nouns = self._targets(said, own, rows, heads, np.append(self.is_topic, False)[of_tokens])
         negators = np.insert(said.words.among("negators").cumsum(), 0, 0)
         is_plain = negators[heads] == negators[np.maximum(own.opinion_starts - 1, own.starts)]
         is_plain &= (
-            (np.append(self.saliences, 0)[of_tokens[heads]] > 0)
-            & ~said.words.among("idle")[nouns]
-            & (own.kinds != Kind.REQUEST)
+            (saliences[heads] > 0) & (nouns >= 0) & (nouns != heads) & (own.kinds != Kind.REQUEST)
         )
-        (starts, ends), steps = said.offsets, np.rint(_STEPS * own.scores).astype(int)
-        columns = rows, of_tokens[heads], starts[nouns], ends[nouns], steps
-        used = [*zip(*(each[is_plain].tolist() for each in columns), strict=True)]
-        written = [said.texts[row][a:b].lower() for row, _, a, b, _ in used]
-        stems = stems_of(written, self.language)
-        scores = {
-            (row, (term, stem)): step
-            for (row, term, *_, step), stem in zip(used, stems, strict=True)
+        is_plain &= ~said.words.among("idle")[nouns]
+        columns = rows, of_tokens[heads], heads, nouns, np.rint(_STEPS * own.scores).astype(int)
+        used, (starts, ends) = (
+            [*zip(*(each[is_plain].tolist() for each in columns), strict=True)],
+            said.offsets,
+        )
+        written = [
+            said.texts[row][starts[noun] : ends[noun]].lower() for row, _, _, noun, _ in used
+        ]
+        uses = {
+            (row, term, stem): _Use(
+                (term, stem),
+                step,
+                text,
+                Pick(
+                    0, int(said.draws[row] * (1 << 40)), number, row, head, head + 1, noun, noun + 1
+                ),
+            )
+            for (row, term, head, noun, step), text, stem in zip(
+                used, written, stems_of(written, self.language), strict=True
+            )
             if masked(stem) == stem
         }
-        return Counter((key, step) for (_, key), step in scores.items()), Counter(
-            zip(stems, written, strict=True)
-        )
+        return [*uses.values()]
 
 
 def pairs_of(
     dictionary: Dictionary, terms: TermThemes, spool: Spool, resources: Resources
 ) -> list[Pair]:
     """First those that disagree with their term, and then the commonest."""
-    entries, is_word = (
-        [dictionary[term] for term in terms.index.terms],
-        np.diff(terms.index.offsets)[: len(terms.index.terms)] == 1,
-    )
-    saliences = (
-        np.array([(e.kind in ("opinion", None)) * (1 + abs(e.score)) for e in entries]) * is_word
-    )
-    annotations, share = (
-        Annotations(spool.workspace, resources.model),
+    entries, quoter = [dictionary[term] for term in terms.index.terms], Quoter.of(spool, resources)
+    saliences = np.array([(e.kind in ("opinion", None)) * (1 + abs(e.score)) for e in entries])
+    is_topic, share = (
+        np.array([e.kind == "topic" for e in entries], bool),
         _WORDS_READ / spool.survey.tokens,
     )
-    pairing = _Pairing(annotations, terms, saliences, main_language(spool), share)
+    pairing = _Pairing(quoter, terms, saliences, is_topic, main_language(spool), share)
     sums, spellings = defaultdict[Key, list[int]](lambda: [0, 0, 0]), Counter[tuple[str, str]]()
+    picks: dict[tuple[Key, bool], Pick] = {}  # One of each side.
     with resources.progress.bar("Pairs", len(spool.names), "chunk") as advance:
-        for counts, spelled in resources.runner.map(pairing, spool.counted_names):
-            spellings.update(spelled)
-            for (key, step), count in counts.items():
-                sums[key] = [total + count * step**power for power, total in enumerate(sums[key])]
+        for uses in resources.runner.map(pairing, range(len(spool.names))):
+            for key, step, written, pick in uses:
+                spellings[key[1], written] += 1
+                sums[key] = [total + step**power for power, total in enumerate(sums[key])]
+                picks[key, step > 0] = min(picks.get((key, step > 0), pick), pick)
             advance(1)
     usual = {stem: text for _, (stem, text) in sorted((n, key) for key, n in spellings.items())}
-    pairs = []
-    for (number, stem), (count, total, squares) in sums.items():
-        if count >= _FEWEST_DOCUMENTS:
-            mean = total / count / _STEPS
-            variance = max(squares / count / _STEPS**2 - mean**2, _LEAST_DEVIATION**2)
-            score, low, high = (
-                round(mean + side * Z_95 * (variance / count) ** 0.5, 4) + 0.0
-                for side in (0, -1, 1)
-            )
-            term, target = entries[number].term, usual[stem]
-            pairs.append(Pair(term, target, score, polarity_of(low, high), low, high, count))
+    common, pairs = [(key, own) for key, own in sums.items() if own[0] >= _FEWEST_DOCUMENTS], []
+    examples = quoter.quotations(
+        picks[key, own[1] > 0]._replace(cell=i) for i, (key, own) in enumerate(common)
+    )
+    for i, ((number, stem), (count, total, squares)) in enumerate(common):
+        mean = total / count / _STEPS
+        variance = max(squares / count / _STEPS**2 - mean**2, _LEAST_DEVIATION**2)
+        score, low, high = (
+            round(mean + side * Z_95 * (variance / count) ** 0.5, 4) + 0.0 for side in (0, -1, 1)
+        )
+        named = entries[number].term, usual[stem]
+        pairs.append(
+            Pair(*named, score, polarity_of(low, high), low, high, count, examples[i][0].text)
+        )
 
     def order(pair: Pair) -> tuple[int, int, str, str]:
         entry = dictionary[pair.term]

@@ -52,7 +52,7 @@ class Rows:
     def stray_periods(self) -> list[str]:
         if not (self._groups and self._groups.period):
             return []
-        is_stray = stray_periods(self._days(), self._sizes) & (self._sizes > 0)
+        is_stray = stray_periods(self._days(), self._totals.sizes.sum(axis=1)) & (self._sizes > 0)
         return [*compress(self._groups.names, is_stray)]
 
     def _tests(

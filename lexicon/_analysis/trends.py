@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._base.arrays import Integers, Numbers, Truths, sigmoid
+from lexicon._base.arrays import Numbers, Truths, sigmoid
 from lexicon._base.significance import t_p
 
 THIN = 30  # A period with fewer documents tells little.
@@ -31,7 +31,7 @@ class Course(NamedTuple):
     spikes: list[int]
 
 
-def stray_periods(days: Numbers, sizes: Integers) -> Truths:
+def stray_periods(days: Numbers, sizes: Numbers) -> Truths:
     """Those of a few documents that lie far from all others, as mistyped dates do."""
     few = max(_STRAY_SHARE * sizes.sum(), min(2, sizes.sum() / 4))
     first, last = (days[order][np.argmax(sizes[order].cumsum() > few)] for order in np.s_[:, ::-1])
@@ -39,7 +39,7 @@ def stray_periods(days: Numbers, sizes: Integers) -> Truths:
     return np.asarray((days < first - reach) | (days > last + reach))
 
 
-def _fit(days: Numbers, hits: Integers, sizes: Integers) -> Fit:
+def _fit(days: Numbers, hits: Numbers, sizes: Numbers) -> Fit:
     """Williams's (1982) regression for shares that vary more than their counts explain. A period
     of size zero is left out."""
     centre = np.average(days, weights=sizes)
@@ -61,7 +61,7 @@ def _fit(days: Numbers, hits: Integers, sizes: Integers) -> Fit:
     return Fit(shares, noise, t_p(line[1] / np.sqrt(covariance[1, 1]), freedom))
 
 
-def _spikes(days: Numbers, hits: Integers, sizes: Integers, is_higher: Truths) -> list[int]:
+def _spikes(days: Numbers, hits: Numbers, sizes: Numbers, is_higher: Truths) -> list[int]:
     """The few periods that stand far above the line through all others."""
     excess = (hits - sizes * hits.sum() / sizes.sum()) / np.sqrt(sizes.clip(1))
     highest = [i for i in np.argsort(-excess, kind="stable").tolist() if is_higher[i]]
@@ -77,7 +77,7 @@ def _spikes(days: Numbers, hits: Integers, sizes: Integers, is_higher: Truths) -
     return []
 
 
-def course_of(days: Numbers, hits: Integers, sizes: Integers, is_higher: Truths) -> Course:
+def course_of(days: Numbers, hits: Numbers, sizes: Numbers, is_higher: Truths) -> Course:
     """`days` rise. `is_higher` marks the periods whose share is above the others' beyond chance."""
     spikes = _spikes(days, hits, sizes, is_higher)
     is_used = ~np.isin(range(len(days)), spikes)

@@ -1,10 +1,13 @@
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from lexicon._base.arguments import ArgumentError, check_choice, optional_path
+from lexicon._base.arguments import ArgumentError, check_choice, optional_path, path_of
 from lexicon._base.choices import PathLike, Target
+from lexicon._base.errors import LexiconError
 from lexicon._base.progress import current_progress
 from lexicon._dictionary.category_lists import category_list_of
 from lexicon._dictionary.dictionary import Dictionary
@@ -14,7 +17,35 @@ from lexicon._exchange import categories, tables, word_lists
 from lexicon._exchange.comparison import Comparison
 from lexicon._exchange.conversion import Conversion
 from lexicon._exchange.differences import Differences
+from lexicon._output.edits import rows_in
 from lexicon._output.tables import format_of_output, packed_write
+
+if TYPE_CHECKING:
+    from lexicon._exchange.finding_comparison import FindingComparison
+
+
+def _is_findings(given: object) -> bool:
+    is_file = isinstance(given, str | os.PathLike) and Path(given).is_file()
+    return is_file and {"finding", "wordings"} <= {*next(rows_in(Path(str(given))), ())}
+
+
+def _compared_findings(
+    paths: list[Path], lists_all: bool, encoding: str | None
+) -> "FindingComparison":
+    from lexicon._engines.packaged import packaged
+    from lexicon._exchange.finding_changes import Counted, finding_changes
+    from lexicon._exchange.finding_comparison import FindingComparison
+
+    old, new = (Counted.read(path, encoding) for path in paths)
+    changes, are_alike = finding_changes(old, new, packaged(None, "native", "cpu"))
+    caveat = "The two files define their findings differently, so only a share that has doubled or halved is listed."
+    real = [each for each in changes if each.change]
+    current_progress().note(f"Of {len(changes):,} findings, {len(real):,} changed beyond chance.")
+    if not are_alike:
+        current_progress().note(
+            f"{caveat} To see smaller changes, count with the first as `codebook`."
+        )
+    return FindingComparison(changes if lists_all else real, paths, caveat * (not are_alike))
 
 
 def compare(
@@ -25,8 +56,9 @@ def compare(
     all: bool = False,
     list_encoding: str | None = None,
     force: bool = False,
-) -> Comparison:
-    """Find the terms on which two dictionaries really differ, in score or in usage.
+) -> Any:
+    """Find the terms on which two dictionaries really differ, in score or in usage, as a `Comparison`.
+    Of two findings files, find what is new, gone, rising and falling, as a `FindingComparison`.
 
     output: a table, or a page if the name ends in .html.
     all: also list the differences that chance could explain.
@@ -35,6 +67,17 @@ def compare(
     ['sign']
     """
     progress, output = current_progress(), optional_path("output", output)
+    if any(are_findings := [_is_findings(a), _is_findings(b)]):
+        paths = [path_of("a", a), path_of("b", b)]
+        if not min(are_findings):
+            raise LexiconError(
+                f"{paths[are_findings[0]]} is no findings file, and the other is; give two of a kind"
+            )
+        check_outputs([output], paths, force)
+        changed = _compared_findings(paths, all, list_encoding)
+        if output:
+            changed.save(output, force=True)
+        return changed
     one, other = (
         dictionary_of("a", a, progress, list_encoding),
         dictionary_of("b", b, progress, list_encoding),

@@ -6,7 +6,7 @@ from lexicon._analysis.counting.chunks import EVIDENCE_COLUMNS
 from lexicon._analysis.results import Findings, effects_of_edits
 from lexicon._api.model import ModelLike, loaded
 from lexicon._api.resources import open_resources
-from lexicon._api.stages.analysis import analysis_job
+from lexicon._api.stages.analysis import analysis_job, findings_contents
 from lexicon._api.stages.categories import paths_of, scheme_of, themes_of
 from lexicon._api.stages.reading import interpreted
 from lexicon._base.arguments import ArgumentError, optional_path
@@ -22,6 +22,9 @@ from lexicon._grouping.categories.given import CodedLike, FrameLike
 from lexicon._grouping.codebook import NEW, read_codebook
 from lexicon._output.files import written_together
 from lexicon._output.tables import format_of_output, kept_names, table_writer
+from lexicon._report.report import page_of
+from lexicon._report.result import Report, check_report_name
+from lexicon._report.selection import sampled_cells
 from lexicon._spool.cleaning import clean_spool
 from lexicon._spool.spool import Reading
 
@@ -55,6 +58,7 @@ def findings(
     categories: FrameLike | None = None,
     coded: CodedLike | None = None,
     weights: Iterable[object] | None = None,
+    report: PathLike | None = None,
 ) -> Findings:
     """Group a corpus's statements into complaints, requests and praises, and count their documents.
 
@@ -65,6 +69,7 @@ def findings(
         give `Corpus` a `label_column`. `positive` names the better one of two labels, and
         `best_rating` is as for `build`.
     output, evidence: also write the findings, and each statement with its id, kind and sentence.
+    report: also write a page in which they can be read and corrected, or a workbook if .xlsx.
     keep_columns: columns of the corpus's files to carry into the evidence.
     by, period, day_first, weights, keep_duplicates, show_personal_data, force: as for `themes`.
 
@@ -73,8 +78,9 @@ def findings(
     ('rude staff', 2)
     """
     progress, book_path = current_progress(), optional_path("codebook", codebook)
-    output, evidence = outputs = [
-        optional_path(*item) for item in (("output", output), ("evidence", evidence))
+    output, evidence, report = outputs = [
+        optional_path(*item)
+        for item in (("output", output), ("evidence", evidence), ("report", report))
     ]
     grouping, documents = (
         grouping_of(by, period, day_first),
@@ -113,7 +119,8 @@ def findings(
         *filter(None, [book_path]),
     ]
     check_outputs(outputs, inputs, force, kept)
-    for path in outputs:
+    check_report_name(report)
+    for path in (output, evidence):
         format_of_output(path)
     carried = kept_names([*EVIDENCE_COLUMNS, "kind"], kept)
     with written_together(), ExitStack() as stack:
@@ -138,7 +145,13 @@ def findings(
                 integer_columns(documents, sources),
             )
             job = replace(job, evidence=stack.enter_context(writer))
-        found = Findings(analysis := job.run(spool, resources), inputs)
+        analysis = replace(job, sampled=sampled_cells if report else None).run(spool, resources)
+        found = Findings(analysis, inputs)
+        if report:
+            contents = findings_contents(
+                analysis, given.dictionary if given else None, book, documents, spool
+            )
+            Report(page_of(contents), contents, inputs).save(report, force=True)
         if output:
             found.save(output, force=True)
     if not any(each.documents for each in analysis.findings):

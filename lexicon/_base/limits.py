@@ -5,7 +5,6 @@ from lexicon import _native
 DOCUMENT_CHARACTERS = 1 << 27
 DCNN_DOCUMENT_WORDS = 200_000
 WORD_BYTES = _native.LONGEST_WORD
-SHEET_CELLS = 100_000_000
 JSON_VALUE_CHARACTERS = 1 << 28
 JSON_DEPTH = 200
 MODEL_BYTES = (1 << 31) - 1  # As much as an ONNX file can hold.

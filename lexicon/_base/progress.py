@@ -9,7 +9,7 @@ Advance = Callable[[int], object]
 class Progress:
     """Where long jobs tell how they are going. This one stays silent; the CLI's does not."""
 
-    quiet = True
+    quiet, verbose = True, False
 
     def note(self, message: str) -> None:
         pass

@@ -7,6 +7,7 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
+from itertools import chain
 from typing import Any, NoReturn
 
 import click
@@ -15,16 +16,58 @@ from lexicon._base.arguments import ArgumentError
 from lexicon._base.errors import LexiconError
 from lexicon._base.visible import visible
 from lexicon._cli.flags import Flags
-from lexicon._cli.options import example
+from lexicon._cli.options import example, with_shared_options
 
-_COMMANDS = (
-    "build findings themes opinions report score explain evaluate compare convert adapt train "
-    "export info"
-)
+# By what they are for; each with its main options.
+_COMMANDS = {
+    "Find what people say": {
+        "findings": "--output --report --text-column --label-column --by --period --codebook",
+        "themes": "--output --categories --text-column --by --period",
+        "opinions": "--output --text-column",
+        "compare": "--output --all",
+    },
+    "Score or code each document": {
+        "score": "--output --categories --coded --dictionary --text-column --by --summary",
+        "explain": "--dictionary --html --json",
+        "evaluate": "--categories --coded --dictionary --label-column --json",
+    },
+    "Make a dictionary": {
+        "build": "--output --report --categories --text-column --label-column --overrides",
+        "report": "--output --codebook --coding-sheet --by",
+        "convert": "--to --output",
+    },
+    "Make a model": {
+        "train": "--output --text-column --label-column",
+        "adapt": "--output --seed-words",
+        "export": "--output --bundle",
+        "info": "--json",
+    },
+}
 _INTERRUPTED = 130
 
 
+class _Command(click.Command):
+    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        main = next(own[self.name] for own in _COMMANDS.values() if self.name in own).split()
+        records = {
+            p.opts[-1]: found
+            for p in self.get_params(context)
+            if (found := p.get_help_record(context))
+        }
+        with formatter.section("Main options"):
+            formatter.write_dl([records.pop(flag) for flag in main])
+        with formatter.section("More options"):
+            formatter.write_dl([*records.values()])
+
+
 class _Commands(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(8), self.commands[name].get_short_help_str(85)) for name in names]
+                )
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -35,16 +78,24 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    epilog=example("build reviews.csv -o dictionary.csv --report report.html"),
+    epilog=example(
+        "findings reviews.csv --report report.html", "build reviews.csv -o dictionary.csv"
+    ),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="lexicon-toolkit")
 def cli() -> None:
-    """Ranked polarity dictionaries for any domain, with evidence for every term."""
+    """Find and count what people complain of, ask for and praise; code texts; build dictionaries."""
 
 
-for _name in _COMMANDS.split():
-    cli.add_command(getattr(import_module(f"{__name__}.commands.{_name}"), _name))
+for _name in chain.from_iterable(_COMMANDS.values()):
+    _declared = getattr(import_module(f"{__name__}.commands.{_name}"), _name)
+    _declared = with_shared_options(_declared)
+    cli.add_command(
+        _Command(
+            _name, None, _declared.callback, _declared.params, _declared.help, _declared.epilog
+        )
+    )
 
 
 def _leave(status: int, message: str) -> NoReturn:

@@ -2,30 +2,46 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Iterable
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 from typing import TYPE_CHECKING
 
 from lexicon._base.percentages import percent, told_apart
 from lexicon._base.visible import visible
-from lexicon._cli.summary import ROWS_SHOWN
-from lexicon._cli.terminal import table
+from lexicon._cli.terminal import table, width
 
 if TYPE_CHECKING:
     from lexicon._analysis.analysis import Analysis
     from lexicon._analysis.series import Series
 
-_FINDINGS_SHOWN, _LONGEST_EXAMPLE, _LINES_OF_A_GROUP = 10, 110, 6
+# So that it all fits one screen.
+_FINDINGS_SHOWN = {"negative": 9, "positive": 5}
+_THEMES_SHOWN, _LINES_OF_A_GROUP, _GROUPS_SHOWN, _MOVEMENTS_SHOWN, _SHORTEST_EXAMPLE = (
+    15,
+    2,
+    3,
+    4,
+    18,
+)
 
 
 def _with_examples(rows: list[list[str]], examples: Iterable[str]) -> str:
-    header, *lines = table(rows, "<" + ">" * (len(rows[0]) - 1)).split("\n")
-    quoted = (
-        f"{line}\n    "
-        f'"{visible(example[:_LONGEST_EXAMPLE])}{"…" * (len(example) > _LONGEST_EXAMPLE)}"'
-        for line, example in zip(lines, examples, strict=True)
+    """They take what room the terminal has left on each line."""
+    lines = table(rows, "<" + ">" * (len(rows[0]) - 1)).split("\n")
+    room = shutil.get_terminal_size((100, 24)).columns - max(map(width, lines)) - 5
+
+    def quoted(example: str) -> str:
+        kept = visible(example)[
+            : sum(size <= room for size in accumulate(map(width, visible(example)[:room])))
+        ]
+        return f'  "{kept}{"…" * (kept != visible(example))}"' * (
+            room >= _SHORTEST_EXAMPLE and bool(example)
+        )
+
+    return "\n".join(
+        line + quoted(example) for line, example in zip(lines, ["", *examples], strict=True)
     )
-    return "\n".join(["", header, *quoted])
 
 
 def _share(analysis: Analysis) -> str:
@@ -33,26 +49,27 @@ def _share(analysis: Analysis) -> str:
 
 
 def finding_list(analysis: Analysis) -> str:
-    parts, is_rated = [], analysis.mean_rating is not None
-    for side, title in (("negative", "Complaint or request"), ("positive", "Praise")):
+    rows, examples, is_rated = [], [], analysis.mean_rating is not None
+    for side, title in (("negative", "Complaints and requests"), ("positive", "Praise")):
         every = analysis.leading(side)
-        rows = [[title, "Documents", _share(analysis), *["Rating", "Impact"] * is_rated]]
-        for each in every[:_FINDINGS_SHOWN]:
-            name = visible(each.finding[:50]) + "".join(
+        shown = every[: _FINDINGS_SHOWN[side]]
+        part = f"{len(shown)} of " * (len(shown) < len(every))
+        rows.append(
+            [f"{title}: {part}{len(every):,}", "Documents", _share(analysis), *[""] * is_rated]
+        )
+        examples += ["", *(each.example for each in shown)]
+        for each in shown:
+            notes = "".join(
                 f" ({note})" for note in ("request" * (each.kind == "request"), each.status) if note
             )
-            rated = [
-                "" if each.rating is None else f"{each.rating:.2f}",
-                "" if each.impact is None else f"{each.impact:+.3f}",
-            ]
-            rows.append([name, f"{each.documents:,}", percent(each.share), *rated * is_rated])
-        parts += [_with_examples(rows, (each.example for each in every[:_FINDINGS_SHOWN]))] * bool(
-            every
-        )
-        parts.append(
-            f"{len(every):,} {side} finding{'s' * (len(every) != 1)}. {analysis.not_counted(side)}"
-        )
-    return "\n".join([*parts, *filter(None, [analysis.weighting_note()])])
+            figures = (
+                f"{each.documents:,}",
+                percent(each.share),
+                *[analysis.cost(each, False) * each._is_felt] * is_rated,
+            )
+            rows.append([f"  {visible(each.finding[:40])}{notes}", *figures])
+    notes_of_all = analysis.not_counted("negative"), analysis.weighting_note()
+    return "\n".join([_with_examples(rows, examples[1:]), *filter(None, notes_of_all)])
 
 
 def theme_list(analysis: Analysis) -> str:
@@ -66,9 +83,12 @@ def theme_list(analysis: Analysis) -> str:
             f"{t.positive:,}",
             f"{t.negative:,}",
         ]
-        for t in analysis.themes
+        for t in analysis.themes[:_THEMES_SHOWN]
     )
-    return _with_examples(rows, (theme.example for theme in analysis.themes))
+    rest = f"\nThese are {_THEMES_SHOWN} of {len(analysis.themes):,}." * (
+        len(analysis.themes) > _THEMES_SHOWN
+    )
+    return _with_examples(rows, (theme.example for theme in analysis.themes[:_THEMES_SHOWN])) + rest
 
 
 def _subject(series: Series, analysis: Analysis) -> str:
@@ -83,7 +103,10 @@ def group_differences(analysis: Analysis | None) -> str:
 
     every = [*finding_series(analysis), *theme_series(analysis)]
     moving = sorted((series for series in every if series.movement), key=lambda s: not s.trend)
-    lines = [f"{_subject(s, analysis)}: {s.course()}" for s in moving[:ROWS_SHOWN]]
+    lines = [f"{_subject(s, analysis)}: {s.course()}" for s in moving[:_MOVEMENTS_SHOWN]]
+    lines += [
+        f"{len(moving) - _MOVEMENTS_SHOWN:,} more rise, fall or spike; the report has all."
+    ] * (len(moving) > _MOVEMENTS_SHOWN)
     lines += ["Nothing rises or falls steadily."] * bool(
         analysis.period and not any(series.trend for series in moving)
     )
@@ -110,14 +133,14 @@ def group_differences(analysis: Analysis | None) -> str:
     start = "Apart from that, " * bool(moving)
     if differing:
         count = f"{len(differing):,} of the {len(said):,} {kind}"
-        shown = f", such as these {ROWS_SHOWN}" * (len(differing) > ROWS_SHOWN)
+        shown = f", such as these {_GROUPS_SHOWN}" * (len(differing) > _GROUPS_SHOWN)
         lines.append(f"{start}{count} differ{'s' * (len(differing) == 1)} beyond chance{shown}:")
     else:
         none = "none" if start else "None"
         lines.append(f"{start}{none} of the {len(said):,} {kind} differs beyond chance.")
     if not analysis.period:
         differing.sort(key=lambda group: -len(said[group]))
-    for group in differing[:ROWS_SHOWN]:
+    for group in differing[:_GROUPS_SHOWN]:
         lines.append(f"{group[:100]} ({analysis.sizes[group]:,} documents)")
         lines += (f"    {line}" for line in said[group][: _LINES_OF_A_GROUP + 1])
-    return "\n\n" + "\n".join(map(visible, lines))
+    return "\n" + "\n".join(map(visible, lines))

@@ -15,6 +15,7 @@ from lexicon._cli.terminal import TerminalProgress
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
+_VERBOSE = "lexicon.verbose"
 # Paths and numbers go on as they were typed: the library checks them.
 PATH = click.Path(readable=False)
 
@@ -125,7 +126,35 @@ def corpus(*columns: str, metavar: str = "CORPUS...", required: bool = True) -> 
 
 def _listen(context: click.Context, _: click.Parameter, is_quiet: bool) -> None:
     # The root context is closed also when a later option is refused.
-    context.find_root().with_resource(reporting_to(TerminalProgress(is_quiet, Flags(context))))
+    context.find_root().with_resource(
+        reporting_to(TerminalProgress(is_quiet, _VERBOSE in context.meta, Flags(context)))
+    )
+
+
+def _note_verbose(context: click.Context, _: click.Parameter, is_verbose: bool) -> None:
+    if is_verbose:
+        context.meta[_VERBOSE] = True
+
+
+def with_shared_options(command: click.Command) -> click.Command:
+    """Those that every command takes. One that works on one thread is within any `--threads`."""
+    if not any("--threads" in parameter.opts for parameter in command.params):
+        click.option(
+            "--threads", type=click.IntRange(1), expose_value=False, help="The most to use."
+        )(command)
+    shown: dict[str, Any] = {"is_flag": True, "expose_value": False}
+    click.option(
+        "-v",
+        "--verbose",
+        **shown,
+        is_eager=True,
+        callback=_note_verbose,
+        help="Also say which engine ran.",
+    )(command)
+    click.option("-q", "--quiet", **shown, callback=_listen, help="Show only warnings and errors.")(
+        command
+    )
+    return command
 
 
 def group(*options: Decorator) -> Decorator:
@@ -226,14 +255,6 @@ negate = click.option(
 )
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, or 'local' to start one."
-)
-quiet = click.option(
-    "-q",
-    "--quiet",
-    is_flag=True,
-    expose_value=False,
-    callback=_listen,
-    help="Show only warnings and errors.",
 )
 precision = click.option(
     "--precision",

@@ -32,25 +32,25 @@ def coloured(text: str, score: float, **style: Any) -> str:
     return click.style(text, fg=33 if score > 0 else 166, **style)
 
 
-def _width(cell: str) -> int:
+def width(cell: str) -> int:
     letters = (c for c in click.unstyle(cell) if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in letters)
 
 
 def table(rows: Sequence[Sequence[str]], alignment: str) -> str:
     """`alignment` has < or > for each column."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
 
-    def padded(cell: str, width: int, side: str) -> str:
-        space = " " * (width - _width(cell))
+    def padded(cell: str, size: int, side: str) -> str:
+        space = " " * (size - width(cell))
         return cell + space if side == "<" else space + cell
 
     return "\n".join("  ".join(map(padded, row, widths, alignment)).rstrip() for row in rows)
 
 
 class TerminalProgress(Progress):
-    def __init__(self, quiet: bool, flags: Flags) -> None:
-        self.quiet, self._flags = quiet, flags
+    def __init__(self, quiet: bool, verbose: bool, flags: Flags) -> None:
+        self.quiet, self.verbose, self._flags = quiet, verbose, flags
 
     def note(self, message: str) -> None:
         if not self.quiet:

@@ -14,13 +14,13 @@ from lexicon._base.progress import Progress
 from lexicon._corpus.formats.archives import Archives
 from lexicon._corpus.formats.files import File, find_files
 from lexicon._corpus.formats.json_tables import is_json_lines
-from lexicon._corpus.formats.opening import find_format, holds_letters, read_file
-from lexicon._corpus.formats.shapes import Interpreter
 from lexicon._corpus.input.chunk import Chunk, Record, Remark, batched, chunk_of, joined
 from lexicon._corpus.input.columns import RECORD, Column
 from lexicon._corpus.input.corpus import Corpus
 from lexicon._corpus.input.no_answer import without_placeholders
 from lexicon._corpus.input.source import STANDARD_INPUT, name_of, open_source, too_long
+from lexicon._corpus.layouts.shapes import Interpreter
+from lexicon._corpus.opening import find_format, holds_letters, read_file
 
 CorpusLike = (
     Corpus | PathLike | Sequence[os.PathLike[str]] | Iterable[str | None] | Mapping[Any, str | None]

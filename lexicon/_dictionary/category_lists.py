@@ -1,5 +1,6 @@
 """Dictionaries of categories: ours, LIWC's, quanteda's, and tables of terms."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -28,6 +29,11 @@ _OURS = {"category", "term", "documents", "example"}
 _Member = tuple[str, Sequence[str]]  # A term, and its categories.
 
 
+def _holds_marks(cells: set[str]) -> bool:
+    """Loughran and McDonald mark a word by the year of its adding."""
+    return term_lists.holds_marks({re.sub(r"^-?20\d\d$", "1", cell) for cell in cells})
+
+
 def _members_of_table(path: Path, encoding: str | None) -> Iterator[_Member]:
     """A row for each term and category, perhaps with a mark; or a column for each category."""
     with term_lists.listed_table(path, encoding, term_lists.TERM) as (header, placed):
@@ -36,7 +42,7 @@ def _members_of_table(path: Path, encoding: str | None) -> Iterator[_Member]:
         header, rows = ["term", "category", "value"], [header, *rows]
     term, category = (c.matches(header)[:1] for c in (term_lists.TERM, term_lists.CATEGORY))
     others = (i for i in range(len(header)) if i not in term + category)
-    marks = [i for i in others if term_lists.holds_marks({cells[i] for cells in rows})]
+    marks = [i for i in others if _holds_marks({cells[i] for cells in rows})]
     is_ours = {name.casefold() for name in header} >= _OURS
     for cells in rows if term else ():
         word = cells[term[0]].lower()
@@ -74,7 +80,7 @@ def _is_of_polarity(path: Path, encoding: str | None) -> bool:
                 return False
     except LexiconError:
         pass
-    return next(term_lists.read_rows([path], encoding), None) is not None
+    return any(is_score(row.score) for row in islice(term_lists.read_rows([path], encoding), 30))
 
 
 def category_list_of(
@@ -113,7 +119,7 @@ def category_list_of(
 
 class CategoryIndex(NamedTuple):
     names: list[str]
-    index: TermIndex
+    terms: TermIndex
     members: Truths  # [term, category]
     paths: list[Path]
 
@@ -138,7 +144,7 @@ class CategoryIndex(NamedTuple):
 
     def counts(self, chunk: Chunk) -> tuple[Batch, Integers]:
         """[document, category]: the matches that no negator turns."""
-        found = self.index.matches(batch := self.index.encode(chunk))
+        found = self.terms.matches(batch := self.terms.encode(chunk))
         counts, is_plain = (
             np.zeros((len(batch.lengths), len(self.names)), np.int64),
             found.negators < 0,

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from dataclasses import replace
 from pathlib import Path
@@ -11,17 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from lexicon._base.arguments import path_of
 from lexicon._base.choices import PathLike
-from lexicon._base.errors import LexiconError
 from lexicon._base.progress import Progress, current_progress
 from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.notebook import dictionary_html
 from lexicon._dictionary.plot import plot_terms
 from lexicon._dictionary.record import FORMAT, record_path, write_record
 from lexicon._dictionary.replacing import check_outputs
-from lexicon._dictionary.rows import CODES, entry_of
-from lexicon._dictionary.scoring_cell import SCORING, WORDS, OwnRecord, scoring_cell, table_id
-from lexicon._dictionary.term_lists import read_rows
-from lexicon._output.edits import rows_in
+from lexicon._dictionary.scoring_cell import SCORING, WORDS, scoring_cell, table_id
+from lexicon._dictionary.term_lists import read_entries
 from lexicon._output.files import written_together
 from lexicon._output.frames import frame_of
 from lexicon._output.tables import Table, format_of_output, packed_write, table_of, writer_of
@@ -132,30 +127,8 @@ class Dictionary(Mapping[str, Entry]):
 
     @classmethod
     def _load(cls, paths: list[Path], progress: Progress, encoding: str | None) -> Self:
-        entries: dict[str, Entry] = {}
-        conflicts, edited, codes, own = [], [], {}, OwnRecord()
-        for row in read_rows(paths, encoding):
-            entry, is_at_odds = entry_of(row, len(entries) + 1)
-            own.add(row)
-            if CODES in row.others:
-                codes[row.term] = json.loads(row.others[CODES])
-            edited += [(row.place, entry)] * is_at_odds
-            if entries.setdefault(row.term, entry).score != entry.score and row.place:
-                conflicts.append(row)
-        if not entries:
-            raise LexiconError(f"{paths[0]} has no terms; give a dictionary from lexicon build")
-        if conflicts:
-            progress.warn(
-                f"{len(conflicts):,} terms come again with another score, such as "
-                f"{conflicts[0].term!r} in {conflicts[0].place}; the first score counts"
-            )
-        if edited:
-            place, entry = edited[0]
-            progress.warn(
-                f"{len(edited):,} terms have a polarity that was edited against their score, or "
-                f"the reverse; so {entry.term!r} in {place} is {entry.polarity}, at {entry.score:g}"
-            )
-        loaded = cls._ranked(entries.values(), own.or_beside(paths[0]) if len(paths) == 1 else {})
+        entries, record, codes = read_entries(paths, progress, encoding)
+        loaded = cls._ranked(entries.values(), record)
         loaded._codes, loaded._source = codes, paths[0].resolve()
         return loaded
 
@@ -207,16 +180,3 @@ class Dictionary(Mapping[str, Entry]):
         if words := self.record.get("words"):
             more[WORDS] = list(map(words.get, self))
         return Table([*names, *more], [*columns, *more.values()])
-
-
-def is_edited_dictionary(path: Path) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            found = Dictionary._load([path], Progress(), None)
-    except LexiconError:
-        return False
-    if "table" in found.record:
-        added = {*next(rows_in(path), ())} - {"", *found._table(found.record["table"]).names, WORDS}
-        return found.record["table"] != table_id(found.values()) or bool(added)
-    # An earlier format, or a codebook of the user's own: our themes are named by their terms.
-    return any(term not in found for e in found.values() if e.theme for term in e.theme.split(", "))

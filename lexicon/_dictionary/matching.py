@@ -186,6 +186,13 @@ class TermIndex:
         tokens = batch.ids, batch.punctuation, batch.offsets
         return Matches(*self._matcher.find(*tokens, self.scores, self._roles))
 
+    def single_words(self, batch: Batch) -> Integers:
+        """For each token, the term that is its word alone, also inside a phrase; or -1."""
+        terms = np.flatnonzero(np.diff(self.offsets)[: len(self.terms)] == 1)
+        of_words = np.full(len(self._words) + 1, -1)
+        of_words[self._numbers[self.offsets[terms]]] = terms
+        return of_words[batch.ids]
+
     def totals(self, batch: Batch) -> Totals:
         tokens = batch.ids, batch.punctuation, batch.offsets
         scores, sizes, matches = self._matcher.totals(*tokens, self.scores, self._roles)

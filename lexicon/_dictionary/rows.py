@@ -8,7 +8,7 @@ from lexicon._base.errors import LexiconError
 from lexicon._dictionary.entry import Entry, polarity_of
 from lexicon._output.files import unescape_formula
 
-REMOVE = "remove"
+REMOVE, UNDO = "remove", "undo"
 CORRECTION, CODES = "correction", "codes"  # Among a row's other cells.
 _NAMED_SCORES = {
     "positive": 1.0,
@@ -39,7 +39,7 @@ def number_of(cell: str) -> float | None:
 
 
 def is_score(cell: str) -> bool:
-    return number_of(cell) is not None or cell.strip().lower() == REMOVE
+    return number_of(cell) is not None or cell.strip().lower() in (REMOVE, UNDO)
 
 
 def _count(cell: str) -> int | None:

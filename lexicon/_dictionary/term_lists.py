@@ -3,27 +3,29 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, permutations
 from pathlib import Path
+from typing import Any
 
 from lexicon._base import limits
 from lexicon._base.errors import LexiconError
+from lexicon._base.progress import Progress
 from lexicon._corpus.formats.files import format_of
-from lexicon._corpus.formats.opening import open_table
 from lexicon._corpus.formats.table import Table, table_of_rows
 from lexicon._corpus.input.chunk import Record
 from lexicon._corpus.input.columns import Column
 from lexicon._corpus.input.corpus import Corpus
 from lexicon._corpus.input.source import Source, codec, open_source
-from lexicon._dictionary.entry import COLUMNS
+from lexicon._corpus.opening import open_table
+from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.layouts import layout_of, side_named
 from lexicon._dictionary.record import record_path
-from lexicon._dictionary.rows import CODES, CORRECTION, Row, is_score, number_of
-from lexicon._dictionary.scoring_cell import SCORING, WORDS
+from lexicon._dictionary.rows import CODES, CORRECTION, Row, entry_of, is_score, number_of
+from lexicon._dictionary.scoring_cell import SCORING, WORDS, OwnRecord
 from lexicon._output.files import unescape_formula
 
 TERM = Column(
@@ -304,3 +306,33 @@ def stop_words_in(path: Path, encoding: str | None) -> list[str]:
             for line in source.lines()
         )
         return [word for line in lines for word in re.split(r'[\s,;"]+', line) if word]
+
+
+def read_entries(
+    paths: Sequence[Path], progress: Progress, encoding: str | None
+) -> tuple[dict[str, Entry], Mapping[str, Any], dict[str, Any]]:
+    """With the list's record, and any coders' ratings of each term."""
+    entries: dict[str, Entry] = {}
+    conflicts, edited, codes, own = [], [], {}, OwnRecord()
+    for row in read_rows(paths, encoding):
+        entry, is_at_odds = entry_of(row, len(entries) + 1)
+        own.add(row)
+        if CODES in row.others:
+            codes[row.term] = json.loads(row.others[CODES])
+        edited += [(row.place, entry)] * is_at_odds
+        if entries.setdefault(row.term, entry).score != entry.score and row.place:
+            conflicts.append(row)
+    if not entries:
+        raise LexiconError(f"{paths[0]} has no terms; give a dictionary from lexicon build")
+    if conflicts:
+        progress.warn(
+            f"{len(conflicts):,} terms come again with another score, such as "
+            f"{conflicts[0].term!r} in {conflicts[0].place}; the first score counts"
+        )
+    if edited:
+        place, entry = edited[0]
+        progress.warn(
+            f"{len(edited):,} terms have a polarity that was edited against their score, or "
+            f"the reverse; so {entry.term!r} in {place} is {entry.polarity}, at {entry.score:g}"
+        )
+    return entries, own.or_beside(paths[0]) if len(paths) == 1 else {}, codes

@@ -74,7 +74,8 @@ class Survey:
         self.rows.finish(self._documents)
         read = f"Read {self.rows.read:,} documents with {self.tokens:,} words"
         knower = "model" if model else "dictionary"
-        ran = f" Engine: {model.engine.description}." if model else ""
+        is_asked = model and (self._progress.verbose or model.choice != ("auto", "auto"))
+        ran = f" Engine: {model.engine.description}." if model and is_asked else ""
         self._progress.note(f"{read}; the {knower} knows {self.coverage:.1%} of them.{ran}")
         if model:
             self._tell_languages(model)
@@ -99,7 +100,9 @@ class Survey:
         if self._progress.quiet or not self.languages.shares:
             return
         names = " and ".join(part.file.file_name for part in self.models)
-        self._progress.note(f"Language: {self.languages.summary()}. Read by {names}.")
+        self._progress.note(
+            f"Language: {self.languages.summary()}." + f" Read by {names}." * self._progress.verbose
+        )
         if not self._unread and (codes := self.languages.unsupported()):
             self._progress.warn(
                 f"no packaged model has learned the language {codes[0]!r}; check the results, and "

@@ -78,7 +78,7 @@ def explain_text(text: str, scorer: Scorer, progress: Progress) -> Explanation:
     )
     opinions: tuple[Opinion, ...] = ()
     if isinstance(scorer, ModelScorer):
-        listed = Listing(scorer.model, shows_personal_data=True)(chunk)
+        listed = Listing(scorer.model, {}, shows_personal_data=True)(chunk)
         opinions = (*opinions_of([[result.id] * len(listed.rows), *listed.columns]),)
     return Explanation(
         text,

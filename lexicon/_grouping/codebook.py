@@ -47,6 +47,7 @@ class Codebook(NamedTuple):
     corpus: str = ""  # A checksum of the documents that it was last counted on,
     counts: Sequence[int | None] = ()  # and each finding's documents there.
     edited: Sequence[bool] = ()
+    path: Path | None = None
 
 
 def written(wordings: Iterable[str]) -> str:
@@ -76,7 +77,7 @@ def _wordings(*cells: str, is_of_any_target: bool = False) -> tuple[str, ...]:
     return (*dict.fromkeys(ANY_TARGET * (is_of_any_target and ":" not in w) + w for w in found),)
 
 
-def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, Row]]:
+def finding_rows(path: Path, encoding: str | None) -> Iterator[tuple[int, Row]]:
     with open_list(path, encoding) as source:
         records = records_in(source, path)
         _, header = next(records)
@@ -134,7 +135,7 @@ def _findings(path: Path, encoding: str | None) -> Iterator[tuple[Row, list[Row]
     """Each as one row, and as it stands. A second row for one group is a copy, which splits it."""
     found: dict[object, tuple[int, list[Row]]] = {}
     copies = Counter[tuple[object, str]]()
-    for line, row in _rows(path, encoding):
+    for line, row in finding_rows(path, encoding):
         _check(row, f"{path}, line {line}")
         key: object = row["method"][:11] or (row.get("check") if "group" in row else None) or line
         copies[own := (key, row.get("group", ""))] += 1
@@ -181,7 +182,7 @@ def read_codebook(path: Path, encoding: str | None) -> Codebook:
         found[key] = own, count, is_edited and has_method
     definitions, counts, edited = zip(*found.values(), strict=True) if found else ((), (), ())
     if not spaces:
-        return Codebook([*definitions], Space(), "", counts, edited)
+        return Codebook([*definitions], Space(), "", counts, edited, path)
     (corpus, stored), _ = spaces.most_common(1)[0]
     space = Space(urlsafe_b64decode(stored))
-    return Codebook([*definitions], space, corpus, counts, edited)
+    return Codebook([*definitions], space, corpus, counts, edited, path)

@@ -67,7 +67,11 @@ def _found(
     """Each finding without its name, and the names that it could have."""
     rows = np.flatnonzero((sample.points.sides == side) & sample.points.vectors.any(axis=1))
     points = sample.points.where(rows)
-    placed = space.placed(points.vectors, points.contexts), space.placed(points.contexts), space.placed(points.vectors)
+    placed = (
+        space.placed(points.vectors, points.contexts),
+        space.placed(points.contexts),
+        space.placed(points.vectors),
+    )
     if not (
         groups := groups_in(
             Evidence(*placed, points.poles, sample.owners[rows]), space, sample.documents
@@ -106,9 +110,9 @@ def codebook_of(sample: Sample, given: Codebook | None, model: LoadedModel) -> C
     found = [each for side in (-1, 1) for each in _found(sample, side, book.space, model)]
     definitions, taken = [*book.definitions], {each.name.casefold() for each in book.definitions}
     if given:
-        is_unjoined = Matcher(definitions, book.space, model).match(sample.points)[0] == UNJOINED
+        is_unjoined = Matcher(definitions, book.space, model).match(sample.points) == UNJOINED
         # By the statements that its wordings would take: on the same data, those have all joined.
-        joined = Matcher([own for own, _ in found], book.space, model).match(sample.points)[0]
+        joined = Matcher([own for own, _ in found], book.space, model).match(sample.points)
         takes = (np.flatnonzero(joined == n) for n in range(len(found)))
         found = [
             each

@@ -102,13 +102,19 @@ def _unmixed(members: Integers, alone: Directions, joining: float) -> list[Integ
     total, count = alone[members[is_far]].sum(axis=0, dtype=np.int64), int(is_far.sum())
     if count < max(2, len(members) // 6) or count == len(members):
         return [members]
-    are_alike = (total @ total / LENGTH**2 - count) / (count * (count - 1)) > joining + DISCOVERY.unrelated / 2
-    return [members[~is_far], *_unmixed(members[is_far], alone, joining)] if are_alike else [members]
+    are_alike = (total @ total / LENGTH**2 - count) / (
+        count * (count - 1)
+    ) > joining + DISCOVERY.unrelated / 2
+    return (
+        [members[~is_far], *_unmixed(members[is_far], alone, joining)] if are_alike else [members]
+    )
 
 
 def _merged(groups: list[Integers], evidence: Evidence, least: float) -> list[Integers]:
     owners, members = np.repeat(range(len(groups)), [*map(len, groups)]), np.concatenate(groups)
-    sums = [summed(each[members], owners, len(groups)) for each in (evidence.alone, evidence.contexts)]
+    sums = [
+        summed(each[members], owners, len(groups)) for each in (evidence.alone, evidence.contexts)
+    ]
     ends = np.union1d(evidence.poles, -evidence.poles)
     has_end = np.array(
         [np.isin(ends, evidence.poles[each]) & (ends != 0) for each in groups], np.float32

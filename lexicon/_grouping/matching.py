@@ -13,12 +13,11 @@ from lexicon._engines.loaded import LoadedModel
 from lexicon._grouping.codebook import ANY_TARGET, Definition
 from lexicon._grouping.said import Said
 from lexicon._grouping.space import OPINION_ALONE, SPACE, Space, read
-from lexicon._model.statement_vectors import SIZE
+from lexicon._grouping.wordings import Keys, keys_of
 from lexicon._statements.vectors import Directions, cosines, directions_of
 
 UNJOINED = -1
 _COSINES_AT_ONCE, _MOST_POOLED = 1 << 22, 2000
-_KEY_FACTORS = np.random.default_rng(0).integers(1 << 50, size=SIZE)
 
 
 class Points(NamedTuple):
@@ -30,13 +29,14 @@ class Points(NamedTuple):
     poles: Ids
     sides: Integers
     is_foreign: Truths
+    keys: Keys
 
     @classmethod
     def of(cls, said: Said, places: Integers) -> Self:
         meanings = said.meanings(places)
         vectors = meanings.vectors(SPACE.emphasis), meanings.vectors(OPINION_ALONE)
         own = said.statements.sides[places], said.is_foreign[said.rows[places]]
-        return cls(*vectors, said.contexts(places), meanings.poles, *own)
+        return cls(*vectors, said.contexts(places), meanings.poles, *own, keys_of(said, places))
 
     def where(self, rows: Any) -> Self:
         return type(self)._make(column[rows] for column in self)
@@ -47,7 +47,7 @@ class _Wordings(NamedTuple):
 
     findings: Integers
     vectors: Directions
-    keys: Integers  # A statement in the very same words has the same key.
+    keys: Keys
     poles: Ids
 
     def where(self, rows: Any) -> Self:
@@ -60,10 +60,6 @@ class _Wordings(NamedTuple):
         return self.findings[firsts], np.maximum.reduceat(found, firsts).T if len(
             firsts
         ) else found.T
-
-
-def _keys(vectors: Directions) -> Integers:
-    return np.asarray(vectors.astype(np.int64) @ _KEY_FACTORS)
 
 
 def _pooled(vectors: Directions, poles: Ids, findings: Integers, least: float) -> Directions:
@@ -112,7 +108,7 @@ class Matcher:
             findings,
             self.space.joining - SPACE.smoothing,
         )
-        return _Wordings(findings, pooled, _keys(found.vectors), found.poles)
+        return _Wordings(findings, pooled, found.keys, found.poles)
 
     def _side(self, side: int, is_foreign: bool, numbers: range) -> _Side:
         if (key := (side, is_foreign, numbers)) not in self._sides:
@@ -131,7 +127,7 @@ class Matcher:
         return self._sides[key]
 
     def _best(self, points: Points, side: _Side) -> tuple[Integers, Floats]:
-        vectors, keys = self.space.placed(points.vectors, points.contexts), _keys(points.vectors)
+        vectors, keys = self.space.placed(points.vectors, points.contexts), points.keys
         findings, near = side.taken.nearest(vectors)
         others, theirs = side.of_any_target.nearest(self.space.placed(points.opinions))
         at = np.searchsorted(findings, others)
@@ -146,24 +142,33 @@ class Matcher:
             rows, same = np.nonzero(keys[:, None] == met.keys)
             near[rows, np.searchsorted(findings, met.findings[same])] = value
         best = near.max(axis=1)
-        return np.where(best > self.space.joining, findings[near.argmax(axis=1)], UNJOINED), best
+        return findings[near.argmax(axis=1)], best
 
-    def match(self, points: Points) -> tuple[Integers, Floats]:
-        """Each statement's finding, and its cosine with that finding's nearest wording."""
+    def nearest(self, points: Points) -> tuple[Integers, Floats]:
+        """Each statement's nearest finding, and its cosine with that finding's nearest wording."""
         found, likeness = (
             np.full(len(points.sides), UNJOINED),
             np.zeros(len(points.sides), np.float32),
         )
         for numbers in filter(None, (range(self.given), range(self.given, len(self.definitions)))):
             for side, is_foreign in ((s, f) for s in (-1, 1) for f in (False, True)):
-                rows = np.flatnonzero(
-                    (found == UNJOINED) & (points.sides == side) & (points.is_foreign == is_foreign)
-                )
+                is_open = (likeness <= self.space.joining) & (points.sides == side)
+                rows = np.flatnonzero(is_open & (points.is_foreign == is_foreign))
                 if not len(rows) or not len(
                     (own := self._side(side, is_foreign, numbers)).taken.keys
                 ):
                     continue
                 size = max(_COSINES_AT_ONCE // len(own.taken.keys), 64)
                 for part in np.split(rows, range(size, len(rows), size)):
-                    found[part], likeness[part] = self._best(points.where(part), own)
+                    best, near = self._best(points.where(part), own)
+                    is_nearer = near > likeness[part]
+                    found[part[is_nearer]], likeness[part[is_nearer]] = (
+                        best[is_nearer],
+                        near[is_nearer],
+                    )
         return found, likeness
+
+    def match(self, points: Points) -> Integers:
+        """The finding that each statement joins."""
+        found, likeness = self.nearest(points)
+        return np.where(likeness > self.space.joining, found, UNJOINED)

@@ -1,5 +1,6 @@
 """The statements in which a corpus's findings and themes are looked for."""
 
+from lexicon._grouping.wordings import running_keys
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
@@ -14,11 +15,11 @@ from lexicon._corpus.groups import Groups
 from lexicon._grouping.matching import Points
 from lexicon._grouping.said import Said, Themer
 from lexicon._grouping.themes import Topics, joined_topics, topics_of
+from lexicon._grouping.wordings import wordings_of
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
 
 _WORDS_READ, _FEWEST_DOCUMENTS, _MOST_WORDS = 700_000, 4000, 1_500_000  # Of a large corpus.
-_LONGEST = 160  # Characters of a wording.
 
 
 class Sample(NamedTuple):
@@ -41,48 +42,13 @@ class _Part(NamedTuple):
     documents: int
     checksum: int
     points: Points
-    keys: NDArray[np.uint64]  # [the document's text, the place in it; statement]
+    keys: NDArray[np.uint64]  # [the document's words, the place in it; statement]
     rows: Integers
     has_kind: NDArray[np.bool_]
     wordings: list[str]
     topics: Topics
     given_themes: Integers
     spellings: Counter[tuple[str, str]]
-
-
-def _wordings(said: Said, places: Integers) -> list[str]:
-    """A clause that says one thing as it stands, and else "target: opinion"."""
-    (starts, ends), every = said.offsets, said.statements
-    own = every.where(places)
-    is_alone = (
-        np.searchsorted(every.starts, own.starts, "right")
-        - np.searchsorted(every.starts, own.starts)
-        == 1
-    )
-    is_alone &= (own.target_starts < 0) | (
-        (own.starts <= own.target_starts) & (own.target_starts < own.ends)
-    )
-    firsts, lasts = np.where(is_alone, (own.starts, own.ends), own.spans)
-    has_target = ~is_alone & (own.target_starts >= 0)
-    targets = (
-        starts[own.target_starts] * has_target,
-        ends[own.target_ends * has_target - 1] * has_target,
-    )
-    columns = said.rows[places], starts[firsts], ends[lasts - 1], *targets
-    texts = {row: masked(said.texts[row]) for row in np.unique(columns[0]).tolist()}
-
-    def cut(row: int, start: int, end: int) -> str:
-        return " ".join(
-            texts[row][start : min(end, start + _LONGEST)].lower().translate(_SEPARATORS).split()
-        )
-
-    return [
-        ": ".join(filter(None, (cut(row, c, d), cut(row, a, b))))
-        for row, a, b, c, d in zip(*(each.tolist() for each in columns), strict=True)
-    ]
-
-
-_SEPARATORS = str.maketrans(dict.fromkeys(':;：；•*"', " "))
 
 
 def _spellings(said: Said, places: Integers) -> Counter[tuple[str, str]]:
@@ -114,10 +80,10 @@ class _Drawing:
             int(is_drawn.sum()),
             int(chunk.hashes[said.groups >= 0].sum()),
             Points.of(said, places[has_kind]),
-            np.array([chunk.hashes[rows], within]),
+            np.array([np.diff(running_keys(said.words)[chunk.offsets])[rows], within]),
             rows,
             has_kind,
-            _wordings(said, places[has_kind]),
+            wordings_of(said, places[has_kind]),
             topics_of(said.meanings(places), said.contexts(places)),
             given,
             _spellings(said, places),

@@ -10,6 +10,7 @@ import numpy as np
 from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Integers, Truths
 from lexicon._engines.loaded import LoadedModel
+from lexicon._grouping.wordings import Keys, running_keys
 from lexicon._model.statement_vectors import SIZE
 from lexicon._statements.opinions import Scores
 from lexicon._statements.table import statements_in
@@ -97,6 +98,7 @@ class Readings(NamedTuple):
     poles: Ids
     scores: Floats  # The sum of its statements'.
     has_target: Truths
+    keys: Keys
 
     def where(self, rows: Any) -> Self:
         return type(self)._make(column[rows] for column in self)
@@ -117,10 +119,8 @@ def _read(texts: Sequence[str], model: LoadedModel, is_foreign: bool) -> Reading
     foreign = foreign_documents(batch, model) | is_foreign
     scores = Scores(_native.to_fixed(verdicts.scores), verdicts.logits)
     found = statements_in(batch, scores, model, foreign)
-    meanings, rows = (
-        Meanings(found, found, Words(batch, model, foreign)),
-        found.rows(batch.offsets),
-    )
+    words, rows = Words(batch, model, foreign), found.rows(batch.offsets)
+    meanings = Meanings(found, found, words)
     poles, has_pole = np.zeros(count, np.int32), np.flatnonzero(meanings.poles)[::-1]
     poles[rows[has_pole]] = meanings.poles[has_pole]
     return Readings(
@@ -128,6 +128,7 @@ def _read(texts: Sequence[str], model: LoadedModel, is_foreign: bool) -> Reading
         poles,
         np.bincount(rows, found.scores, count).astype(np.float32),
         np.bincount(rows, found.target_starts >= 0, count) > 0,
+        np.diff(running_keys(words)[batch.offsets]),
     )
 
 

@@ -1,5 +1,6 @@
 """What a corpus is about: its statements are clustered by their targets and their other words."""
 
+from lexicon._model.statement_vectors import SIZE
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -25,6 +26,7 @@ class ThemeSettings:
 
 THEMES = ThemeSettings()
 _TRIES, _STEPS, _SEEDS_AMONG, _STATEMENTS_OF_A_CLUSTER = 3, 10, 2500, 20
+_SHUFFLING = np.random.default_rng(0).integers(1 << 20, size=SIZE)
 _TERMS_LISTED, _OF_THE_FIRST = 8, 0.55
 
 
@@ -52,12 +54,12 @@ def topic_vectors(meanings: Meanings, contexts: Directions) -> Directions:
 def topics_of(meanings: Meanings, contexts: Directions) -> Topics:
     is_own = meanings.parts < 3
     used, places = np.unique(meanings.words.places[meanings.tokens[is_own]], return_inverse=True)
-    words = (
+    words, vectors = (
         [meanings.words.spelled[i] for i in used.tolist()],
         directions_of(meanings.words.vectors[used]),
     )
     uses = meanings.rows[is_own], places.astype(np.int64), meanings.parts[is_own] == 1
-    return Topics(topic_vectors(meanings, contexts), *words, *uses)
+    return Topics(topic_vectors(meanings, contexts), words, vectors, *uses)
 
 
 def joined_topics(parts: Sequence[Topics]) -> Topics:
@@ -143,7 +145,9 @@ def clusters_of(topics: Topics, count: int | None) -> Clusters:
     is_used = np.bincount(topics.statements, topics.is_target, len(topics.vectors)) > 0
     if is_used.sum() < max(_STATEMENTS_OF_A_CLUSTER, 0.15 * len(is_used)):
         is_used = np.asarray(topics.vectors.any(axis=1))
-    vectors = topics.vectors[is_used][:: max(-(-is_used.sum() // THEMES.most_statements), 1)]
+    vectors = topics.vectors[is_used]
+    # In an order that looks random, and that nothing but the vectors gives.
+    vectors = vectors[np.argsort(vectors @ _SHUFFLING % (1 << 20), kind="stable")][:: max(-(-is_used.sum() // THEMES.most_statements), 1)]
     centre = vectors.sum(axis=0, dtype=np.int64) / (len(vectors) + _STATEMENTS_OF_A_CLUSTER)
     if len(vectors) < 2:
         return Clusters(centre, vectors[:0], np.zeros(0, np.int64))

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from lexicon._base.errors import LexiconError
 from lexicon._corpus.formats.files import format_of
-from lexicon._corpus.formats.opening import open_table
 from lexicon._corpus.input.chunk import Record
 from lexicon._corpus.input.columns import Column
 from lexicon._corpus.input.corpus import Corpus
 from lexicon._corpus.input.source import Source, open_source
+from lexicon._corpus.opening import open_table
 from lexicon._output.files import unescape_formula
 
 CHECK_FORMAT = 2
@@ -22,7 +22,7 @@ _TABLES = {
     "id target opinion opinion_end": "polarity score target_start target_end opinion_start",
     "id finding sentence": "polarity start end kind question",
     "id theme polarity": "complaint request praise",
-    "term target ci_low": "score polarity ci_high documents",
+    "term target ci_low": "score polarity ci_high documents example",
     "group term share_elsewhere": "score documents share",
     "group mean ci_low": "documents ci_high positive neutral negative",
     "category documents share ci_low": (

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, zip_longest
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from lexicon._analysis.analysis import Analysis
@@ -9,7 +10,9 @@ from lexicon._analysis.pairs import Pair
 from lexicon._analysis.passages import Passage, Passages
 from lexicon._base.percentages import percent
 from lexicon._base.progress import Progress
-from lexicon._corpus.documents import Documents, columns_read
+from lexicon._base.release import release
+from lexicon._corpus.documents import Documents, columns_read, id_name
+from lexicon._corpus.weights import weight_columns
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.entry import Entry
 from lexicon._grouping.categories.results import CategoryTerm
@@ -30,8 +33,9 @@ MEANINGS = {
     "own words.",
     "share": "The part of all documents that say it, with the range that the true share lies in, "
     "with 95% certainty. A document may say several things.",
-    "impact": "How far the mean rating would rise without a complaint, or fall without a praise, "
-    "allowing for all other findings. It is an association, and no proof of a cause.",
+    "cost": "How far the mean rating would rise without a finding that costs, or fall without one "
+    "that adds, allowing for all other findings; with its 95% interval. It is an association, and "
+    "no proof of a cause.",
     "group share": "The part of a group's documents that say it. Higher and lower mark what "
     "is more than chance, also among documents of like length. A trend or a spike is also more "
     "than the share's own ups and downs.",
@@ -50,7 +54,6 @@ class Contents(NamedTuple):
     corpus_hash: str
     account: Account
     writing: Writing
-    rating_unit: str  # With two labels it is "%", of positive documents.
     passages_of_a_count: int = PASSAGES_OF_A_COUNT
     category_terms: Sequence[CategoryTerm] = ()
 
@@ -66,7 +69,7 @@ class Contents(NamedTuple):
         return MEANINGS[figure].format(**self.analysis.verbs, level=f"{100 * level:g}%")
 
     def rated(self, mean: float) -> str:
-        is_share = self.rating_unit == "%"
+        is_share = self.analysis.rating_unit == "%"
         return f"{percent(mean)} positive" if is_share else f"a mean rating of {mean:.2f}"
 
     def passages_of(self, entry: Entry) -> list[Passage]:
@@ -87,12 +90,8 @@ def _by_interest(dictionary: Dictionary) -> list[Entry]:
     return list({entry.term: entry for entry in mixed}.values())
 
 
-def _rating_unit(ratings: set[float]) -> str:
-    return "%" if ratings <= {0, 0.5, 1} else "stars" if max(ratings) <= 5 else "points"
-
-
 def _named(files: Sequence[str]) -> str:
-    names = ["standard input" if name == "-" else name for name in files[:3]]
+    names = ["standard input" if name == "-" else PurePath(name).name for name in files[:3]]
     return ", ".join(names) + f" and {len(files) - 3:,} more files" * (len(files) > 3)
 
 
@@ -108,7 +107,10 @@ def _origin(corpus: dict[str, Any], spool: Spool) -> str:
     return f"Built from {source}, with its labels{column}: {corpus['labels']}"
 
 
-def _facts(record: dict[str, Any], documents: Documents, name: str, spool: Spool) -> dict[str, str]:
+def _facts(
+    dictionary: Dictionary, documents: Documents, name: str, codebook: Path | None, spool: Spool
+) -> dict[str, str]:
+    record = dictionary.record
     survey, file, corpus = spool.survey, spool.survey.models[0].file, record.get("corpus", {})
     built_with = record.get("model") or {"name": file.file_name, "sha256": file.sha256}
     settings = (
@@ -119,19 +121,25 @@ def _facts(record: dict[str, Any], documents: Documents, name: str, spool: Spool
     read = [f"text from {names}" for names in columns_read(documents, "text")]
     read += [f"ratings from {name!r}" for name in columns_read(documents, "label")]
     read += [f"groups from {spool.groups.column!r}"] if spool.groups else []
-    return {
+    read += [f"ids from {name!r}" for name in [id_name(documents)] if name]
+    read += [f"weights from {column.name!r}" for column in weight_columns(documents)]
+    facts = {
         "Corpus": f"{name}: {survey.tokens:,} words",
         "Rows": str(spool.account()),
         "Columns": "; ".join(read) or "None: the documents are plain text",
+        "Codebook": codebook.name if codebook else "None: the findings were found in this corpus",
         "Languages": survey.languages.summary() or "Not looked for",
         "Set aside": what_was_set_aside(spool.set_aside) or "No repeated record or boilerplate",
+        "Model": f"{PurePath(str(built_with.get('name'))).name} (SHA-256 {str(built_with.get('sha256'))[:12]})",
+        "Corpus hash": spool.sha256[:16],
+    }
+    of_terms = {
         "Dictionary": _origin(corpus, spool),
-        "Model": f"{built_with.get('name')} (SHA-256 {str(built_with.get('sha256'))[:12]})",
         "Highlights": f"By {file.file_name}, which knows {survey.coverage:.0%} of the words",
         "Settings": "; ".join(settings) or "Not recorded",
         "Release": str(record.get("release", "Not recorded")),
-        "Corpus hash": spool.sha256[:16],
     }
+    return facts | (of_terms if dictionary else {"Release": release()})
 
 
 def listed_entries(dictionary: Dictionary, leading: Sequence[str]) -> tuple[list[Entry], int]:
@@ -148,6 +156,7 @@ def contents_of(
     pairs: list[Pair],
     passages: Passages,
     documents: Documents,
+    codebook: Path | None,
     spool: Spool,
     progress: Progress,
 ) -> Contents:
@@ -158,7 +167,7 @@ def contents_of(
             "highlights the passages; pass the same `model` or `language`"
         )
     name = _named([path.name for path in documents.paths] or [documents.name])
-    facts = _facts(dictionary.record, documents, name, spool)
+    facts = _facts(dictionary, documents, name, codebook, spool)
     return Contents(
         dictionary,
         analysis,
@@ -170,5 +179,4 @@ def contents_of(
         spool.sha256,
         spool.account(),
         Writing.of([main_language(spool), *spool.survey.languages.shares]),
-        _rating_unit({*(spool.ratings or {}).values()}),
     )

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from lexicon._analysis.analysis import Cell, Finding
+from lexicon._analysis.analysis import Analysis, Cell, Finding
 from lexicon._analysis.evidence.quoting import Quotation
 from lexicon._base.percentages import percent
+from lexicon._grouping.codebook import REJECTED
 from lexicon._output.markup import escaped
 from lexicon._report.contents import Contents
 from lexicon._report.selection import LEADING
@@ -12,7 +13,8 @@ from lexicon._report.writing import leads_to
 
 ARROWS = {"higher": "▲", "lower": "▼", "rising": "▲", "falling": "▼"}
 _FINDINGS_LISTED, _FINDINGS_OF_A_THEME = 100, 4
-_TITLES = {"negative": "What people complain of or ask for", "positive": "What people praise"}
+_SIDES = "negative", "positive"
+_TITLES = {"complaint": "Complaints", "request": "Requests", "praise": "Praise"}
 
 
 def interval(low: float, high: float, decimals: int = 0) -> str:
@@ -26,21 +28,22 @@ def bar(side: str, share: float, low: float, high: float, widest: float) -> str:
     )
 
 
-def _notes(finding: Finding, unit: str) -> str:
+def _notes(finding: Finding, analysis: Analysis) -> str:
     notes = [f"{ARROWS[finding.trend]} {finding.trend}"] if finding.trend else []
-    notes += ["request"] * (finding.kind == "request") + [finding.status] * bool(finding.status)
-    if (impact := finding.impact) and (finding.impact_low or 0) * (finding.impact_high or 0) > 0:
-        size = f"{abs(impact):.{2 if abs(impact) >= 0.0095 else 3}f}"
-        amount = f"{100 * abs(impact):.1f} % points" if unit == "%" else f"{size} {unit}"
-        notes.append(f"{'costs' if impact > 0 else 'adds'} {amount}")
-    return "".join(f"<em>{note}</em>" for note in notes)
+    notes += [finding.status] * bool(finding.status)
+    notes += [analysis.cost(finding)] * finding._is_felt
+    return "".join(f" <em>{note}</em>" for note in notes)
 
 
 def _item(contents: Contents, finding: Finding, widest: float) -> str:
     cell, writing = Cell("finding", finding.finding, finding.polarity), contents.writing
-    bounds = finding.ci_low, finding.ci_high
+    bounds, cost = (
+        (finding.ci_low, finding.ci_high),
+        (finding.impact or 0) * (1 if cell.side == "negative" else -1),
+    )
     return (
-        f"<li><span>{writing.cell_opener(cell)}{_notes(finding, contents.rating_unit)}</span>"
+        f'<li data-count="{finding.documents}" data-cost="{cost}">'
+        f"<span>{writing.cell_opener(cell)}{_notes(finding, contents.analysis)}</span>"
         f'<button class="count" {leads_to(cell)}><b>{percent(finding.share)}</b> '
         f"<small>({interval(*bounds)}) · <u>{finding.documents:,}</u></small></button>"
         f"{bar(finding.polarity, finding.share, *bounds, widest)}"
@@ -48,34 +51,47 @@ def _item(contents: Contents, finding: Finding, widest: float) -> str:
     )
 
 
-def _side(contents: Contents, side: str, widest: float) -> str:
-    analysis, every = contents.analysis, contents.analysis.leading(side)
+def _kind(contents: Contents, kind: str, widest: float) -> str:
+    every = [each for each in contents.analysis.findings if each.kind == kind and each.documents]
+    if not every:
+        return f"<section><h2>{_TITLES[kind]}</h2><p>None recurs.</p></section>" * (
+            kind != "request"
+        )
     items = [_item(contents, finding, widest) for finding in every[:_FINDINGS_LISTED]]
     first, rest = "".join(items[:LEADING]), "".join(items[LEADING:])
-    cut = f"<p><small>The workbook has {len(every) - len(items):,} more.</small></p>"
-    return (
-        f"<section><h2>{_TITLES[side]}</h2>"
-        + (f'<ol class="findings">{first}</ol>' if items else "<p>Nothing recurs.</p>")
-        + f'<details><summary>{len(items) - LEADING} more</summary><ol class="findings">{rest}</ol>'
-        f"{cut * (len(every) > len(items))}</details>"
-        * bool(rest)
-        + f"<p><small>{analysis.not_counted(side)}</small></p></section>"
+    cut = f"<p><small>The workbook has {len(every) - len(items):,} more.</small></p>" * (
+        len(every) > len(items)
     )
+    more = f'<details><summary>{len(items) - LEADING} more</summary><ol class="findings">{rest}</ol>{cut}</details>'
+    return f'<section class="kind"><h2>{_TITLES[kind]}</h2><ol class="findings">{first}</ol>{more * bool(rest)}</section>'
 
 
 def findings_section(contents: Contents) -> str:
     analysis = contents.analysis
     if not contents.dictionary._is_sentiment:
         return ""
-    widest = max((finding.ci_high for finding in analysis.findings), default=1)
-    meanings = ["share", *["impact"] * (analysis.mean_rating is not None)]
+    widest, is_rated = (
+        max((f.ci_high for f in analysis.findings), default=1),
+        analysis.mean_rating is not None,
+    )
     explained = (
-        f"<b>{name.capitalize()}.</b> {escaped(contents.meaning(name))}" for name in meanings
+        f"<b>{name.capitalize()}.</b> {escaped(contents.meaning(name))}"
+        for name in ["share", *["cost"] * is_rated]
+    )
+    order = (
+        '<label class="controls">Order <select id="finding-order"><option value="count">by count</option>'
+        '<option value="cost">by cost</option></select></label>'
+    )
+    rejected = ", ".join(
+        contents.writing.cell_opener(Cell("finding", f.finding, f.polarity))
+        for f in analysis.findings
+        if f.status == REJECTED
     )
     return (
-        '<div class="columns two">'
-        f"{''.join(_side(contents, side, widest) for side in _TITLES)}</div>"
-        f'<p class="meaning">{" ".join(explained)}</p>'
+        f'<p class="meaning">{order * is_rated}{" ".join(map(analysis.not_counted, _SIDES))}</p>'
+        f'<div class="columns kinds">{"".join(_kind(contents, kind, widest) for kind in _TITLES)}</div>'
+        + f"<p>Rejected, and not counted: {rejected}</p>" * bool(rejected)
+        + f'<p class="meaning">{" ".join(explained)}</p>'
     )
 
 
@@ -83,7 +99,7 @@ def themes_section(contents: Contents) -> str:
     analysis, writing, members = contents.analysis, contents.writing, defaultdict(list)
     if not analysis.themes:
         return "<h2>Themes</h2><p>No theme stands out in so few documents.</p>"
-    for side in _TITLES:
+    for side in _SIDES:
         for each in analysis.leading(side):
             members[each.theme, side].append(
                 writing.cell_opener(Cell("finding", each.finding, side))
@@ -100,11 +116,11 @@ def themes_section(contents: Contents) -> str:
         )
 
     head = "".join(
-        f'<th scope="col">{escaped(analysis.verbs[s].capitalize())}</th>' for s in _TITLES
+        f'<th scope="col">{escaped(analysis.verbs[s].capitalize())}</th>' for s in _SIDES
     )
     body = "".join(
         f'<tr><th scope="row">{writing.opener("theme", t.theme)}<br>'
-        f"<small>in {t.documents:,} documents</small></th>"
+        f"<small>in {t.documents:,} document{'s' * (t.documents != 1)}</small></th>"
         f"{cell(t.theme, 'negative', t.negative)}{cell(t.theme, 'positive', t.positive)}</tr>"
         for t in analysis.themes
     )

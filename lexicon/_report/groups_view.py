@@ -36,7 +36,7 @@ def _row(contents: Contents, series: Series, groups: list[str], widest: float) -
         points := [by_group.get(g) or Point.empty(g, contents.analysis.sizes[g]) for g in groups],
     )
     cells = (
-        f'<td class="{p.differs or ""}">'
+        f'<td class="{p.differs or ""}" data-name="{escaped(p.group)}">'
         f'<button class="count" {leads_to(series.cell._replace(group=p.group))}><b>{share}</b> '
         f"<small><u>{p.documents:,}</u></small></button>"
         f"{bar(series.cell.side, p.share, p.low, p.high, widest)}<small>"
@@ -46,7 +46,7 @@ def _row(contents: Contents, series: Series, groups: list[str], widest: float) -
     )
     return (
         f'<tr><th scope="row">{_heading(contents, series)}</th>'
-        f'<td><button class="count" {leads_to(series.cell)}>{whole}</button></td>'
+        f'<td data-name="All"><button class="count" {leads_to(series.cell)}>{whole}</button></td>'
         f"{''.join(cells)}</tr>"
     )
 
@@ -60,12 +60,12 @@ def _tables(contents: Contents, every: list[Series], groups: list[str]) -> Itera
         own = groups[first : first + width]
         head = "".join(
             f'<th scope="col">{contents.writing.name(g)}<br><small>{sizes[g]:,} '
-            "documents</small></th>"
+            f"document{'s' * (sizes[g] != 1)}</small></th>"
             for g in own
         )
         yield (
             f'<div class="wide-table" tabindex="0" role="group" aria-label="{kind}s by group">'
-            f'<table class="groups"><thead><tr><th scope="col">{kind}</th><th scope="col">All</th>'
+            f'<table class="groups stacks"><thead><tr><th scope="col">{kind}</th><th scope="col">All</th>'
             f"{head}</tr></thead><tbody>{''.join(_row(contents, s, own, widest) for s in every)}"
             "</tbody></table></div>"
         )

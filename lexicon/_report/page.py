@@ -17,7 +17,7 @@ from lexicon._report.groups_view import groups_section
 from lexicon._report.writing import Writing
 
 _BARS = 12
-_SCRIPTS = "common search tables corrections codebook terms counts panel plot table start"
+_SCRIPTS = "common search tables corrections codebook passages terms counts panel plot table start"
 
 
 def _asset(name: str) -> str:
@@ -33,7 +33,7 @@ def _bar(entry: Entry, widest: float, writing: Writing) -> str:
         f'<li><button data-term="{term}">{writing.name(entry.term)}<span class="bar '
         f'{entry.polarity}">'
         f'<b style="width:{abs(entry.score) / widest:.1%}"></b>{interval}</span>'
-        f"<span>{entry.score:+.1f}</span></button></li>"
+        f"<span>{entry.score:+z.1f}</span></button></li>"
     )
 
 
@@ -84,15 +84,19 @@ def _left_out(contents: Contents) -> str:
 def report_page(contents: Contents, data: str) -> str:
     script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
     allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    analysis, facts = contents.analysis, contents.facts | {"Left out": _left_out(contents)}
+    analysis, facts = (
+        contents.analysis,
+        contents.facts | ({"Left out": _left_out(contents)} if contents.dictionary else {}),
+    )
     account = contents.account
     body = Template(_asset("report.html")).substitute(
         _bars(contents)
         | {figure: escaped(contents.meaning(figure)) for figure in MEANINGS}
         | {side: escaped(name) for side, name in analysis.sides.items()},
         title=escaped(contents.title),
+        terms_hidden=" hidden" * (not contents.dictionary),
         size=f"{len(contents.dictionary):,}",
-        documents=f"{analysis.documents:,}",
+        documents=f"{analysis.documents:,} document{'s' * (analysis.documents != 1)}",
         set_aside=f" (rows: {account})" * (account.read > account.counted),
         rating=f", with {contents.rated(analysis.mean_rating)}" if analysis.mean_rating else "",
         weighting=analysis.weighting_note(),

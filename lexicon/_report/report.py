@@ -14,6 +14,7 @@ from lexicon._analysis.passages import Passage
 from lexicon._base.percentages import percent
 from lexicon._base.visible import visible
 from lexicon._dictionary.entry import Entry
+from lexicon._grouping.codebook import REJECTED
 from lexicon._report.contents import MEANINGS, Contents
 from lexicon._report.findings_view import interval
 from lexicon._report.page import report_page
@@ -24,32 +25,38 @@ MOST_BYTES = 4_800_000
 _STRONGEST_SHADE, _TARGETS_OF_A_TERM = 9, 20
 
 
-def _quoted(quotation: Quotation) -> list[Any]:
-    pieces = [(visible(piece), role) for piece, role in quotation.pieces]
-    return [visible(quotation.id), visible(quotation.place), *chain.from_iterable(pieces)]
-
-
 def _counts(contents: Contents) -> dict[str, Any]:
     """Every figure comes ready to show, so that the page cannot round otherwise than the files."""
     analysis, most = contents.analysis, contents.passages_of_a_count
     findings, themes, groups = compared(analysis)
-    shown = {*groups}
+    shown, documents = {*groups}, {"": 0}
+
+    def quoted(own: Quotation) -> list[Any]:
+        pieces = [(visible(piece), role) for piece, role in own.pieces]
+        whole = documents.setdefault(visible(own.document), len(documents))
+        return [
+            visible(own.id),
+            visible(own.place),
+            own.wording,
+            whole,
+            *chain.from_iterable(pieces),
+        ]
 
     def passages(cell: Cell) -> list[Any]:
         return [
-            *map(_quoted, analysis.samples.get(cell, [])[: -(-most // 5) if cell.group else most])
+            *map(quoted, analysis.samples.get(cell, [])[: -(-most // 5) if cell.group else most])
         ]
 
     def figures(f: Finding) -> list[str]:
         said = [
-            f"{f.documents:,} documents say it: {percent(f.share)} of all "
+            f"{f.documents:,} {'document says' if f.documents == 1 else 'documents say'} it: {percent(f.share)} of all "
             f"({interval(f.ci_low, f.ci_high)})."
         ]
         if f.rating is not None:
             theirs, whole = map(contents.rated, (f.rating, analysis.mean_rating or 0))
             said.append(f"They have {theirs}, and all documents {whole}.")
-        if f.impact is not None:
-            said.append(f"Impact {f.impact:+.3f} ({f.impact_low:+.3f} to {f.impact_high:+.3f}).")
+        if cost := analysis.cost(f):
+            said.append(f"It {cost}.")
         return said
 
     def of_theme(theme: Theme, side: str) -> list[Any]:
@@ -73,7 +80,14 @@ def _counts(contents: Contents) -> dict[str, Any]:
                 f.method,
                 f.documents,
                 figures(f),
-                passages(Cell("finding", f.finding, f.polarity)),
+                passages(Cell("finding", f.finding, f.polarity)) * (f.status != REJECTED),
+                f.kind,
+                [
+                    *map(
+                        quoted,
+                        analysis.missed.get(Cell("finding", f.finding, f.polarity), [])[:most],
+                    )
+                ],
             ]
             for f in analysis.findings
         ],
@@ -106,6 +120,7 @@ def _counts(contents: Contents) -> dict[str, Any]:
             ]
             for s in findings + themes
         ],
+        "documents": [*documents],
     }
 
 
@@ -113,7 +128,9 @@ def _targets(contents: Contents) -> list[Any]:
     by_term: dict[str, list[Any]] = {}
     for pair in contents.pairs:
         if len(own := by_term.setdefault(pair.term, [])) < _TARGETS_OF_A_TERM:
-            own.append([pair.target, pair.polarity, pair.score, pair.documents])
+            own.append(
+                [pair.target, pair.polarity, pair.score, pair.documents, visible(pair.example)]
+            )
     return [*by_term.items()]
 
 
@@ -156,7 +173,9 @@ def _packed(contents: Contents) -> str:
 def page_of(contents: Contents) -> str:
     while True:
         page, listed = report_page(contents, _packed(contents)), len(contents.entries)
-        if len(page.encode(errors="replace")) <= MOST_BYTES or not listed:
+        if len(page.encode(errors="replace")) <= MOST_BYTES or not (
+            listed or contents.passages_of_a_count
+        ):
             return page
         listed = listed * 9 // 10 if contents.explained < 3000 else listed
         contents = contents._replace(

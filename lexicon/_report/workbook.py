@@ -185,8 +185,9 @@ def write_workbook(contents: Contents, file: BinaryIO) -> None:
                 )
         names = ["term", "score", "polarity", "correction", "ci_low", "ci_high", "documents"]
         names += ["occurrences", "specificity", "kind", "family", "theme", "passage"]
-        with Sheet(book, "Terms", names, _LOOKS) as sheet:
-            sheet.add(_term_rows(contents))
+        if contents.dictionary:
+            with Sheet(book, "Terms", names, _LOOKS) as sheet:
+                sheet.add(_term_rows(contents))
         if contents.pairs:
             with Sheet(book, "Targets", ["opinion", *PAIR_COLUMNS[1:]], _LOOKS) as sheet:
                 sheet.add(zip(*table_of(contents.pairs, PAIR_COLUMNS).columns, strict=True))
@@ -196,7 +197,12 @@ def write_workbook(contents: Contents, file: BinaryIO) -> None:
         if analysis.sizes:
             _groups(book, analysis, analysis.sizes)
         meanings = {figure.capitalize(): contents.meaning(figure) for figure in MEANINGS}
+        meanings["Impact"] = f"Above zero, a finding costs. {meanings.pop('Cost')}"
         with Sheet(book, "About", ["about", "value"], _LOOKS) as sheet:
-            notes = {"Evidence": _HOW_TO_GET_ALL, "Corrections": _HOW_TO_CORRECT}
+            notes = {
+                "Evidence": _HOW_TO_GET_ALL,
+                "Not counted": " ".join(map(analysis.not_counted, analysis.sides)),
+            }
+            notes |= {"Corrections": _HOW_TO_CORRECT} if contents.dictionary else {}
             notes |= {"Weights": analysis.weighting_note()} if analysis.effective_size else {}
             sheet.add((contents.facts | meanings | notes).items())

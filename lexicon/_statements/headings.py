@@ -79,5 +79,9 @@ def under_headings(
         opinion_ends=np.where(is_item, found.ends, found.opinion_ends),
         scores=np.where(is_given, _GIVEN * sides, found.scores).astype(np.float32),
         certainties=np.where(is_given, 1, found.certainties).astype(np.float32),
-        kinds=np.where(is_given | (is_item & (asked == Kind.REQUEST) & (lengths <= _ITEM) & ~found.is_sure), asked, found.kinds).astype(np.int8),
+        kinds=np.where(
+            is_given | (is_item & (asked == Kind.REQUEST) & (lengths <= _ITEM) & ~found.is_sure),
+            asked,
+            found.kinds,
+        ).astype(np.int8),
     ).where(~is_empty)

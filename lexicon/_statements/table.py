@@ -1,7 +1,5 @@
 """The table of statements: each clause, with its kind, its side and any opinion and target."""
 
-from lexicon._languages.word_lists import words_of
-from lexicon._statements.cutting import tokens_among
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -10,8 +8,9 @@ from numpy.typing import NDArray
 
 from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
 from lexicon._engines.loaded import LoadedModel
+from lexicon._languages.word_lists import words_of
 from lexicon._model.tokenizer import Batch
-from lexicon._statements.cutting import clauses_of
+from lexicon._statements.cutting import clauses_of, tokens_among
 from lexicon._statements.opinions import Kind, Opinions, Scores, opinions_of, praise_odds
 from lexicon._statements.tagging import KIND_STEPS, as_packaged, tag
 
@@ -106,7 +105,9 @@ def _chances(totals: Integers, starts: Ids | Integers, ends: Ids | Integers) -> 
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def _kinds_without_opinions(chances: Numbers, leans: Floats, lengths: Integers) -> tuple[Integers, Numbers]:
+def _kinds_without_opinions(
+    chances: Numbers, leans: Floats, lengths: Integers
+) -> tuple[Integers, Numbers]:
     """And the chance of that side. `leans` and `lengths` are those of the clauses' documents."""
     odds = np.exp(KINDS.lean * leans.clip(-KINDS.most_lean, KINDS.most_lean))
     against = (chances[:, Kind.COMPLAINT] + chances[:, Kind.REQUEST]) / odds
@@ -138,9 +139,13 @@ def statements_in(
     totals = np.insert(logits.cumsum(axis=0, dtype=np.int64), 0, 0, axis=0)
     chances = _chances(totals, clauses[:-1], clauses[1:])
     rows = np.searchsorted(batch.offsets, clauses[:-1], "right") - 1
-    kinds, certainties = _kinds_without_opinions(chances, scores.of_documents[rows], batch.lengths[rows])
+    kinds, certainties = _kinds_without_opinions(
+        chances, scores.of_documents[rows], batch.lengths[rows]
+    )
 
-    idle = tokens_among(known, reader.file.vocabulary, words_of("function_words", *_WITHOUT_SUBSTANCE))
+    idle = tokens_among(
+        known, reader.file.vocabulary, words_of("function_words", *_WITHOUT_SUBSTANCE)
+    )
     is_empty = np.logical_and.reduceat(idle, clauses[:-1]) & (np.diff(clauses) < _FEW_WORDS)
     kinds[is_empty] = Kind.NONE
 

@@ -15,7 +15,7 @@ from lexicon._base.choices import PathLike
 from lexicon._base.errors import LexiconError
 from lexicon._base.personal_data import masked
 from lexicon._base.progress import Progress
-from lexicon._dictionary.rows import CORRECTION, REMOVE, entry_of
+from lexicon._dictionary.rows import CORRECTION, REMOVE, UNDO, entry_of
 from lexicon._dictionary.spelling import words_of
 from lexicon._dictionary.term_lists import read_rows, stop_words_in
 from lexicon._dictionary.wildcards import Wildcards, is_wildcard
@@ -25,8 +25,9 @@ StopWords = PathLike | Iterable[str]
 Overrides = PathLike | Mapping[str, float | None]
 
 
-def _read_overrides(path: Path, encoding: str | None) -> dict[str, float | None]:
-    overrides: dict[str, float | None] = {}
+def _read_overrides(path: Path, encoding: str | None) -> tuple[dict[str, float | None], list[str]]:
+    """And the terms whose earlier override is taken back."""
+    overrides, undone = dict[str, float | None](), []
     for row in read_rows([path], encoding):
         # In a report's workbook, only the corrections are the user's.
         if (
@@ -34,12 +35,15 @@ def _read_overrides(path: Path, encoding: str | None) -> dict[str, float | None]
             and CORRECTION in row.others
         ):
             continue
+        if given.lower() == UNDO:
+            undone.append(row.term)
+            continue
         score = None if given.lower() == REMOVE else entry_of(row, 0)[0].score
         if overrides.setdefault(row.term, score) != score and row.place:
             raise LexiconError(
                 f"{row.place} overrides {row.term!r} a second time; keep one of the two"
             )
-    return overrides
+    return overrides, undone
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Curation:
     overrides: Mapping[str, float | None]  # None removes the term.
     paths: Sequence[Path] = ()
     overrides_file: str | None = None
+    undone: Sequence[str] = ()
 
     @classmethod
     def read(
@@ -58,8 +63,9 @@ class Curation:
         if isinstance(stop_words, str | os.PathLike):
             stop_words = stop_words_in(Path(stop_words), encoding)
         name = Path(overrides).name if isinstance(overrides, str | os.PathLike) else None
+        undone: list[str] = []
         if isinstance(overrides, str | os.PathLike):
-            overrides = _read_overrides(Path(overrides), encoding)
+            overrides, undone = _read_overrides(Path(overrides), encoding)
         if not (overrides is None or hasattr(overrides, "items")):
             raise ArgumentError("`overrides` must be a path, or a mapping from terms to scores")
         wanted = "finite scores, or None to remove a term"
@@ -67,14 +73,16 @@ class Curation:
             str(term): None if score is None else check_number("overrides", score, wanted)
             for term, score in (() if overrides is None else overrides.items())
         }
-        return cls(list(map(str, () if stop_words is None else stop_words)), scores, paths, name)
+        return cls(
+            list(map(str, () if stop_words is None else stop_words)), scores, paths, name, undone
+        )
 
     def dropped(self, earlier: Mapping[str, Any], tokenizer: Tokenizer) -> list[str]:
         """The overrides in an earlier build's settings that these lack. The file that they came
         from may take them back."""
         if self.overrides_file and self.overrides_file == earlier.get("overrides_file"):
             return []
-        own = {" ".join(words_of(term, tokenizer)) for term in self.overrides}
+        own = {" ".join(words_of(term, tokenizer)) for term in (*self.overrides, *self.undone)}
         wildcards = Wildcards(self.overrides)
         spelled = ((t, " ".join(words_of(t, tokenizer))) for t in earlier.get("overrides") or ())
         return [

@@ -9,7 +9,7 @@ from lexicon._corpus.documents import columns_read, label_name
 from lexicon._spool.spool import Reading, Resources, Spool
 from lexicon._terms.curation import Curation
 
-METHOD_VERSION = 4  # It rises when a stage's settings or rules change what a corpus gives.
+METHOD_VERSION = 5  # It rises when a stage's settings or rules change what a corpus gives.
 _FILES_RECORDED = 100
 
 

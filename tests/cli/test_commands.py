@@ -106,10 +106,10 @@ def test_commands_import_only_what_they_need(words, absent):
 
 def test_a_terminal_gets_a_summary_and_no_color_is_obeyed():
     shown = on_terminal("build", EXAMPLE)
-    assert all(
-        part in shown for part in ("Most positive", "120 documents", "Engine: ", "\x1b[38;5;33m")
-    )
+    assert all(part in shown for part in ("Most positive", "120 documents", "\x1b[38;5;33m"))
     assert "rank,term" not in shown
+    assert "Engine: " not in shown
+    assert "Engine: native" in on_terminal("build", EXAMPLE, "-v")
     assert "\x1b[38" not in on_terminal("build", EXAMPLE, NO_COLOR="1")
 
 

@@ -59,7 +59,7 @@ def test_rows_in_other_languages(name, more, six):
     found = parse(result.stdout)
     assert [row["probability"] for row in found[:6]] == six
     assert [row["label"] for row in found[6:]] == ["positive"] * more
-    assert "multilingual" in result.stderr
+    assert "multilingual" in run("score", CORPORA / name, "--verbose").stderr
 
 
 def test_a_title_is_named_and_can_be_joined():

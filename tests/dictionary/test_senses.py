@@ -63,7 +63,7 @@ def test_pairs_give_a_term_each_targets_side_and_disagreement_comes_first():
     corpus = write("a.txt", "\n".join(text for _, text in labelled_texts()))
     run("build", corpus, "--pairs", "p.csv", "-o", "d.csv", "--keep-duplicates")
     pairs = parse(Path("p.csv").read_text("utf-8"))
-    assert ",".join(pairs[0]) == "term,target,score,polarity,ci_low,ci_high,documents"
+    assert ",".join(pairs[0]) == "term,target,score,polarity,ci_low,ci_high,documents,example"
     of_long = {row["target"]: row["polarity"] for row in pairs if row["term"] == "long"}
     assert (of_long.pop("wait"), set(of_long.values())) == ("negative", {"positive"})
     assert pairs[0]["term"] == "long"

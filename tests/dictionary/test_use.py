@@ -12,7 +12,8 @@ from sklearn.metrics import f1_score, roc_auc_score
 from support import parse, refusal, rows, run, texts, write, write_csv
 
 import lexicon
-from lexicon._evaluation.metrics import classification, kendall_tau, wilson_interval
+from lexicon._base.significance import share_interval
+from lexicon._evaluation.metrics import classification, kendall_tau
 
 
 @pytest.fixture
@@ -137,4 +138,4 @@ def test_the_figures_agree_with_scikit_learn(pairs):
 
 
 def test_the_interval_of_accuracy():
-    assert wilson_interval(80, 100) == pytest.approx([0.7112, 0.8666], abs=1e-4)
+    assert share_interval(80, 100) == pytest.approx([0.7112, 0.8666], abs=1e-4)

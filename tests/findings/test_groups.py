@@ -9,7 +9,6 @@ from stays import stays
 from support import run, write_csv
 
 import lexicon
-from lexicon._analysis.contrasts import shrunk_shares
 from lexicon._base.significance import discoveries, shares_p
 
 TEXTS = stays(900)
@@ -41,12 +40,6 @@ def test_random_groups_seldom_differ():
         found = lexicon.themes(TEXTS, by=groups, dictionary=dictionary)
         hits += bool(found.group_terms) or any(row.differs for row in found)
     assert hits <= 1
-
-
-def test_a_small_group_is_drawn_towards_the_whole():
-    shares, *_ = shrunk_shares(np.array([[2], [100], [110]]), np.array([2, 1000, 1000]))
-    assert shares[0, 0] < 0.5
-    assert shares[1, 0] == pytest.approx(0.1, abs=0.002)
 
 
 @given(st.integers(1, 300), st.integers(1, 300), st.floats(0, 1), st.floats(0, 1))

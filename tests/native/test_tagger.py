@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lexicon import _native
 
-WIDTH, HEADS = 48, 10 + 2 * _native.LINK_RANK
+WIDTH, HEADS = 48, _native.KIND_HEAD + 4
 
 
 def layer(rng, outputs, inputs, taps):

@@ -53,7 +53,7 @@ def open_page(browser):
         )
         page.goto(Path(name).absolute().as_uri() + fragment)
         if page.locator("#count").count():
-            page.locator("#terms tbody tr").first.wait_for()
+            page.locator("body[data-ready]").wait_for()
         return page
 
     yield opened

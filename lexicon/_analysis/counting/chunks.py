@@ -19,6 +19,7 @@ from lexicon._statements.opinions import Kind
 ASSIGNMENT_COLUMNS = ["id", "theme", "polarity", "complaint", "request", "praise"]
 EVIDENCE_COLUMNS = ["id", "finding", "polarity", "start", "end", "sentence"]
 STRATA, STRATA_OF_A_DOUBLING = 36, 3  # Of documents' lengths.
+MISSES = 10  # Of each finding.
 _POLARITIES = np.array(["neutral", "positive", "negative"], object)  # By side.
 _KINDS = np.array([kind.name.lower() for kind in Kind], object)
 _STRONGEST, _CLEAR_COMPLAINT, _OF_A_KIND = 4, 3, 0.3
@@ -37,6 +38,7 @@ class Counted(NamedTuple):
     term_keys: Integers  # Of a group and a family, for each document.
     best: Integers  # Rows of `Pick`s.
     sampled: Integers
+    missed: Integers
     evidence: list[list[Any]]
     assignments: list[list[Any]]
 
@@ -85,13 +87,32 @@ class Counting:
         pairs = np.unique(rows[used] * size + self.terms.families[found.terms[used]])
         return np.asarray(said.groups[pairs // size] * size + pairs % size)
 
-    def _findings(self, said: Said) -> tuple[Integers, Floats]:
+    def _findings(self, said: Said) -> tuple[Integers, Integers, Floats]:
+        """Each statement's finding, its nearest if it joins none, and its cosine with either."""
         found, likeness = np.full(len(said.rows), UNJOINED), np.zeros(len(said.rows), np.float32)
         if definitions := self.matcher.definitions:
             stating = np.flatnonzero(said.statements.kinds)
-            found[stating], likeness[stating] = self.matcher.match(Points.of(said, stating))
-        is_rejected = np.array([*(each.status == REJECTED for each in definitions), False])
-        return np.where(is_rejected[found], UNJOINED, found), likeness
+            found[stating], likeness[stating] = self.matcher.nearest(Points.of(said, stating))
+        found[np.array([*(each.status == REJECTED for each in definitions), False])[found]] = (
+            UNJOINED
+        )
+        joins = likeness > self.matcher.space.joining
+        return np.where(joins, found, UNJOINED), np.where(joins, UNJOINED, found), likeness
+
+    def _missed(
+        self, said: Said, number: int, hits: Hits, nearest: Integers, likeness: Floats
+    ) -> Integers:
+        """The statements that came nearest to each finding, in documents that it does not count."""
+        is_new = ~np.isin(said.rows << 32 | nearest, hits.rows << 32 | hits.subjects)
+        near = statement_hits(said, nearest, likeness)._replace(merits=likeness.astype(float))
+        near = Hits.best_of(near.where(is_new & (nearest >= 0) & bool(self.sampling.of_whole)))
+        keys = -np.rint(1000 * near.merits).astype(np.int64) << 40 | (
+            said.draws[near.rows] * (1 << 40)
+        ).astype(np.int64)
+        picks = np.column_stack(
+            [near.subjects, keys, np.full(len(keys), number), near.rows, *near[3:]]
+        )
+        return Limits(self.sampling.subjects, MISSES, 0).lowest(picks)
 
     def _evidence(
         self, said: Said, number: int, places: Integers, findings: Integers
@@ -166,14 +187,20 @@ class Counting:
         )
         none, spans = np.zeros(len(more.rows), np.int64), (more.starts, more.ends)
         parts.append(
-            Hits(more.rows, subjects.of_theme(more.themes, Kind.NONE), none - 9.0, *spans, *spans)
+            Hits(
+                more.rows,
+                subjects.of_theme(more.themes, Kind.NONE),
+                np.full(len(none), -9.0),
+                *spans,
+                *spans,
+            )
         )
         return parts, _Mentions._make(map(np.append, mentions, (*more[:2], none, none, none)))
 
     def __call__(self, number: int) -> Counted:
         said = self.quoter.said(number, self.groups)
         subjects = Subjects(len(self.matcher.definitions), len(self.theme_names))
-        (findings, likeness), chunk = self._findings(said), said.chunk
+        (findings, nearest, likeness), chunk = self._findings(said), said.chunk
         own = said.statements = said.statements.without_kinds(
             (findings < 0) & ~said.statements.is_sure
         )
@@ -207,6 +234,7 @@ class Counting:
             self._term_keys(said),
             self._picks(hits, worst, said.groups, number, Limits(subjects.size, 1, 1)),
             self._picks(hits, draws, said.groups, number, self.sampling),
+            self._missed(said, number, hits, nearest, likeness),
             self._evidence(said, number, order, findings[order]) if self.lists_evidence else [],
             self._assignments(said, number, mentions) if self.lists_assignments else [],
         )

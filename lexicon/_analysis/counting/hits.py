@@ -64,6 +64,6 @@ def statement_hits(said: Said, subjects: Integers, likeness: Any) -> Hits:
     )
     merits = merits - np.abs(np.log((last - first) / _BEST_LENGTH)) - 0.4 * stated
     merits = (
-        merits - 1.5 * (stated != np.abs(sides)) + (said.chunk.logits[said.rows] * own.scores > 0)
+        merits - 5 * (stated != np.abs(sides)) + (said.chunk.logits[said.rows] * own.scores > 0)
     )
     return Hits(said.rows, subjects, merits, *(x.astype(np.int64) for x in (*own.spans, *own[4:6])))

@@ -79,7 +79,10 @@ class Regression:
             np.add.at(gram, tuple(pairs), part.weights[rows])
             np.add.at(spread, tuple(pairs), part.weights[rows] ** 2)
             moments += np.bincount(part.columns, (part.weights * part.ratings)[part.rows], size)
-            squares, count = squares + part.weights @ part.ratings**2, count + len(part.ratings)
+            squares, count = (
+                squares + float(part.weights @ part.ratings**2),
+                count + len(part.ratings),
+            )
         inverse = np.linalg.pinv(gram, 1e-10, hermitian=True)
         # Where two findings always stand together, nothing tells their shares of the effect apart.
         is_told = np.diag(inverse @ gram)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexicon._analysis.counting.chunks import STRATA, Counted
+from lexicon._analysis.counting.chunks import MISSES, STRATA, Counted
 from lexicon._analysis.counting.hits import Subjects
 from lexicon._analysis.counting.impact import RATING_STEPS, Regression
 from lexicon._analysis.evidence.picks import Limits, Picks
@@ -89,6 +89,7 @@ class Totals:
         self.rated, self.ratings = np.zeros((2, groups, subjects.findings + 1))
         self.kinds, self.terms = np.zeros((subjects.findings + 1, len(Kind)), np.int64), KeyCounts()
         self.best, self.sampled = Picks(Limits(subjects.size, 1, 1)), Picks(sampling)
+        self.missed = Picks(Limits(subjects.size, MISSES, 0))
 
     @cached_property
     def whole(self) -> tuple[Numbers, float]:
@@ -108,6 +109,7 @@ class Totals:
         self.terms.add(counted.term_keys)
         self.best.add(counted.best)
         self.sampled.add(counted.sampled)
+        self.missed.add(counted.missed)
         if ratings is None:
             return
         is_rated = is_counted & ~np.isnan(ratings) & (weights > 0)

@@ -1,10 +1,11 @@
 """From places in the spool to the words as they were written."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,9 +16,10 @@ from lexicon._analysis.evidence.picks import Pick
 from lexicon._base.arrays import Ids, Integers
 from lexicon._base.personal_data import masked_part, with_short_masks
 from lexicon._base.visible import visible
-from lexicon._corpus.formats.surveys import QUESTION
 from lexicon._corpus.groups import Groups
+from lexicon._corpus.layouts.surveys import QUESTION
 from lexicon._grouping.said import Said
+from lexicon._grouping.wordings import wordings_of
 from lexicon._scoring.scoring import row_numbers
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
@@ -25,7 +27,7 @@ from lexicon._spool.spool import Resources, Spool
 _SPACE = re.compile(r"(?:\s|<br\s*/?>)+")
 PLAIN, OPINION, TARGET = range(3)
 _QUOTED_WORDS, _EVIDENCE_WORDS = 20, 60  # On each side of the opinion, in an endless sentence.
-_LONGEST_PIECE, _LONGEST_WORD, _MARGIN = 300, 60, 30
+_LONGEST_PIECE, _LONGEST_WORD, _LONGEST_DOCUMENT, _MARGIN = 300, 60, 20_000, 30
 # Numbers, names and signs are no tokens, and may stand at either end of a sentence.
 _LEAD = re.compile(r"[^.!?;。！？…\n>]*\Z")
 _TAIL = re.compile(r"(?:[^.!?;。！？…\n<]|\.(?=\d))*[.!?。！？…]*")
@@ -35,6 +37,8 @@ class Quotation(NamedTuple):
     pieces: tuple[tuple[str, int], ...] = ()  # Each with its role.
     place: str = ""
     id: str = ""
+    wording: str = ""  # Of its statement, as a codebook would have it.
+    document: str = ""  # If there is more to it.
 
     @property
     def text(self) -> str:
@@ -68,7 +72,7 @@ class _Window(NamedTuple):
 
 
 def _tidied(piece: str, longest: int) -> str:
-    piece = with_short_masks(_SPACE.sub(" ", piece))
+    piece = with_short_masks(_SPACE.sub(" ", html.unescape(piece)))
     return piece[:longest] + "…" * (len(piece) > longest)
 
 
@@ -91,6 +95,15 @@ def _windows(
         last < whole_last,
     )
     return map(_Window, *(each.tolist() for each in columns))
+
+
+def _wordings(said: Said, firsts: Integers, target_firsts: Integers) -> list[str]:
+    """Of the statements that start there. Where there is no target, it starts with the opinion."""
+    starts, targets = said.statements.spans[0].astype(np.int64), said.statements.target_starts
+    known = dict(zip((starts << 32 | np.where(targets < 0, starts, targets)).tolist(), count()))
+    places = np.array([known.get(key, -1) for key in (firsts << 32 | target_firsts).tolist()])
+    found = iter(wordings_of(said, places[places >= 0]))
+    return [next(found) if place >= 0 else "" for place in places.tolist()]
 
 
 @dataclass(frozen=True)
@@ -189,9 +202,25 @@ class Quoter:
         marks = starts[firsts], ends[lasts - 1], starts[target_firsts], ends[target_lasts - 1]
         spans = np.minimum(firsts, target_firsts), np.maximum(lasts, target_lasts)
         windows, texts = _windows(said, rows, *spans, _QUOTED_WORDS), said.chunk.texts()
-        for pick, window, own in zip(picks, windows, np.transpose(marks).tolist(), strict=True):
-            pieces = self._pieces(texts[pick.row], window, own)
-            yield pick, Quotation((*pieces,), written.place(pick.row), ids[pick.row])
+        wordings = _wordings(said, firsts, target_firsts)
+        documents = {
+            row: _tidied(
+                self._shown(texts[row], 0, min(len(texts[row]), _LONGEST_DOCUMENT + 1)),
+                _LONGEST_DOCUMENT,
+            ).strip()
+            for row in {*rows.tolist()}
+        }
+        for pick, window, own, wording in zip(
+            picks, windows, np.transpose(marks).tolist(), wordings, strict=True
+        ):
+            found = Quotation(
+                (*self._pieces(texts[pick.row], window, own),),
+                written.place(pick.row),
+                ids[pick.row],
+                wording,
+            )
+            whole = documents[pick.row]
+            yield pick, found._replace(document=whole * (whole != found.text.strip()))
 
     def quotations(self, picks: Iterable[Pick]) -> dict[int, list[Quotation]]:
         """By cell, in the order of the picks."""

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lexicon._analysis.analysis import Analysis
 from lexicon._analysis.job import Job
 from lexicon._analysis.pairs import Pair, pairs_of
-from lexicon._analysis.passages import sample_passages
+from lexicon._analysis.passages import Passages, sample_passages
+from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._grouping.codebook import Codebook
@@ -54,7 +56,7 @@ def analysis_job(
             ]
         )
     themed = with_themes(
-        book.definitions, matcher.match(sample.points)[0], own[sample.topics], themes.names
+        book.definitions, matcher.match(sample.points), own[sample.topics], themes.names
     )
     return Job(themes, replace(matcher, definitions=themed), terms, sides, sample.checksum)
 
@@ -86,6 +88,22 @@ def report_contents(
         pairs,
         passages,
         documents,
+        given.path if given else None,
         spool,
         resources.progress,
+    )
+
+
+def findings_contents(
+    analysis: Analysis,
+    dictionary: Dictionary | None,
+    given: Codebook | None,
+    documents: Documents,
+    spool: Spool,
+) -> Contents:
+    """Of a report without terms."""
+    record = {"corpus": dictionary.record.get("corpus", {})} if dictionary else {}
+    empty, book = Dictionary([], record), given.path if given else None
+    return contents_of(
+        empty, ([], 0), analysis, [], Passages({}, {}), documents, book, spool, Progress()
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lexicon._base.choices import Ask
 from lexicon._base.progress import current_progress
 from lexicon._corpus.documents import CorpusLike, Documents, documents_of
-from lexicon._corpus.formats.shapes import Interpreter
+from lexicon._corpus.layouts.shapes import Interpreter
 
 
 def _asked(question: str) -> Ask | None:

@@ -17,7 +17,6 @@ from lexicon._cli import options
 @options.threads
 @options.force
 @options.list_encoding
-@options.quiet
 def adapt(**arguments: Any) -> None:
     """Teach a model your seed words and a domain's new vocabulary."""
     lexicon.adapt(**arguments)

@@ -54,7 +54,6 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
 @options.scheduler
 @options.threads
 @options.list_encoding
-@options.quiet
 def build(output: str | None, **arguments: Any) -> None:
     """Build a ranked dictionary of polarity, or of your categories, from a corpus."""
     from lexicon._api.building import Built

@@ -29,22 +29,38 @@ def _tables(comparison: Differences) -> str:
     return table(rows, "<>>") + "\n\nPass -o changes.csv or -o changes.html to see more."
 
 
-@click.command(epilog=options.example("compare kitchen.csv hotel.csv -o changes.html"))
+def _finding_tables(comparison: lexicon.FindingComparison) -> str:
+    rows = [["", *map(visible, comparison._names)]]
+    for title, own in comparison._sections():
+        rows += [
+            [f"{title}: {len(own):,}", "", ""],
+            *([f"  {visible(name[:50])}", *rest] for name, *rest in own[: _ROWS_SHOWN // 2]),
+        ]
+    return (
+        table(rows, "<>>") + "\n\nPass -o changes.csv or -o changes.html to keep all."
+        if rows[1:]
+        else ""
+    )
+
+
+@click.command(
+    epilog=options.example(
+        "compare may.csv june.csv -o changes.html", "compare kitchen.csv hotel.csv -o changes.html"
+    )
+)
 @click.argument("a", type=options.PATH)
 @click.argument("b", type=options.PATH)
 @options.output("CSV, or HTML if it ends in .html. [default: standard output]")
 @click.option("--all", "lists_all", is_flag=True, help="Also list what chance could explain.")
 @options.force
 @options.list_encoding
-@options.quiet
 def compare(
     a: str, b: str, output: str | None, lists_all: bool, force: bool, list_encoding: str | None
 ) -> None:
-    """List the terms on which two dictionaries really differ."""
-    differences = lexicon.compare(
-        a, b, output, all=lists_all, list_encoding=list_encoding, force=force
-    )._differences
+    """List what really differs between two findings files, or two dictionaries."""
+    found = lexicon.compare(a, b, output, all=lists_all, list_encoding=list_encoding, force=force)
+    is_of_terms = isinstance(found, lexicon.Comparison)
     if goes_to_terminal(output):
-        say(_tables(differences))
+        say(_tables(found._differences) if is_of_terms else _finding_tables(found))
     elif output is None:
-        print_csv(differences.table())
+        print_csv(found._differences.table() if is_of_terms else found._table())

@@ -15,7 +15,6 @@ from lexicon._cli import options
 @options.per_category
 @options.force
 @options.list_encoding
-@options.quiet
 def convert(**arguments: Any) -> None:
     """Write a dictionary in another tool's format."""
     lexicon.convert(**arguments)

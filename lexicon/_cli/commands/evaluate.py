@@ -164,7 +164,6 @@ def show_figures(figures: dict[str, Any], as_json: bool) -> None:
 @options.labels
 @options.corpus("label_column", metavar="[LABELLED]...", required=False)
 @options.threads
-@options.quiet
 def evaluate(as_json: bool, **arguments: Any) -> None:
     """Judge a model, a dictionary or a frame against what people have said."""
     show_figures(lexicon.evaluate(**arguments).to_dict(), as_json)

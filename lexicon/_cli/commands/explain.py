@@ -61,7 +61,6 @@ def _for_terminal(explanation: Explanation, marked_only: bool) -> str:
 @options.force
 @options.negate
 @options.model_choice
-@options.quiet
 def explain(text: str, mark: bool, as_json: bool, force: bool, **given: Any) -> None:
     """Show why a text got its score. A TEXT of - is read from standard input."""
     from lexicon._corpus.input.source import STANDARD_INPUT, open_source

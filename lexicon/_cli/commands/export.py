@@ -18,7 +18,6 @@ from lexicon._cli import options
 @click.option(
     "--force", is_flag=True, help="Also replace edited files, or ones that are no bundle's."
 )
-@options.quiet
 def export(
     model: str | None,
     output: str | None,

@@ -11,12 +11,13 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 
 @click.command(
     epilog=options.example(
-        "findings reviews.csv -o findings.csv --evidence evidence.csv",
+        "findings reviews.csv -o findings.csv --report report.html",
         "findings reviews.csv --label-column stars --by date --period month",
     )
 )
 @options.output("The findings, as CSV. [default: standard output]")
 @options.once("--evidence", type=options.PATH, help="Write every statement, with its sentence.")
+@options.once("--report", type=options.PATH, help="Write a page to read and correct, or an .xlsx.")
 @options.keep_columns
 @options.categories
 @options.codebook
@@ -32,13 +33,12 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 @options.workspace
 @options.scheduler
 @options.threads
-@options.quiet
 def findings(output: str | None, **arguments: Any) -> None:
     """Name a corpus's complaints, requests and praises, and count who made them."""
     found = lexicon.findings(output=output, **arguments)
     summary = finding_list(found._analysis) + group_differences(found._analysis)
     if goes_to_terminal(output):
-        say(summary + "\nPass -o findings.csv to keep all, and --evidence to see who said each.")
+        say(summary + "\nPass -o findings.csv to keep all, or --report report.html to read them.")
         return
     if output is None:
         print_csv(found._table())

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 @options.corpus("id_column", "speaker", "question")
 @options.scheduler
 @options.threads
-@options.quiet
 def opinions(
     corpus: Corpus,
     output: str | None,

@@ -25,7 +25,6 @@ from lexicon._cli import options
 @options.corpus("id_column", "label_column", "weight_column", "speaker", "question")
 @options.threads
 @options.list_encoding
-@options.quiet
 def report(**arguments: Any) -> None:
     """Show a corpus's findings and a dictionary's evidence, as a page or a workbook."""
     if arguments["output"] is None and arguments["coding_sheet"] is None:

@@ -46,7 +46,6 @@ if TYPE_CHECKING:
 @options.corpus("id_column", "weight_column")
 @options.scheduler
 @options.threads
-@options.quiet
 def score(
     corpus: Corpus,
     output: str | None,

@@ -32,7 +32,6 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
 @options.corpus("id_column", "weight_column", "speaker", "question")
 @options.workspace
 @options.threads
-@options.quiet
 def themes(output: str | None, **arguments: Any) -> None:
     """Count the praise and the complaints on each theme of a corpus."""
     found = lexicon.themes(output=output, **arguments)

@@ -83,7 +83,6 @@ _settings = options.group(
 @options.corpus("label_column", metavar="LABELLED...")
 @options.device
 @options.threads
-@options.quiet
 def train(
     output: str | None,
     folds: int | None,

@@ -10,11 +10,11 @@ from typing import Any, BinaryIO, NamedTuple
 
 from lexicon._base.errors import LexiconError, needs_extra, suggestion
 from lexicon._corpus.formats.cells import cell_text, refusing_damage, unpacked
-from lexicon._corpus.formats.contents import Head
 from lexicon._corpus.formats.table import ROWS_SEARCHED, Header, Table, choose_header, table_of_rows
 from lexicon._corpus.input.chunk import Record
 from lexicon._corpus.input.columns import Column
 from lexicon._corpus.input.source import Source, check_expansion
+from lexicon._corpus.layouts.contents import Head
 
 _XLS = b"\xd0\xcf\x11\xe0"
 _KIND = "a workbook"

@@ -110,7 +110,7 @@ def _file_rows(path: Path, corpus: Corpus, frame: Frame, encoding: str | None) -
 def _check_finished(coded: Coded) -> None:
     """A blank cell means that no category applies, so a sheet that was left half done would teach
     that, and lower every share."""
-    has_code = coded.codes.any(axis=1)
+    has_code = np.asarray(coded.codes.any(axis=1))
     if not has_code.any():
         raise LexiconError(f"no text in {coded.source} has a category; fill in 'categories'")
     done = int(np.flatnonzero(has_code)[-1]) + 1

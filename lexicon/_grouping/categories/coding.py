@@ -118,9 +118,10 @@ class CodedRows(NamedTuple):
     kept: list[Sequence[str]]
 
     def columns(self) -> list[Any]:
-        values = (
-            self.values.T if self.is_read.all() else np.where(self.is_read, self.values.T, None)
-        )  # type: ignore[call-overload]
+        values = self.values.T
+        if not self.is_read.all():
+            values = values.astype(object)
+            values[:, ~self.is_read] = None
         return [
             self.ids,
             [*map("|".join, self.categories)],

@@ -4,6 +4,7 @@ prediction-powered inference (Angelopoulos et al. 2023)."""
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -107,7 +108,7 @@ class Shares:
         scale = sums[-1] / squares[-1]  # To Kish's effective sample size.
         hits, size = scale * sums[:-1], scale * sums[-1]
         figures = np.array([hits / size, *share_interval(hits, size)])
-        columns = [
+        columns: list[Any] = [
             self._names,
             [group] * len(hits),
             counts[:-1].astype(int).tolist(),

@@ -12,7 +12,7 @@ from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Numbers, Offsets, Truths, rows_of, sigmoid
 from lexicon._model.tokenizer import Punctuation
 from lexicon._statements.clauses import Clauses
-from lexicon._statements.vectors import LENGTH, Directions, cosines, directions_of
+from lexicon._statements.vectors import Directions, cosines, directions_of
 from lexicon._terms.families import stems_of
 
 
@@ -231,7 +231,7 @@ class TaughtCoder(NamedTuple):
     def affinities(self, text: Clauses) -> Floats:
         """A name may say little, so a clause also goes by the coded texts that are like it."""
         learned = directions_of(
-            sum(part.of_anchors.T @ part.anchors / LENGTH for part in self.parts)
+            np.sum([part.of_anchors.T @ part.anchors for part in self.parts], axis=0)
         )
         near = cosines(directions_of(text.vectors - self.reader.centre), learned)
         return np.maximum(near, self.reader.prior.affinities(text))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexicon import _native
-from lexicon._base.arrays import Integers, Numbers, Truths, offsets_of, rows_of, sigmoid
+from lexicon._base.arrays import Floats, Integers, Numbers, Truths, offsets_of, rows_of, sigmoid
 from lexicon._grouping.categories.coders import Fitted, Scheme
 from lexicon._grouping.categories.described import frame_text
 from lexicon._grouping.categories.emotions import people_among
@@ -50,7 +50,7 @@ def _term_text(vocabulary: Vocabulary, scheme: Scheme, is_foreign: bool) -> Clau
     return Clauses(batch, scheme.model, np.full(len(terms.names), is_foreign))
 
 
-def _unit(vectors: Numbers) -> Numbers:
+def _unit(vectors: Numbers | Floats) -> Numbers:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
 
 

@@ -3,7 +3,7 @@ const built = new Map();
 const overrides = new Map();
 const NONE = "none";
 const LARGEST_SCORE = 100;
-const NAMED_SCORES = { positive: 1, negative: -1, neutral: 0, pos: 1, neg: -1, neu: 0, remove: null };
+const NAMED_SCORES = { positive: 1, negative: -1, neutral: 0, pos: 1, neg: -1, neu: 0, remove: null, undo: NONE };
 
 const builtValue = (term) => (built.has(term) ? built.get(term) : NONE);
 
@@ -45,6 +45,7 @@ function restoreEdits() {
   showTable();
   preparePlot();
   drawPlot();
+  markCorrections();
 }
 
 function override(changes) {
@@ -75,6 +76,8 @@ function correctionsIn(text) {
   const rows = readings.find(([first]) => !first || !columnsOf(first[1]).includes(undefined));
   if (!rows) throw new Error("its first line is no term and score, nor names their columns");
   const [, first = []] = rows[0] ?? [];
+  const isDictionary = first.some((name) => /^(rank|ci_low|occurrences|example)$/i.test(name));
+  if (isDictionary && !first.some((name) => /^correction$/i.test(name))) throw new Error("that is a dictionary, and no list of corrections");
   const [[termAt, scoreAt], meant, changes] = [columnsOf(first), termsBySpelling(), new Map()];
   for (const [line, cells] of rows.slice(isRow(first) ? 0 : 1)) {
     if (/^correction$/i.test(first[scoreAt]) && !cells[scoreAt]) continue;
@@ -91,14 +94,23 @@ byId("load").onchange = async ({ target }) => {
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(await target.files[0].arrayBuffer());
     const changes = correctionsIn(text);
+    const before = changes.map(([term]) => [term, overrides.has(term) ? overrides.get(term) : NONE]);
     override(changes);
-    byId("loaded").textContent = `Loaded ${changes.length} corrections.`;
+    byId("loaded").textContent = `Loaded ${plural(changes.length, "correction")}.`;
+    byId("unload").hidden = false;
+    byId("unload").onclick = () => {
+      override(before);
+      byId("loaded").textContent = "The load is undone.";
+      byId("unload").hidden = true;
+    };
   } catch (error) {
     byId("loaded").textContent = `Nothing was loaded: ${error instanceof TypeError ? "save it as UTF-8" : error.message}.`;
   }
   target.value = "";
 };
 
+// What was undone is listed too, so that the next build does not take it for lost.
 byId("download").onclick = () => {
-  download("overrides.csv", ["term,score", ...[...overrides].map(([term, score]) => `${csvCell(term)},${score ?? "remove"}`)]);
+  const undone = [...built.keys()].filter((term) => !overrides.has(term)).map((term) => [term, "undo"]);
+  download("overrides.csv", ["term,score", ...[...overrides, ...undone].map(([term, score]) => `${csvCell(term)},${score ?? "remove"}`)]);
 };

@@ -32,6 +32,7 @@ function openView(wanted) {
   byId("correct").hidden = !opened.entry;
   byId("recode").hidden = !opened.finding;
   for (const id of ["figures", "passages", "related"]) byId(id).replaceChildren(...(view[id] ?? []));
+  markCorrections();
   if (!byId("evidence").open) byId("evidence").showModal();
   byId("evidence").scrollTop = 0;
   byId("close").focus();
@@ -49,6 +50,14 @@ document.addEventListener("click", ({ target }) => {
 });
 addEventListener("hashchange", openLinked);
 byId("print").onclick = () => print();
+// A modal dialog is held to one page, so the panel is printed from a copy in the page itself.
+addEventListener("beforeprint", () => {
+  if (!byId("evidence").open) return;
+  const copy = element("article", { id: "printed" }, ...["term", "figures", "passages", "related"].map((id) => byId(id).cloneNode(true)));
+  for (const table of copy.querySelectorAll("details:has(table)")) table.replaceWith(element("h3", {}, table.firstChild.textContent), table.lastChild);
+  document.body.append(copy);
+});
+addEventListener("afterprint", () => byId("printed")?.remove());
 byId("copy").onclick = async () => {
   const advice = `Whoever has this file can add ${linked} to its address.`;
   byId("link").textContent = advice;

@@ -1,11 +1,11 @@
-const PLOT = { left: 48, right: 12, top: 12, bottom: 42, neutralPoints: 4000, namesTried: 600, deepest: 256 };
+const PLOT = { left: 48, right: 12, top: 12, bottom: 42, neutralPoints: 4000, namesTried: 900, deepest: 256 };
 // The middle of what is shown, from 0 to 1 in each direction.
 const lens = { x: 0.5, y: 0.5, zoom: 1 };
 const plotted = { entries: [], points: [] };
 let dragged = null;
 
 function preparePlot() {
-  const entries = [...strongestForms([...terms.values()].filter((entry) => entry.documents))];
+  const entries = [...standingForms([...terms.values()].filter((entry) => entry.documents))];
   const weight = (entry) => Math.abs(entry.score) * Math.log(entry.documents + 1);
   const neutral = entries.filter((entry) => entry.polarity === "neutral").sort((a, b) => b.documents - a.documents);
   const polar = entries.filter((entry) => entry.polarity !== "neutral").sort((a, b) => weight(b) - weight(a));
@@ -45,17 +45,22 @@ function drawAxes(pen, colour, width, height, x, y) {
   pen.rotate(Math.PI / 2);
 }
 
-// Names are buttons: a click cannot miss, and the keyboard reaches them.
-function placeNames(pen, width) {
+// Names are buttons, so that the keyboard reaches them. Each stands where it covers no other dot.
+function placeNames(pen, width, height) {
   const taken = [];
-  for (const { x, y, entry } of plotted.points.slice(0, PLOT.namesTried)) {
-    const right = x + 10 + pen.measureText(entry.term).width;
-    const collides = (box) => x < box.right + 8 && right > box.x - 8 && Math.abs(y - box.y) < 24;
-    if (right < width && taken.length < width / 24 && !taken.some(collides)) taken.push({ x, y, right, entry });
+  for (const point of plotted.points.slice(0, PLOT.namesTried)) {
+    if (taken.length >= width / 24) break;
+    const size = pen.measureText(point.entry.term).width + 6;
+    const places = [[4, -10], [-size - 4, -10], [-size / 2, -24], [-size / 2, 4]].map(([x, y]) => ({ x: point.x + x, y: point.y + y, size, entry: point.entry }));
+    const covers = (box, { x, y }) => x > box.x - 3 && x < box.x + size + 3 && y > box.y - 3 && y < box.y + 23;
+    const collides = (box, other) => box.x < other.x + other.size + 4 && other.x < box.x + size + 4 && Math.abs(box.y - other.y) < 24;
+    const isInside = (box) => box.x > PLOT.left && box.x + size < width && box.y > 0 && box.y + 20 < height - PLOT.bottom;
+    const free = places.find((box) => isInside(box) && !taken.some((other) => collides(box, other)) && !plotted.points.some((other) => covers(box, other)));
+    if (free) taken.push(free);
   }
   byId("plot-names").replaceChildren(...taken.map(({ x, y, entry }) => {
     const button = Object.assign(opener("term", entry.term), { className: "" });
-    Object.assign(button.style, { left: `${(100 * (x + 4)) / width}%`, top: `${y - 10}px` });
+    Object.assign(button.style, { left: `${(100 * x) / width}%`, top: `${y}px` });
     return button;
   }));
 }
@@ -87,7 +92,7 @@ function drawPlot() {
       pen.fill();
     }
   }
-  placeNames(pen, width);
+  placeNames(pen, width, height);
 }
 
 function drawForPaper(isForPaper) {

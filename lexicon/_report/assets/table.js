@@ -16,7 +16,7 @@ function matchingEntries() {
   const [polarity, isOfKind] = [byId("polarity").value, KINDS[byId("kind").value]];
   const fitting = [...terms.values()].filter((entry) => (!polarity || entry.polarity === polarity) && isOfKind(entry));
   const { column, direction } = view;
-  const standing = byId("kind").value === "families" && !byId("search").value && strongestForms(fitting);
+  const standing = byId("kind").value === "families" && !byId("search").value && standingForms(fitting);
   const listed = standing ? fitting.filter((entry) => standing.has(entry) || isCorrected(entry)) : fitting;
   const found = searched(listed, byId("search").value);
   return column ? found.sort((a, b) => direction * ((a[column] > b[column]) - (a[column] < b[column]))) : found;
@@ -41,6 +41,7 @@ function showTable() {
   const first = view.page * PAGE_ROWS;
   const shown = found.slice(first, first + PAGE_ROWS);
   byId("terms").tBodies[0].replaceChildren(...shown.map(tableRow));
+  markCorrections();
   byId("count").textContent = found.length
     ? `${counted(first + 1)}–${counted(first + shown.length)} of ${counted(found.length)}`
     : "No term matches.";

@@ -22,7 +22,8 @@ function rowsOf(text, delimiter) {
 
 function tableOf(id, names, rows) {
   const head = element("tr", {}, ...names.map((name) => element("th", { scope: "col" }, name)));
-  return element("table", { id }, element("thead", {}, head), element("tbody", {}, ...rows));
+  for (const row of rows) [...row.cells].slice(1).forEach((cell, i) => (cell.dataset.name = names[i + 1]));
+  return element("table", { id, className: "stacks" }, element("thead", {}, head), element("tbody", {}, ...rows));
 }
 
 // A notebook's frame has no storage. Edits then last until the page closes, and it says so.

@@ -68,16 +68,16 @@ function figureNodes(entry) {
   const nodes = [explained(scored, built.has(entry.term) ? "You set this score; it was not measured." : meanings.score)];
   if (entry.low !== null) nodes.push(explained(`Interval ${interval(entry)}.`, meanings.interval));
   if (entry.specificity) nodes.push(explained(`Specificity ${entry.specificity.toFixed(2)}.`, meanings.specificity));
-  const used = entry.documents === null ? "" : `Used in ${counted(entry.documents)} documents. `;
+  const used = entry.documents === null ? "" : `Used in ${plural(entry.documents, "document")}. `;
   const kind = KIND_NAMES[entry.kind] ? `It is ${KIND_NAMES[entry.kind]}. ` : "";
   return [...nodes, sentence(used, kind, ...(themes.has(entry.theme) ? ["Its theme: ", opener("theme", entry.theme)] : []))];
 }
 
 function targetNodes(entry) {
   const found = targets.get(entry.term) ?? [];
-  const rows = found.map(([target, polarity, score, documents]) => element(
+  const rows = found.map(([target, polarity, score, documents, example]) => element(
     "tr", {},
-    element("th", { scope: "row" }, terms.has(target) ? opener("term", target) : ownWords(target)),
+    element("th", { scope: "row" }, terms.has(target) ? opener("term", target) : ownWords(target), element("q", { dir: "auto", lang: languageOf(example) }, example)),
     element("td", { className: polarity }, { positive: "praise", negative: "complaint" }[polarity] ?? "unsure"),
     element("td", {}, signed(score)),
     element("td", {}, counted(documents)),

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from lexicon._corpus.formats.contents import Content, Head
-from lexicon._corpus.formats.shapes import Interpreter, Piece, Shape
 from lexicon._corpus.input.columns import Column, is_question, text_column
 from lexicon._corpus.input.no_answer import is_no_answer
+from lexicon._corpus.layouts.contents import Content, Head
+from lexicon._corpus.layouts.shapes import Interpreter, Piece, Shape
 from lexicon._corpus.values.labels import is_label
 
 QUESTION = Column(
@@ -89,11 +89,17 @@ def open_columns(head: Head, interpreter: Interpreter) -> list[int]:
             and (is_open(labels[i], cells, interpreter) or Content.of(cells).is_prose)
         )
 
-    asking = [
-        i
-        for i, label in enumerate(labels)
-        if is_question(label) or (is_export and head.is_declared_open(i))
-    ]
+    has_question_mark = any(
+        label.endswith(("?", "？")) and head.is_headed(i) for i, label in enumerate(labels)
+    )
+
+    def asks(i: int) -> bool:
+        """In a table without a header, the first document is no question."""
+        if is_export:
+            return is_question(labels[i]) or bool(head.is_declared_open(i))
+        return is_question(labels[i]) and (has_question_mark or head.is_headed(i))
+
+    asking = [*filter(asks, range(len(labels)))]
     found = [*filter(is_answered, asking)]
     # Beside questions, a bare "Suggestions" or "Comments" is one too.
     others = (i for i, label in enumerate(labels) if i not in asking and (found or is_export))

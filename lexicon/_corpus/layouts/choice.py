@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from lexicon._corpus.formats import surveys
-from lexicon._corpus.formats.contents import Head, asking_which, choose_text, titles_left_out
-from lexicon._corpus.formats.conversations import conversation_shape
-from lexicon._corpus.formats.shapes import Interpreter, Shape
 from lexicon._corpus.input.chunk import Remark
 from lexicon._corpus.input.columns import Column, is_question, text_column
 from lexicon._corpus.input.corpus import Corpus
+from lexicon._corpus.layouts import surveys
+from lexicon._corpus.layouts.contents import Head, asking_which, choose_text, titles_left_out
+from lexicon._corpus.layouts.conversations import conversation_shape
+from lexicon._corpus.layouts.shapes import Interpreter, Shape
 
 
 def _chosen(head: Head, file: str, remarks: list[Remark]) -> int:
@@ -59,5 +59,7 @@ def layout_of(
         or (by_question and given)
         or _are_questions([head.labels()[i] for i in texts], corpus, interpreter)
     ):
-        return surveys.wide_shape(head, texts, "\n")._replace(splits=by_question)
+        return surveys.wide_shape(head, texts, " " if given else "\n\n")._replace(
+            splits=by_question
+        )
     return texts

@@ -29,7 +29,7 @@ class Shape(NamedTuple):
     pieces: Callable[[Sequence[str]], list[Piece]]
     key: int | None = None  # The rows that agree in this column are one document.
     splits: bool = False  # Each piece is a document.
-    joint: str = "\n"
+    joint: str = "\n\n"
     note: str = ""
 
 

@@ -14,19 +14,10 @@ from lexicon._base.errors import LexiconError, refusing_surrogates
 from lexicon._corpus.formats import delimited
 from lexicon._corpus.formats.archives import Archives
 from lexicon._corpus.formats.chats import chat_table, is_chat
-from lexicon._corpus.formats.contents import (
-    Head,
-    identifying_columns,
-    ratings_column,
-)
-from lexicon._corpus.formats.conversations import is_transcript
 from lexicon._corpus.formats.files import File, format_of
 from lexicon._corpus.formats.json_tables import json_table
-from lexicon._corpus.formats.layout import layout_of
 from lexicon._corpus.formats.letters import FILES_TRIED, LINES_TRIED, are_letters
-from lexicon._corpus.formats.shapes import WHOLE_FILE, Interpreter, Shape, joined, shaped_chunks
 from lexicon._corpus.formats.subtitles import are_subtitles, subtitle_table
-from lexicon._corpus.formats.surveys import QUESTION
 from lexicon._corpus.formats.table import Table, table_of_rows, with_constants
 from lexicon._corpus.input import columns
 from lexicon._corpus.input.chunk import (
@@ -38,6 +29,7 @@ from lexicon._corpus.input.chunk import (
     chunk_of,
     chunks_of_lines,
 )
+from lexicon._corpus.input.columns import is_question
 from lexicon._corpus.input.corpus import Corpus
 from lexicon._corpus.input.no_answer import is_no_answer
 from lexicon._corpus.input.source import (
@@ -49,6 +41,15 @@ from lexicon._corpus.input.source import (
     too_long,
 )
 from lexicon._corpus.input.translations import without_originals
+from lexicon._corpus.layouts.choice import layout_of
+from lexicon._corpus.layouts.contents import (
+    Head,
+    identifying_columns,
+    ratings_column,
+)
+from lexicon._corpus.layouts.conversations import is_transcript
+from lexicon._corpus.layouts.shapes import WHOLE_FILE, Interpreter, Shape, joined, shaped_chunks
+from lexicon._corpus.layouts.surveys import QUESTION
 
 
 def find_format(corpus: Corpus, file: File, source: Source, has_columns: bool) -> Format:
@@ -167,8 +168,9 @@ def _chunks_of_table(
     typed = ((c, table.names[i]) for c, i in zip(named, others, strict=True))
     remarks += (Remark("string", c.name or name) for c, name in typed if name in table.strings)
     is_wide = not isinstance(layout, Shape) or (layout.key is None and not layout.note)
+    own = head.labels()
     shown = dict.fromkeys(
-        head.labels()[i] if not table.names[i] or len(head.headers) > 1 else table.names[i]
+        own[i] if is_question(own[i]) else table.names[i] or own[i]
         for i in texts[0 if is_wide else -1 :]
     )
     remarks.insert(0, Remark("text", " and ".join(map(repr, shown))))
@@ -183,8 +185,8 @@ def _chunks_of_table(
         return
     for rows in _batches(table, head, [*texts, *others, *identifying], file, remarks):
         if (count := len(texts)) > 1:
-            own = list(map(_joined, zip(*rows.columns[:count], strict=True)))
-            rows = rows._replace(columns=[own, *rows.columns[count:]])
+            whole = list(map(_joined, zip(*rows.columns[:count], strict=True)))
+            rows = rows._replace(columns=[whole, *rows.columns[count:]])
         yield chunk_of(rows, len(named), file)
 
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 
 from lexicon._base.errors import LexiconError
-from lexicon._corpus.formats.contents import Head
-from lexicon._corpus.formats.shapes import WHOLE_FILE, Piece, Shape
 from lexicon._corpus.input.columns import Column
 from lexicon._corpus.input.no_answer import is_no_answer
 from lexicon._corpus.input.source import Source
+from lexicon._corpus.layouts.contents import Head
+from lexicon._corpus.layouts.shapes import WHOLE_FILE, Piece, Shape
 
 EVERYONE = "all"
 _STAFF = """agent advisor adviser operator representative rep support service assistant bot chatbot
