@@ -56,6 +56,29 @@ def requests(data: Path) -> None:
     )
 
 
+def wordings(data: Path) -> None:
+    """Each complaint is added to 4% of the texts, in one of its wordings, and a decoy to 12%."""
+    texts, table = _texts(data / "dated/lounges.tsv.gz"), []
+    for path in sorted(data.parent.glob("inputs/*/planted.tsv")):
+        rng, added, given = random.Random(0), [*texts], {}
+        sentences = read_rows(path)
+        for name in dict.fromkeys(row["finding"] for row in sentences):
+            own = [row["text"] for row in sentences if row["finding"] == name]
+            chosen = rng.sample(range(len(texts)), len(texts) * (4 if name else 12) // 100)
+            for number in chosen:
+                added[number] += f" {rng.choice(own)}"
+            if name:
+                given[name] = {number + 1 for number in chosen}
+        lexicon.findings(added, evidence=WORK / "evidence.csv", force=True)
+        said = (row for row in read_csv(WORK / "evidence.csv") if row["polarity"] == "negative")
+        found = holders((row["finding"], int(row["id"])) for row in said).values()
+        best = {name: max(f1(own, each) for each in found) for name, own in given.items()}
+        table.append(
+            [path.parent.name, mean(best.values()), min(best.values()), max(best.values())]
+        )
+    print_table("Complaints planted in several wordings", ["", "mean F1", "least", "most"], table)
+
+
 def chance(data: Path) -> None:
     texts, model = _texts(data / "dated/lounges.tsv.gz"), lexicon.Model()
     dictionary, by_group, by_half = lexicon.build(texts), 0, 0
@@ -165,4 +188,4 @@ def axis(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, codes, requests, chance, planted, trends, stability, copies, axis)
+    run_parts(__doc__, codes, requests, wordings, chance, planted, trends, stability, copies, axis)

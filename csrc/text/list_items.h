@@ -48,6 +48,10 @@ class ListItems {
       if (has(bullet)) return true;
     }
     if (has_dash_bullets_ && (has(" - ") || has(" * "))) return true;
+    // One such mark offers a choice, as in "hot / cold"; several make a list.
+    for (const std::string_view mark : {" / ", " | "}) {
+      if (has(mark) && text_.find(mark) != text_.rfind(mark)) return true;
+    }
     // As in "showers 2) lockers".
     const size_t bracket = gap.find(") ");
     const std::string_view number = gap.substr(0, bracket);

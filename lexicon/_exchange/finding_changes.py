@@ -13,7 +13,6 @@ from lexicon._base.significance import Z_95, discoveries, shares_p
 from lexicon._dictionary.rows import number_of
 from lexicon._engines.loaded import LoadedModel
 from lexicon._grouping.codebook import (
-    ANY_TARGET,
     REJECTED,
     WORDINGS_SHOWN,
     Codebook,
@@ -25,6 +24,7 @@ from lexicon._grouping.codebook import (
 from lexicon._grouping.discovery import fewest_documents
 from lexicon._grouping.matching import Matcher, Points
 from lexicon._grouping.space import read
+from lexicon._grouping.wordings import ANY_TARGET
 
 Kind = Literal["new", "gone", "rising", "falling"]
 # Two runs that each made their own findings draw their lines differently, by up to this ratio.
@@ -133,6 +133,7 @@ def _takers(these: Counted, those: Counted, model: LoadedModel) -> list[int]:
         sides,
         np.zeros(len(sides), bool),
         found.keys,
+        np.zeros(len(sides), np.float32),
     )
     joined = Matcher(those.findings, those.book.space, model).match(points)
     takes = (joined[(owners == n) & (joined >= 0)] for n in range(len(these.findings)))

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from lexicon._base.errors import LexiconError
 from lexicon._dictionary.term_lists import open_list
 from lexicon._grouping.space import STORED_BYTES, Space
+from lexicon._grouping.wordings import ANY_TARGET
 from lexicon._output.edits import CHECK_FORMAT, records_in
 from lexicon._output.files import unescape_formula
 
 METHOD = 2  # The version of the way in which wordings take statements.
-ANY_TARGET = "*: "
 WORDINGS_SHOWN = 6
 SIDES = {"negative": -1, "positive": 1}
 NEW, REJECTED = "new", "rejected"

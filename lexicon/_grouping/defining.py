@@ -3,28 +3,27 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from lexicon._engines.loaded import LoadedModel
 from lexicon._grouping.codebook import NEW, WORDINGS_SHOWN, Codebook, Definition
-from lexicon._grouping.discovery import Evidence, Group, fewest_documents, groups_in
+from lexicon._grouping.discovery import Evidence, fewest_documents, groups_in
 from lexicon._grouping.matching import UNJOINED, Matcher
-from lexicon._grouping.naming import free_name, ranked_names
+from lexicon._grouping.naming import free_name, ranked_names, stems_of
 from lexicon._grouping.sample import Sample
-from lexicon._grouping.space import Space, read
-from lexicon._languages.word_lists import phrases_of
-from lexicon._statements.vectors import cosines
+from lexicon._grouping.space import Space, read_wordings
+from lexicon._grouping.vagueness import are_vague
+from lexicon._statements.vectors import Directions, cosines
 
 
 @dataclass(frozen=True)
 class DefiningSettings:
     wordings: int = 24
+    telling: float = -0.05  # Above the joining cosine: that of a wording with its centre.
     longest_wording: int = 11  # In words.
-    verdict: float = 0.05  # Above the joining cosine: a group this near to a verdict says nothing.
-    least_coherence: float = 0.2  # A group is vague if its passages are less alike than this,
-    of_the_best: float = 0.6  # or than this share of what the more coherent groups have,
-    coherent: float = 0.36  # unless they are this alike.
+    contrary: float = 0.4  # The most that may be of the other side when read alone.
     rival: float = -0.25  # A vague group this near to a finding gives it wordings to exclude:
     rivals: int = 3  # so many groups at most,
     of_a_rival: int = 3  # and so many of each.
@@ -32,23 +31,6 @@ class DefiningSettings:
 
 
 DEFINING = DefiningSettings()
-
-
-def _are_vague(groups: Sequence[Group], space: Space, model: LoadedModel) -> list[bool]:
-    """A mood or a topic says nothing that a manager could act on."""
-    centres, sizes = np.array([g.centre for g in groups]), np.array([g.documents for g in groups])
-    is_mood, is_failure = (
-        cosines(
-            centres, space.placed(read(phrases_of("verdicts", name), model, False).vectors)
-        ).max(axis=1)
-        > space.joining + DEFINING.verdict
-        for name in ("moods", "failures")
-    )
-    coherences = np.array([group.coherence for group in groups])
-    usual = DEFINING.of_the_best * np.quantile(coherences, 0.85)
-    is_vague = is_mood | (coherences < np.clip(usual, DEFINING.least_coherence, DEFINING.coherent))
-    is_outweighed = sizes[~is_vague & ~is_failure].sum() > 2 * sizes[is_failure].sum()
-    return [*(is_vague | (is_failure & is_outweighed)).tolist()]
 
 
 def _wordings(said: Sequence[str]) -> tuple[str, ...]:
@@ -61,45 +43,50 @@ def _wordings(said: Sequence[str]) -> tuple[str, ...]:
     return *shown, *(others[i * len(others) // count] for i in range(count))
 
 
+def _telling(
+    wordings: list[str], vectors: Directions, centre: Directions, vague: Directions, space: Space
+) -> list[str]:
+    """A wording that only its passage has brought into the group would take other statements."""
+    near = cosines(vectors, np.vstack([centre, vague]))
+    are_telling = (near.argmax(axis=1) == 0) & (near[:, 0] > space.joining + DEFINING.telling)
+    return [*compress(wordings, are_telling)] or [wordings[near[:, 0].argmax()]]
+
+
 def _found(
     sample: Sample, side: int, space: Space, model: LoadedModel
 ) -> Iterator[tuple[Definition, list[str]]]:
     """Each finding without its name, and the names that it could have."""
     rows = np.flatnonzero((sample.points.sides == side) & sample.points.vectors.any(axis=1))
     points = sample.points.where(rows)
-    placed = (
-        space.placed(points.vectors, points.contexts),
-        space.placed(points.contexts),
-        space.placed(points.vectors),
-    )
-    if not (
-        groups := groups_in(
-            Evidence(*placed, points.poles, sample.owners[rows]), space, sample.documents
-        )
-    ):
+    ways = (points.vectors, points.contexts), (points.contexts,), (points.vectors,)
+    evidence = Evidence(*(space.placed(*way) for way in ways), points.poles, sample.owners[rows])
+    if not (groups := groups_in(evidence, space, sample.documents)):
         return
     said = [[sample.wordings[i] for i in rows[group.members].tolist()] for group in groups]
-    are_vague, centres = _are_vague(groups, space, model), np.array([g.centre for g in groups])
-    for group, wordings, is_vague in zip(groups, said, are_vague, strict=True):
-        if is_vague:
+    uses = Counter(stem for wording in sample.wordings for stem in stems_of(wording))
+    vague = are_vague(groups, said, points, uses, space, model)
+    centres = np.array([group.centre for group in groups])
+    for group, wordings in compress(zip(groups, said, strict=True), ~vague):
+        are_foreign = points.is_foreign[group.members]
+        vectors, scores = evidence.alone[group.members], np.zeros(len(wordings))
+        for way in np.unique(are_foreign).tolist():
+            found = read_wordings([*compress(wordings, are_foreign == way)], model, way)
+            vectors[are_foreign == way] = space.placed(found.vectors)
+            scores[are_foreign == way] = found.scores
+        # Words that are on the other side when read alone had their side from their documents.
+        if (side * scores < 0).mean() > DEFINING.contrary:
             continue
-        near = cosines(group.centre[None], centres)[0] * are_vague
-        rivals = [
-            i
-            for i in np.argsort(-near, kind="stable")[: DEFINING.rivals]
-            if near[i] > space.joining + DEFINING.rival
-        ]
-        listed = _wordings(wordings)
+        listed = _wordings(_telling(wordings, vectors, group.centre, centres[vague], space))
+        near = cosines(group.centre[None], centres)[0] * vague
+        rivals = np.argsort(-near, kind="stable")[: DEFINING.rivals]
+        rivals = rivals[near[rivals] > space.joining + DEFINING.rival]
         others = (w for i in rivals for w in _wordings(said[i])[: DEFINING.of_a_rival])
-        excluded = (*dict.fromkeys(w for w in others if w not in listed),)
+        said_here = {*map(stems_of, wordings)}
+        excluded = (*dict.fromkeys(w for w in others if stems_of(w) not in said_here),)
         poles = Counter(points.poles[group.members].tolist())
         pole = max(poles, key=lambda each: poles[each] * (each != 0))
-        is_foreign = bool(points.is_foreign[group.members].mean() > 0.5)
-        own = [
-            w
-            for w, way in zip(wordings, points.is_foreign[group.members], strict=True)
-            if way == is_foreign
-        ]
+        is_foreign = bool(are_foreign.mean() > 0.5)
+        own = [*compress(wordings, are_foreign == is_foreign)]
         names = ranked_names(own, group.centre, pole, side, is_foreign, space, model)
         yield Definition("", side, listed, excluded), names
 

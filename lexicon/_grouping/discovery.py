@@ -55,6 +55,12 @@ def _means(are_members: Truths, vectors: Directions) -> Directions:
     return directions_of(are_members.astype(np.float32) @ vectors.astype(np.float32))
 
 
+def mean_cosine(vectors: Directions) -> float:
+    """Of all pairs."""
+    total, count = vectors.sum(axis=0, dtype=np.int64), len(vectors)
+    return float(total @ total / LENGTH**2 - count) / max(count * (count - 1), 1)
+
+
 def _centres(vectors: Directions, joining: float) -> Directions:
     """Statements climb to the mean of their neighbours. Of the peaks, those are taken in turn that
     add the most likeness over the ones taken so far."""
@@ -65,7 +71,7 @@ def _centres(vectors: Directions, joining: float) -> Directions:
     earned = (_STEPS * (cosines(peaks, some) - (joining + DISCOVERY.gain))).clip(0).astype(np.int8)
     gains, held, taken = earned.sum(axis=1), np.zeros(len(some), np.int8), list[int]()
     while len(taken) < DISCOVERY.most_groups and gains[best := int(gains.argmax())] > 0.7 * _STEPS:
-        # A peak's gain only falls as others are taken, so the best is worked out again until it holds.
+        # Gains only fall as peaks are taken, so only the best needs working out again.
         if (gain := (earned[best] - held).clip(0).sum()) < gains[best]:
             gains[best] = gain
             continue
@@ -99,15 +105,11 @@ def _unmixed(members: Integers, alone: Directions, joining: float) -> list[Integ
     some = alone[members[:: -(-len(members) // _MEDOID_AMONG)]]
     medoid = some[[np.rint(_STEPS * cosines(some, some)).sum(axis=1).argmax()]]
     is_far = cosines(alone[members], medoid)[:, 0] < joining + DISCOVERY.unrelated
-    total, count = alone[members[is_far]].sum(axis=0, dtype=np.int64), int(is_far.sum())
-    if count < max(2, len(members) // 6) or count == len(members):
+    near, far = members[~is_far], members[is_far]
+    if len(far) < max(2, len(members) // 6) or not len(near):
         return [members]
-    are_alike = (total @ total / LENGTH**2 - count) / (
-        count * (count - 1)
-    ) > joining + DISCOVERY.unrelated / 2
-    return (
-        [members[~is_far], *_unmixed(members[is_far], alone, joining)] if are_alike else [members]
-    )
+    are_alike = mean_cosine(alone[far]) > joining + DISCOVERY.unrelated / 2
+    return [near, *_unmixed(far, alone, joining)] if are_alike else [members]
 
 
 def _merged(groups: list[Integers], evidence: Evidence, least: float) -> list[Integers]:
@@ -140,9 +142,7 @@ def _group(members: Integers, evidence: Evidence) -> Group:
     centre = directions_of(evidence.vectors[members].sum(axis=0, dtype=np.int64))
     order = np.argsort(-cosines(evidence.vectors[members], centre[None])[:, 0], kind="stable")
     once = members[np.unique(evidence.owners[members], return_index=True)[1]]
-    total, count = evidence.contexts[once].sum(axis=0, dtype=np.int64), len(once)
-    coherence = (total @ total / LENGTH**2 - count) / max(count * (count - 1), 1)
-    return Group(members[order], centre, count, float(coherence))
+    return Group(members[order], centre, len(once), mean_cosine(evidence.contexts[once]))
 
 
 def fewest_documents(documents: int) -> int:

@@ -10,10 +10,10 @@ import numpy as np
 
 from lexicon._base.arrays import Floats, Ids, Integers, Truths, firsts_of
 from lexicon._engines.loaded import LoadedModel
-from lexicon._grouping.codebook import ANY_TARGET, Definition
+from lexicon._grouping.codebook import Definition
 from lexicon._grouping.said import Said
-from lexicon._grouping.space import OPINION_ALONE, SPACE, Space, read
-from lexicon._grouping.wordings import Keys, keys_of
+from lexicon._grouping.space import OPINION_ALONE, SPACE, Space, read_wordings
+from lexicon._grouping.wordings import ANY_TARGET, Keys, keys_of
 from lexicon._statements.vectors import Directions, cosines, directions_of
 
 UNJOINED = -1
@@ -30,13 +30,21 @@ class Points(NamedTuple):
     sides: Integers
     is_foreign: Truths
     keys: Keys
+    doubts: Floats  # That it has its side.
 
     @classmethod
     def of(cls, said: Said, places: Integers) -> Self:
         meanings = said.meanings(places)
         vectors = meanings.vectors(SPACE.emphasis), meanings.vectors(OPINION_ALONE)
         own = said.statements.sides[places], said.is_foreign[said.rows[places]]
-        return cls(*vectors, said.contexts(places), meanings.poles, *own, keys_of(said, places))
+        return cls(
+            *vectors,
+            said.contexts(places),
+            meanings.poles,
+            *own,
+            keys_of(said, places),
+            said.statements.doubts[places],
+        )
 
     def where(self, rows: Any) -> Self:
         return type(self)._make(column[rows] for column in self)
@@ -95,13 +103,8 @@ class Matcher:
     _sides: dict[tuple[int, bool, range], _Side] = field(default_factory=dict)
 
     def _read(self, listed: list[tuple[int, str]], is_foreign: bool) -> _Wordings:
-        texts = [
-            w.removeprefix(ANY_TARGET).removeprefix("it: ").replace(":", " ") for _, w in listed
-        ]
-        findings, found = (
-            np.array([n for n, _ in listed], np.int64),
-            read(texts, self.model, is_foreign),
-        )
+        findings = np.array([n for n, _ in listed], np.int64)
+        found = read_wordings([wording for _, wording in listed], self.model, is_foreign)
         pooled = _pooled(
             self.space.placed(found.vectors),
             found.poles,
@@ -129,12 +132,16 @@ class Matcher:
     def _best(self, points: Points, side: _Side) -> tuple[Integers, Floats]:
         vectors, keys = self.space.placed(points.vectors, points.contexts), points.keys
         findings, near = side.taken.nearest(vectors)
+        near = np.minimum(
+            near, side.taken.nearest(self.space.placed(points.vectors))[1] + SPACE.alone
+        )
         others, theirs = side.of_any_target.nearest(self.space.placed(points.opinions))
         at = np.searchsorted(findings, others)
         near[:, at] = np.maximum(near[:, at], SPACE.any_target * theirs)
         others, theirs = side.excluded.nearest(vectors)
         at = np.searchsorted(findings, others)
         near[:, at] *= theirs < near[:, at] + SPACE.exclusion
+        near -= SPACE.doubt * points.doubts[:, None]
         for pole, barred in side.barred.items():
             near[np.ix_(points.poles == pole, np.searchsorted(findings, barred))] = 0
         for wordings, value in ((side.taken, 1), (side.excluded, 0)):

@@ -1,6 +1,5 @@
 """The statements in which a corpus's findings and themes are looked for."""
 
-from lexicon._grouping.wordings import running_keys
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
@@ -15,7 +14,7 @@ from lexicon._corpus.groups import Groups
 from lexicon._grouping.matching import Points
 from lexicon._grouping.said import Said, Themer
 from lexicon._grouping.themes import Topics, joined_topics, topics_of
-from lexicon._grouping.wordings import wordings_of
+from lexicon._grouping.wordings import running_keys, wordings_of
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
 

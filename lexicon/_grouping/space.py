@@ -10,16 +10,26 @@ import numpy as np
 from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Integers, Truths
 from lexicon._engines.loaded import LoadedModel
-from lexicon._grouping.wordings import Keys, running_keys
+from lexicon._grouping.wordings import ANY_TARGET, Keys, running_keys
+from lexicon._languages.word_lists import phrases_of
 from lexicon._model.statement_vectors import SIZE
 from lexicon._statements.opinions import Scores
 from lexicon._statements.table import statements_in
 from lexicon._statements.tagging import foreign_documents, packaged_reader
-from lexicon._statements.vectors import LENGTH, Directions, Emphasis, Meanings, Words, directions_of
+from lexicon._statements.vectors import (
+    LENGTH,
+    Directions,
+    Emphasis,
+    Meanings,
+    Words,
+    cosines,
+    directions_of,
+)
 
 _TEXTS_AT_ONCE = 20_000
 _AXES, _AXIS_UNIT, _LEADING_AXES, _USUAL_LOSS = 20, 2048, 10, 0.2
-STORED_BYTES = SIZE + _AXES + _AXES * SIZE // 2
+_HEAD = 3
+STORED_BYTES = _HEAD + SIZE + _AXES + _AXES * SIZE // 2
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,12 @@ class SpaceSettings:
     # is higher in a space that has had less of them.
     joining: float = 0.5
     joining_when_plain: float = 0.62
+    # Among more wordings one is near by chance, and more statements can bear finer findings.
+    of_size: float = 0.03  # So it rises by this much with each doubling of the statements,
+    usual_size: int = 3000  # from so many on.
+    most_of_size: float = 0.08
+    alone: float = 0.06  # A statement's passage can raise its cosine by no more than this.
+    doubt: float = 0.1  # What a statement's cosine loses if it is quite unsure of its side.
     smoothing: float = 0.25  # Wordings within this of that cosine pool their vectors,
     own_share: float = 0.9  # beside this weight of their own.
     any_target: float = 0.85  # What counts of a cosine that leaves the target out.
@@ -49,8 +65,11 @@ class Space:
     each of its main axes, or its commonest topics would look alike whatever is said of them."""
 
     def __init__(self, stored: bytes = bytes(STORED_BYTES)) -> None:
-        """The centre; each axis's scale; and its coordinates, in four bits each."""
-        self.stored, parts = stored, np.split(np.frombuffer(stored, np.uint8), [SIZE, SIZE + _AXES])
+        """The rise for its size, in thousandths; the centre; each axis's scale; and its coordinates, in four bits each."""
+        self.stored, parts = (
+            stored,
+            np.split(np.frombuffer(stored[_HEAD:], np.uint8), [SIZE, SIZE + _AXES]),
+        )
         self._centre, scales, packed = parts[0].view(np.int8).astype(np.float32), *parts[1:]
         steps = (
             np.column_stack([packed >> 4, packed & 15]).reshape(_AXES, SIZE).astype(np.int64) - 8
@@ -64,7 +83,9 @@ class Space:
             float(np.square(axes[:_LEADING_AXES] / _AXIS_UNIT).sum()) / _LEADING_AXES / _USUAL_LOSS,
             1,
         )
-        self.joining = fitted * SPACE.joining + (1 - fitted) * SPACE.joining_when_plain
+        self.joining = (
+            fitted * SPACE.joining + (1 - fitted) * SPACE.joining_when_plain + stored[0] / 1000
+        )
 
     @classmethod
     def of(cls, vectors: Directions) -> Self:
@@ -80,7 +101,13 @@ class Space:
         scales = np.ceil(np.abs(axes).max(axis=1).round(3) / 7).clip(0, 255)
         steps = (np.rint(axes / scales.clip(1)[:, None]).clip(-7, 7) + 8).astype(np.uint8).ravel()
         parts = centre.astype(np.int8), scales.astype(np.uint8), steps[::2] << 4 | steps[1::2]
-        return cls(b"".join(part.tobytes() for part in parts))
+        rise = np.clip(
+            SPACE.of_size * np.log2(max(len(distinct), 1) / SPACE.usual_size), 0, SPACE.most_of_size
+        )
+        return cls(
+            round(1000 * rise).to_bytes(_HEAD, "little")
+            + b"".join(part.tobytes() for part in parts)
+        )
 
     def placed(self, vectors: Directions, contexts: Directions | None = None) -> Directions:
         """A statement with no known word stays at zero."""
@@ -137,3 +164,15 @@ def read(texts: Sequence[str], model: LoadedModel, is_foreign: bool) -> Readings
     reader, starts = packaged_reader(model), range(0, max(len(texts), 1), _TEXTS_AT_ONCE)
     parts = (_read(texts[i : i + _TEXTS_AT_ONCE], reader, is_foreign) for i in starts)
     return Readings._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def read_wordings(wordings: Sequence[str], model: LoadedModel, is_foreign: bool) -> Readings:
+    texts = [w.removeprefix(ANY_TARGET).removeprefix("it: ").replace(":", " ") for w in wordings]
+    return read(texts, model, is_foreign)
+
+
+def verdict_likeness(vectors: Directions, name: str, model: LoadedModel) -> Floats:
+    """The cosine of each with the nearest wording of this list of verdicts."""
+    phrases = phrases_of("verdicts", name)
+    listed = np.vstack([read(phrases, model, is_foreign).vectors for is_foreign in (False, True)])
+    return np.asarray(cosines(vectors, listed).max(axis=1))

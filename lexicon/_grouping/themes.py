@@ -1,6 +1,5 @@
 """What a corpus is about: its statements are clustered by their targets and their other words."""
 
-from lexicon._model.statement_vectors import SIZE
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -9,6 +8,7 @@ import numpy as np
 
 from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
 from lexicon._grouping.space import summed
+from lexicon._model.statement_vectors import SIZE
 from lexicon._statements.vectors import Directions, Emphasis, Meanings, cosines, directions_of
 
 
@@ -147,7 +147,9 @@ def clusters_of(topics: Topics, count: int | None) -> Clusters:
         is_used = np.asarray(topics.vectors.any(axis=1))
     vectors = topics.vectors[is_used]
     # In an order that looks random, and that nothing but the vectors gives.
-    vectors = vectors[np.argsort(vectors @ _SHUFFLING % (1 << 20), kind="stable")][:: max(-(-is_used.sum() // THEMES.most_statements), 1)]
+    vectors = vectors[np.argsort(vectors @ _SHUFFLING % (1 << 20), kind="stable")][
+        :: max(-(-is_used.sum() // THEMES.most_statements), 1)
+    ]
     centre = vectors.sum(axis=0, dtype=np.int64) / (len(vectors) + _STATEMENTS_OF_A_CLUSTER)
     if len(vectors) < 2:
         return Clusters(centre, vectors[:0], np.zeros(0, np.int64))

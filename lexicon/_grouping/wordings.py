@@ -1,4 +1,5 @@
-"""A statement as a codebook writes it: its clause if that says one thing, and else "target: opinion"."""
+"""A statement as a codebook writes it: its clause if that says one thing, and otherwise as
+"target: opinion"."""
 
 import html
 
@@ -12,6 +13,7 @@ from lexicon._grouping.said import Said
 from lexicon._statements.vectors import Words
 
 Keys = NDArray[np.uint64]  # Texts of the very same words have the same key. One with none has zero.
+ANY_TARGET = "*: "
 _LONGEST = 1000  # Characters.
 _SEPARATORS = str.maketrans(dict.fromkeys(':;：；•*"', " "))
 

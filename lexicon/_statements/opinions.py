@@ -35,10 +35,10 @@ class OpinionSettings:
     # The log-odds that people would mark an opinion add up from a constant, the tagger's own, the
     # clearness of its side, its words up to three, how far its document leans its way, and its
     # being an adjective such as "small".
-    of_complaint: tuple[float, ...] = (-3.35, 0.68, 0.18, 0.75, 0.5, 0.9)
-    of_praise: tuple[float, ...] = (-2.75, 0.78, 0.26, 0.7, 0.07, 0.3)
+    of_complaint: tuple[float, ...] = (-3.42, 0.72, 0.16, 0.74, 0.52, 0.8)
+    of_praise: tuple[float, ...] = (-2.9, 0.72, 0.3, 0.82, 0.1, 0.3)
     leans: tuple[float, float] = (-1, 3)  # A glowing review must not hide its one complaint.
-    least_certainty: float = 0.33
+    least_certainty: float = 0.35
 
 
 OPINIONS = OpinionSettings()

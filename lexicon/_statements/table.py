@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
 from lexicon._engines.loaded import LoadedModel
 from lexicon._languages.word_lists import words_of
-from lexicon._model.tokenizer import Batch
+from lexicon._model.tokenizer import Batch, Punctuation
 from lexicon._statements.cutting import clauses_of, tokens_among
 from lexicon._statements.opinions import Kind, Opinions, Scores, opinions_of, praise_odds
 from lexicon._statements.tagging import KIND_STEPS, as_packaged, tag
@@ -19,8 +19,8 @@ from lexicon._statements.tagging import KIND_STEPS, as_packaged, tag
 class KindSettings:
     """The least chance that a clause with no opinion needs, for each kind."""
 
-    complaint: float = 0.35  # Together with that of a request.
-    request: float = 0.4  # Also of a clause that has an opinion.
+    complaint: float = 0.15  # Together with that of a request.
+    request: float = 0.5  # Also of a clause that has an opinion.
     praise: float = 0.7
     # Under this chance, a complaint or a praise counts only where a finding bears it out.
     sure: float = 0.85
@@ -81,6 +81,10 @@ class Statements(NamedTuple):
     def is_sure(self) -> Truths:
         is_likely = (self.certainties >= KINDS.sure) | (self.kinds == Kind.REQUEST)
         return np.asarray(is_likely | (self.opinion_starts >= 0))
+
+    @property
+    def doubts(self) -> Floats:
+        return np.asarray((1 - self.certainties) * (self.opinion_starts < 0), np.float32)
 
     @property
     def is_verdict(self) -> Truths:
@@ -147,7 +151,15 @@ def statements_in(
         known, reader.file.vocabulary, words_of("function_words", *_WITHOUT_SUBSTANCE)
     )
     is_empty = np.logical_and.reduceat(idle, clauses[:-1]) & (np.diff(clauses) < _FEW_WORDS)
-    kinds[is_empty] = Kind.NONE
+    marks = np.append(batch.punctuation, Punctuation.STOP)
+    marks[batch.offsets] = Punctuation.STOP
+    sets_scene = (marks[clauses[:-1]] >= Punctuation.STOP) & (
+        marks[clauses[1:]] == Punctuation.PAUSE
+    )
+    sets_scene &= tokens_among(
+        known, reader.file.vocabulary, words_of("function_words", "openers")
+    )[clauses[:-1]]
+    kinds[is_empty | sets_scene] = Kind.NONE
 
     def clause_of(tokens: Ids) -> Integers:
         return np.searchsorted(clauses, tokens, "right") - 1

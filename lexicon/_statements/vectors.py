@@ -178,5 +178,7 @@ class Meanings:
         return found
 
     def vectors(self, emphasis: Emphasis) -> Directions:
-        weights = np.array([*emphasis, 0], np.uint8)[self.parts]
+        weights = (
+            np.array([*emphasis, 0], np.uint8)[self.parts] * ~self.words.among("idle")[self.tokens]
+        )
         return _native.summed_directions(self.words.vectors, self.items, weights, self.offsets)
