@@ -1,4 +1,5 @@
-"""Whether findings can be trusted: people's codes, chance and planted differences, copies, and axes."""
+"""Whether findings can be trusted: people's codes, chance and planted differences, copies, and
+axes."""
 
 import random
 from collections import Counter

@@ -81,7 +81,8 @@ else:
         "_analysis.analysis": "Finding GroupTerm Theme",
         "_analysis.results": "Findings Themes",
         "_evaluation.accuracy": "CategoryAccuracy",
-        "_grouping.categories.results": "CategoryDictionary CategoryTerm CodedDocument CodedDocuments",
+        "_grouping.categories.results": "CategoryDictionary CategoryTerm "
+        "CodedDocument CodedDocuments",
         "_grouping.categories.shares": "CategoryShare",
         "_exchange.finding_changes": "FindingChange",
         "_exchange.finding_comparison": "FindingComparison",

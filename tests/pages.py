@@ -3,6 +3,7 @@
 import io
 import unicodedata
 
+from axe_playwright_python.sync_playwright import Axe
 from pypdf import PdfReader
 from support import write
 
@@ -18,3 +19,8 @@ def download(page, name="overrides.csv"):
 def printed(page):
     pages = PdfReader(io.BytesIO(page.pdf())).pages
     return unicodedata.normalize("NFKC", "\n".join(each.extract_text() for each in pages))
+
+
+def serious_violations(page):
+    found = Axe().run(page).response["violations"]
+    return [each["id"] for each in found if each["impact"] in ("serious", "critical")]

@@ -1,6 +1,7 @@
 """Make the packaged emotions: python tools/make_emotions.py DATA
 
-docs/model-card.md describes the data and the recipe. It prints the AUCs on texts that were held out.
+docs/model-card.md describes the data and the recipe. It prints the AUCs on texts that were held
+out.
 """
 
 import argparse
@@ -28,7 +29,8 @@ WORDNET = Path("/usr/share/wordnet")  # Debian's wordnet-base.
 _EPOCHS, _HELD_OUT, _WRITTEN, _RATE = 6, 20, 14_000, 0.45
 _PLAIN_WORDS = 4000
 _NOUNS_FOR_PEOPLE = "18"  # WordNet's file of them.
-# How far GoEmotions' finer labels are one of the six. Its own grouping takes a question for surprise.
+# How far GoEmotions' finer labels are one of the six. Its own grouping takes a question for
+# surprise.
 _FINE: dict[str, dict[str, float]] = {
     "anger": {"anger": 1, "annoyance": 0.8, "disapproval": 0.25, "disgust": 0.3},
     "disgust": {"disgust": 1, "anger": 0.15, "annoyance": 0.1},

@@ -88,7 +88,8 @@ if __name__ == "__main__":
     nn.init.zeros_(table.weight)
 
     def loss_of(rows: Integers) -> Tensor:
-        """Each part must also do alone, so that the vectors serve for words that were never written."""
+        """Each part must also do alone, so that the vectors serve for words that were never
+        written."""
         own = [buckets[row] for row in rows.tolist()]
         listed = 3 * table(
             torch.tensor(np.concatenate(own)), torch.tensor(offsets_of([*map(len, own)])[:-1])

@@ -4,7 +4,7 @@ docs/model-card.md describes the data and the recipe. Make the packaged models f
 """
 
 import argparse
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +31,7 @@ PLANS = {
     DEFAULT_MODEL: Plan(epochs=20, dropout=0.12, adjective_texts=30_000),
     MULTILINGUAL_MODEL: Plan(epochs=14),
 }
+FINISHING_EPOCHS, FINISHING_RATE = 4, 0.0015
 
 
 def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
@@ -48,6 +49,8 @@ def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
     own = syllabus.own_words(plan.own_words)
     rows = own_rows(own, ids_of([*syllabus.numbers], model.vocabulary)[0])
     student = trained(Student(syllabus.features(), rows, plan), syllabus.epoch)
+    student.plan = replace(plan, epochs=FINISHING_EPOCHS, learning_rate=FINISHING_RATE)
+    student = trained(student, syllabus.finishing_epoch)
     tensors = {
         **tensors_of(student, STYLE_SHARES[path]),
         "constant.own_words": own.astype(np.int32),

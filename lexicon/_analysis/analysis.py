@@ -14,7 +14,8 @@ Trend = Literal["rising", "falling"]
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """One complaint, request or praise, by its `kind`: the `documents` that state it, and their `share` with its interval.
+    """One complaint, request or praise, by its `kind`: the `documents` that state it, and their
+    `share` with its interval.
 
     With ratings, `rating` is the mean of those documents, and `impact` how far the mean of all
     would rise without it. With groups there is one for each `group`, and `differs` says if its
@@ -61,8 +62,8 @@ class Theme:
     complain of it, and make `requests` about it. One document can do all three.
 
     With groups there is one for each `group`. `complaint_share` is the share of the group's
-    documents that complain of it, with its interval, and `differs` says if it is really higher or lower than the others'.
-    With periods, `trend` says if it is rising or falling.
+    documents that complain of it, with its interval, and `differs` says if it is really higher or
+    lower than the others'. With periods, `trend` says if it is rising or falling.
 
     >>> theme = lexicon.themes("examples/reviews.csv")[0]
     >>> theme.negative <= theme.documents
@@ -149,7 +150,8 @@ class Analysis(NamedTuple):
     effective_size: float | None  # Where they are weighted.
 
     def cost(self, finding: Finding, with_interval: bool = True) -> str:
-        """Such as "costs 0.10 stars (0.04 to 0.16)". Every view says it so, and none with a sign."""
+        """Such as "costs 0.10 stars (0.04 to 0.16)". Every view says it so, and none with a
+        sign."""
         if finding.impact is None or finding.impact_low is None or finding.impact_high is None:
             return ""
         sign = (
@@ -174,7 +176,8 @@ class Analysis(NamedTuple):
 
     def weighting_note(self) -> str:
         return (
-            "Shares, ratings and impacts are weighted, and counts are not. Intervals and tests go by "
+            "Shares, ratings and impacts are weighted, and counts are not. "
+            "Intervals and tests go by "
             f"the effective sample size, {self.effective_size:,.0f}."
             if self.effective_size
             else ""
@@ -192,7 +195,8 @@ class Analysis(NamedTuple):
         if every == 1:
             return f"The one {side} statement joins {'no' if left else 'a'} finding."
         return (
-            f"Of {every:,} {kinds}, {left:,} ({percent(left / every)}) join{'s' * (left == 1)} no finding."
+            f"Of {every:,} {kinds}, {left:,} ({percent(left / every)}) "
+            f"join{'s' * (left == 1)} no finding."
             if every
             else ""
         )

@@ -22,10 +22,10 @@ _LEAST_Z = 2  # No difference below it can be listed, so its exact test is spare
 
 
 class Counts(NamedTuple):
-    """Of documents, or with weights their effective numbers. A longer one says more of everything, so a difference must hold as it
-    stands, among documents of like length, and word for word. Where the groups have few such, as
-    when eighty people write one short sentence, it may instead be more than length could ever
-    explain."""
+    """Of documents, or with weights their effective numbers. A longer one says more of everything,
+    so a difference must hold as it stands, among documents of like length, and word for word. Where
+    the groups have few such, as when eighty people write one short sentence, it may instead be more
+    than length could ever explain."""
 
     sizes: Numbers  # [group, stratum]
     hits: Numbers  # [group, subject]
@@ -82,7 +82,8 @@ class Counts(NamedTuple):
 
     def courses(self, days: Numbers, differences: Integers) -> dict[int, Course]:
         """Of the subjects that rise, fall or spike; the `p` of one with no trend is 1. The commoner
-        get more of the allowance for false findings, or a long tail of rare ones would hide theirs."""
+        get more of the allowance for false findings, or a long tail of rare ones would hide
+        theirs."""
         sizes, totals = self.sizes.sum(axis=1), self.hits.sum(axis=0)
         is_stray, is_tried = stray_periods(days, sizes), totals >= _FEWEST_FOR_A_TREND
         sizes, hits = sizes * ~is_stray, self.hits * ~is_stray[:, None]
@@ -101,7 +102,8 @@ class Counts(NamedTuple):
             i: course_of(times, hits[:, i], sizes, is_higher[:, i])
             for i in np.flatnonzero(is_tried & ((p < _RATE) | is_higher.any(axis=0))).tolist()
         }
-        # Chance alone must not explain the slope, over all subjects tried; nor the rate's own noise.
+        # Chance alone must not explain the slope, over all subjects tried; nor the rate's own
+        # noise.
         is_steady = np.zeros(len(totals), bool)
         is_steady[is_tried] = discoveries((p / weights.clip(1e-9))[is_tried], rate=_RATE)
         for i, course in found.items():

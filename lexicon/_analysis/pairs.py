@@ -61,7 +61,8 @@ class _Use(NamedTuple):
 class _Pairing:
     quoter: Quoter
     terms: TermThemes
-    # Of each term: how likely it is to be the word that states an opinion, and whether it is a topic.
+    # Of each term: how likely it is to be the word that states an opinion, and whether it is a
+    # topic.
     saliences: Numbers
     is_topic: Truths
     language: str
@@ -70,11 +71,13 @@ class _Pairing:
     def _targets(
         self, said: Said, own: Statements, rows: Integers, heads: Integers, is_topic: Truths
     ) -> Integers:
-        """Each opinion's noun, or -1. In "a long wait", the tagger may take the two for one opinion."""
+        """Each opinion's noun, or -1. In "a long wait", the tagger may take the two for one
+        opinion."""
         weights = np.square(said.words.vectors, dtype=np.float64).sum(axis=1)[said.words.places]
         has_target = own.target_starts >= 0
         spans = np.where(has_target, own[4:6], own[2:4])
-        # An English name of a thing ends in its head, and others mostly start with it or an article.
+        # An English name of a thing ends in its head, and others mostly start with it or an
+        # article.
         nouns = np.where(said.is_foreign[rows], _greatest(weights, *spans), spans[1] - 1)
         follows = (heads + 1 < own.ends) & is_topic[(heads + 1) % len(is_topic)]
         is_apart = ~has_target | (own.target_starts != heads + 1)

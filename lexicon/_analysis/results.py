@@ -29,8 +29,9 @@ def finding_columns(analysis: Analysis) -> list[str]:
 
 
 class Findings(list[Finding]):
-    """A `Finding` for each complaint or request and then each praise, the commonest first; with groups, for
-    each group too. `unjoined` has, by polarity, the number of statements that join none.
+    """A `Finding` for each complaint or request and then each praise, the commonest first; with
+    groups, for each group too. `unjoined` has, by polarity, the number of statements that join
+    none.
 
     >>> lexicon.findings("examples/reviews.csv").to_frame().columns[:3].tolist()
     ['finding', 'polarity', 'theme']

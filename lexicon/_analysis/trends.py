@@ -9,8 +9,8 @@ from lexicon._base.significance import t_p
 
 THIN = 30  # A period with fewer documents tells little.
 FEWEST_PERIODS = 3
-# A few periods cannot tell how much a rate varies by itself, so it is expected to vary by this share
-# of itself, as if that had been seen in so many periods.
+# A few periods cannot tell how much a rate varies by itself, so it is expected to vary by this
+# share of itself, as if that had been seen in so many periods.
 _USUAL_NOISE, _PERIODS_OF_USUAL_NOISE = 0.18, 4
 _SPIKE_Z, _SPIKE_RATIO, _PERIODS_FOR_EACH_SPIKE = 4.0, 1.5, 6
 _STRAY_SHARE, _DAYS_OF_A_STRAY = 0.02, 366

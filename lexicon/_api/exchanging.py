@@ -38,7 +38,10 @@ def _compared_findings(
 
     old, new = (Counted.read(path, encoding) for path in paths)
     changes, are_alike = finding_changes(old, new, packaged(None, "native", "cpu"))
-    caveat = "The two files define their findings differently, so only a share that has doubled or halved is listed."
+    caveat = (
+        "The two files define their findings differently, so only a share that has "
+        "doubled or halved is listed."
+    )
     real = [each for each in changes if each.change]
     current_progress().note(f"Of {len(changes):,} findings, {len(real):,} changed beyond chance.")
     if not are_alike:
@@ -57,8 +60,9 @@ def compare(
     list_encoding: str | None = None,
     force: bool = False,
 ) -> Any:
-    """Find the terms on which two dictionaries really differ, in score or in usage, as a `Comparison`.
-    Of two findings files, find what is new, gone, rising and falling, as a `FindingComparison`.
+    """Find the terms on which two dictionaries really differ, in score or in usage, as a
+    `Comparison`. Of two findings files, find what is new, gone, rising and falling, as a
+    `FindingComparison`.
 
     output: a table, or a page if the name ends in .html.
     all: also list the differences that chance could explain.
@@ -71,7 +75,8 @@ def compare(
         paths = [path_of("a", a), path_of("b", b)]
         if not min(are_findings):
             raise LexiconError(
-                f"{paths[are_findings[0]]} is no findings file, and the other is; give two of a kind"
+                f"{paths[are_findings[0]]} is no findings file, and the other "
+                "is; give two of a kind"
             )
         check_outputs([output], paths, force)
         changed = _compared_findings(paths, all, list_encoding)

@@ -75,7 +75,7 @@ def findings(
 
     >>> found = lexicon.findings(["The staff were rude.", "Such rude staff!", "A fine view."])
     >>> found[0].finding, found[0].documents
-    ('rude staff', 2)
+    ('staff were rude', 2)
     """
     progress, book_path = current_progress(), optional_path("codebook", codebook)
     output, evidence, report = outputs = [

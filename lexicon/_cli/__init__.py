@@ -85,7 +85,8 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="lexicon-toolkit")
 def cli() -> None:
-    """Find and count what people complain of, ask for and praise; code texts; build dictionaries."""
+    """Find and count what people complain of, ask for and praise; code texts; build
+    dictionaries."""
 
 
 for _name in chain.from_iterable(_COMMANDS.values()):

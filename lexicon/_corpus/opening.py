@@ -44,6 +44,7 @@ from lexicon._corpus.input.translations import without_originals
 from lexicon._corpus.layouts.choice import layout_of
 from lexicon._corpus.layouts.contents import (
     Head,
+    has_prose,
     identifying_columns,
     ratings_column,
 )
@@ -100,7 +101,7 @@ def open_table(
     if kind in ("xlsx", "xls", "ods"):
         from lexicon._corpus.formats.workbooks import workbook_table
 
-        return workbook_table(source, key, corpus.sheet, corpus.header)
+        return workbook_table(source, key, corpus.sheet, corpus.header, has_prose)
     delimiter = corpus.delimiter or ("\t" if kind == "tsv" else None)
     return delimited.delimited_table(source, key, delimiter, corpus.quoting, corpus.header)
 

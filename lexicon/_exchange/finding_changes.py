@@ -33,8 +33,9 @@ _OF_DEFINITIONS = 2.0
 
 @dataclass(frozen=True, slots=True)
 class FindingChange:
-    """A finding in two files. Its `change` is "new", "gone", "rising" or "falling", or None if chance
-    could explain it, and `p` is that chance. A file that does not list it has no documents or share.
+    """A finding in two files. Its `change` is "new", "gone", "rising" or "falling", or None if
+    chance could explain it, and `p` is that chance. A file that does not list it has no documents
+    or share.
 
     >>> for name, leaks in (("a.csv", 5), ("b.csv", 50)):
     ...     texts = ["The lid leaks."] * leaks + ["A sturdy pan."] * 60
@@ -86,7 +87,8 @@ class Counted(NamedTuple):
                 groups.setdefault(row.get("group", ""), []).append((row, [x or 0 for x in numbers]))
             elif any(numbers) or not groups:
                 raise LexiconError(
-                    f"{path}, line {line} lacks its counts; give a file as `lexicon findings` wrote it"
+                    f"{path}, line {line} lacks its counts; give a file as "
+                    "`lexicon findings` wrote it"
                 )
         sizes = {name: _size([numbers for _, numbers in own]) for name, own in groups.items()}
         figures: dict[tuple[str, int], tuple[int, float]] = {}
@@ -143,8 +145,8 @@ def _takers(these: Counted, those: Counted, model: LoadedModel) -> list[int]:
 def _paired(
     a: Counted, b: Counted, model: LoadedModel
 ) -> list[tuple[Definition | None, Definition | None]]:
-    """By name, or else by meaning. One that lies inside another of the other file is left out, since
-    it is neither new nor gone there."""
+    """By name, or else by meaning. One that lies inside another of the other file is left out,
+    since it is neither new nor gone there."""
     old, new, forth, back = a.findings, b.findings, _takers(a, b, model), _takers(b, a, model)
     named = {(own.name.casefold(), own.side): i for i, own in enumerate(old)}
     pairs = {

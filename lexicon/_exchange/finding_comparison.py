@@ -76,7 +76,10 @@ class FindingComparison:
             for title, rows in self._sections()
         ]
         title = "Findings from {} to {}".format(*self._names)
-        key = f"Each figure is a share of the documents, with their number. Of the changes, 5% may be chance. {self._caveat}"
+        key = (
+            "Each figure is a share of the documents, with their number. Of the changes, 5% "
+            f"may be chance. {self._caveat}"
+        )
         body = "".join(parts) or "<p>No finding has changed beyond chance.</p>"
         return page(
             title,

@@ -23,7 +23,7 @@ class DefiningSettings:
     wordings: int = 24
     telling: float = -0.05  # Above the joining cosine: that of a wording with its centre.
     longest_wording: int = 11  # In words.
-    contrary: float = 0.4  # The most that may be of the other side when read alone.
+    contrary: float = 0.3  # The most that may be of the other side when read alone.
     rival: float = -0.25  # A vague group this near to a finding gives it wordings to exclude:
     rivals: int = 3  # so many groups at most,
     of_a_rival: int = 3  # and so many of each.
@@ -73,8 +73,8 @@ def _found(
             found = read_wordings([*compress(wordings, are_foreign == way)], model, way)
             vectors[are_foreign == way] = space.placed(found.vectors)
             scores[are_foreign == way] = found.scores
-        # Words that are on the other side when read alone had their side from their documents.
-        if (side * scores < 0).mean() > DEFINING.contrary:
+        # Unsure statements that change sides when read alone had their side from their documents.
+        if ((side * scores < 0) & (points.doubts[group.members] > 0)).mean() > DEFINING.contrary:
             continue
         listed = _wordings(_telling(wordings, vectors, group.centre, centres[vague], space))
         near = cosines(group.centre[None], centres)[0] * vague

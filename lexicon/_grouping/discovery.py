@@ -87,7 +87,8 @@ def _assigned(vectors: Directions, centres: Directions, least: float) -> Integer
 
 
 def _parted(members: Integers, poles: Ids) -> Iterator[Integers]:
-    """Opposites have like vectors. Statements with no end of that scale go with the commoner end."""
+    """Opposites have like vectors. Statements with no end of that scale go with the commoner
+    end."""
     own = poles[members]
     contested = [pole for pole in np.unique(own[own > 0]).tolist() if (own == -pole).any()]
     is_kept = np.ones(len(members), bool)
@@ -99,7 +100,8 @@ def _parted(members: Integers, poles: Ids) -> Iterator[Integers]:
 
 
 def _unmixed(members: Integers, alone: Directions, joining: float) -> list[Integers]:
-    """Two things that are always said together have the same passages. Their own words part them."""
+    """Two things that are always said together have the same passages. Their own words part
+    them."""
     if len(members) < 4:
         return [members]
     some = alone[members[:: -(-len(members) // _MEDOID_AMONG)]]
@@ -154,6 +156,10 @@ def groups_in(evidence: Evidence, space: Space, documents: int) -> list[Group]:
     vectors, least = evidence.vectors, space.joining + DISCOVERY.member
     if not len(vectors) or not len(centres := _centres(vectors, space.joining)):
         return []
+    # A small group beside a large one climbs to that one's peak, and is then left out of it.
+    left = vectors[_assigned(vectors, centres, least) < 0]
+    if len(left) and (room := DISCOVERY.most_groups - len(centres)):
+        centres = np.vstack([centres, _centres(left, space.joining)[:room]])
     for _ in range(DISCOVERY.refits):
         found = _assigned(vectors, centres, least)
         centres = directions_of(summed(vectors[found >= 0], found[found >= 0], len(centres)))

@@ -86,8 +86,10 @@ def ranked_names(
     space: Space,
     model: LoadedModel,
 ) -> list[str]:
-    """`wordings` are a group's, the most typical first. A good name lies near the centre, is a whole
-    phrase of words that many of them use, says something of a thing, and reads on the finding's side."""
+    """`wordings` are a group's, the most typical first. A good name lies near the centre, is a
+    whole phrase of words that many of them use, says something of a thing, and reads on the
+    finding's
+    side."""
     counts, uses, wholeness = (
         Counter(wordings[:_WORDINGS_READ]),
         Counter[_Phrase](),
@@ -102,7 +104,8 @@ def ranked_names(
             uses[phrase] += times
             wholeness[phrase] += times * own
 
-    # A word that few of them use is no fair name, unless it only says that the thing is bad or good.
+    # A word that few of them use is no fair name, unless it only says that the thing is bad or
+    # good.
     spelled = {
         word[:5]: word for w in counts for word in map(attrgetter("word"), PACKAGED.tokens(w))
     }

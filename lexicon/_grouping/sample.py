@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.arrays import Integers, places_in
+from lexicon._base.arrays import Integers
 from lexicon._base.personal_data import masked
 from lexicon._corpus.groups import Groups
 from lexicon._grouping.matching import Points
@@ -51,8 +51,8 @@ class _Part(NamedTuple):
 
 
 def _spellings(said: Said, places: Integers) -> Counter[tuple[str, str]]:
-    own, (starts, ends) = said.statements.where(places), said.offsets
-    tokens = np.unique(places_in(own.target_starts, own.target_ends - own.target_starts))
+    meanings, (starts, ends) = said.meanings(places), said.offsets
+    tokens = np.unique(meanings.tokens[meanings.are_named])
     rows = np.searchsorted(said.chunk.offsets, tokens, "right") - 1
     columns = said.words.places[tokens], rows, starts[tokens], ends[tokens]
     return Counter(

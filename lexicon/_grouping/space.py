@@ -39,7 +39,8 @@ class SpaceSettings:
     emphasis: Emphasis = Emphasis(opinion=3, target=3, rest=2)
     context: float = 0.55  # The weight of a statement's passage beside its own words.
     whitening: float = 0.4  # A main axis of the corpus is divided by this power of its variance.
-    prior_statements: int = 150  # With so few, a corpus is centred and whitened half way.
+    prior_statements: int = 150  # With so few, a corpus is centred half way,
+    prior_scatter: float = 3  # and an axis that only so many share is hardly whitened.
     # The least cosine at which a statement joins. Centring and whitening lower all cosines, so it
     # is higher in a space that has had less of them.
     joining: float = 0.5
@@ -65,7 +66,8 @@ class Space:
     each of its main axes, or its commonest topics would look alike whatever is said of them."""
 
     def __init__(self, stored: bytes = bytes(STORED_BYTES)) -> None:
-        """The rise for its size, in thousandths; the centre; each axis's scale; and its coordinates, in four bits each."""
+        """The rise for its size, in thousandths; the centre; each axis's scale; and its
+        coordinates, in four bits each."""
         self.stored, parts = (
             stored,
             np.split(np.frombuffer(stored[_HEAD:], np.uint8), [SIZE, SIZE + _AXES]),
@@ -91,9 +93,8 @@ class Space:
     def of(cls, vectors: Directions) -> Self:
         distinct, prior = np.unique(vectors, axis=0), SPACE.prior_statements
         centre = np.rint(distinct.sum(axis=0, dtype=np.int64) / (len(distinct) + prior))
-        scatter = (distinct - centre).T @ (distinct - centre) + np.eye(
-            SIZE
-        ) * prior * LENGTH**2 / SIZE
+        scatter = (distinct - centre).T @ (distinct - centre)
+        scatter += np.eye(SIZE) * SPACE.prior_scatter * LENGTH**2
         variances, axes = (each[..., ::-1] for each in np.linalg.eigh(scatter))
         losses = 1 - (variances[:_AXES] / variances[_AXES]).round(6) ** -SPACE.whitening
         axes = (axes[:, :_AXES] * np.sqrt(losses)).T * _AXIS_UNIT

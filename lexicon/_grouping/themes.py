@@ -17,6 +17,7 @@ class ThemeSettings:
     emphasis: Emphasis = Emphasis(opinion=1, target=5, rest=2)
     context: float = 0.5  # The weight of a statement's passage.
     clusters: int = 28
+    of_a_cluster: int = 8  # A small corpus has a cluster for so many statements.
     most_themes: int = 15
     too_alike: float = 0.2  # The mean cosine past which two clusters are one theme.
     small: float = 0.014  # A cluster with this share of the statements is worth a row.
@@ -58,7 +59,7 @@ def topics_of(meanings: Meanings, contexts: Directions) -> Topics:
         [meanings.words.spelled[i] for i in used.tolist()],
         directions_of(meanings.words.vectors[used]),
     )
-    uses = meanings.rows[is_own], places.astype(np.int64), meanings.parts[is_own] == 1
+    uses = meanings.rows[is_own], places.astype(np.int64), meanings.are_named[is_own]
     return Topics(topic_vectors(meanings, contexts), words, vectors, *uses)
 
 
@@ -154,9 +155,7 @@ def clusters_of(topics: Topics, count: int | None) -> Clusters:
     if len(vectors) < 2:
         return Clusters(centre, vectors[:0], np.zeros(0, np.int64))
     vectors, rng = directions_of(vectors - centre), np.random.default_rng(0)
-    tried = max(
-        min(len(vectors) // _STATEMENTS_OF_A_CLUSTER, THEMES.clusters), 2, 3 * (count or 0) // 2
-    )
+    tried = max(min(len(vectors) // THEMES.of_a_cluster, THEMES.clusters), 2, 3 * (count or 0) // 2)
     centres = max(
         (_k_means(vectors, min(tried, len(vectors)), rng) for _ in range(_TRIES)),
         key=lambda x: x[0],
@@ -187,7 +186,8 @@ class ThemeWords(NamedTuple):
 
 def theme_words(topics: Topics, clusters: Clusters) -> ThemeWords:
     """A word belongs to the theme that most of its statements have, if its own vector agrees. It
-    names it the better, the more often it is a target there, and the nearer to the theme's middle."""
+    names it the better, the more often it is a target there, and the nearer to the theme's
+    middle."""
     size, count = len(topics.words), clusters.themes.max(initial=-1) + 1
     themes = clusters.nearest(topics.vectors)[0]
     keys = topics.places * (count + 1) + themes[topics.statements] + 1

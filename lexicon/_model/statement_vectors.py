@@ -1,4 +1,5 @@
-"""The static word vectors whose sum tells what a statement is about, in one space for all languages."""
+"""The static word vectors whose sum tells what a statement is about, in one space for all
+languages."""
 
 import re
 from functools import cache, cached_property
@@ -42,8 +43,8 @@ class WordVectors:
         return _native.SubwordVectors.from_splits(self._spelled, *parts)
 
     def of(self, table: _native.WordTable, is_foreign: bool) -> NDArray[np.int16]:
-        """In steps, so that their sums are exact. In English text, only the words that have no vector
-        of their own are split."""
+        """In steps, so that their sums are exact. In English text, only the words that have no
+        vector of their own are split."""
         if is_foreign:
             return _in_steps(self._pieces.of(table))
         rows = self._english.numbers_of(table)

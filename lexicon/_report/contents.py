@@ -130,7 +130,8 @@ def _facts(
         "Codebook": codebook.name if codebook else "None: the findings were found in this corpus",
         "Languages": survey.languages.summary() or "Not looked for",
         "Set aside": what_was_set_aside(spool.set_aside) or "No repeated record or boilerplate",
-        "Model": f"{PurePath(str(built_with.get('name'))).name} (SHA-256 {str(built_with.get('sha256'))[:12]})",
+        "Model": f"{PurePath(str(built_with.get('name'))).name} "
+        f"(SHA-256 {str(built_with.get('sha256'))[:12]})",
         "Corpus hash": spool.sha256[:16],
     }
     of_terms = {

@@ -62,8 +62,14 @@ def _kind(contents: Contents, kind: str, widest: float) -> str:
     cut = f"<p><small>The workbook has {len(every) - len(items):,} more.</small></p>" * (
         len(every) > len(items)
     )
-    more = f'<details><summary>{len(items) - LEADING} more</summary><ol class="findings">{rest}</ol>{cut}</details>'
-    return f'<section class="kind"><h2>{_TITLES[kind]}</h2><ol class="findings">{first}</ol>{more * bool(rest)}</section>'
+    more = (
+        f"<details><summary>{len(items) - LEADING} more</summary><ol "
+        f'class="findings">{rest}</ol>{cut}</details>'
+    )
+    return (
+        f'<section class="kind"><h2>{_TITLES[kind]}</h2><ol '
+        f'class="findings">{first}</ol>{more * bool(rest)}</section>'
+    )
 
 
 def findings_section(contents: Contents) -> str:
@@ -79,7 +85,8 @@ def findings_section(contents: Contents) -> str:
         for name in ["share", *["cost"] * is_rated]
     )
     order = (
-        '<label class="controls">Order <select id="finding-order"><option value="count">by count</option>'
+        '<label class="controls">Order <select id="finding-order"><option '
+        'value="count">by count</option>'
         '<option value="cost">by cost</option></select></label>'
     )
     rejected = ", ".join(
@@ -89,7 +96,8 @@ def findings_section(contents: Contents) -> str:
     )
     return (
         f'<p class="meaning">{order * is_rated}{" ".join(map(analysis.not_counted, _SIDES))}</p>'
-        f'<div class="columns kinds">{"".join(_kind(contents, kind, widest) for kind in _TITLES)}</div>'
+        '<div class="columns '
+        f'kinds">{"".join(_kind(contents, kind, widest) for kind in _TITLES)}</div>'
         + f"<p>Rejected, and not counted: {rejected}</p>" * bool(rejected)
         + f'<p class="meaning">{" ".join(explained)}</p>'
     )

@@ -65,7 +65,8 @@ def _tables(contents: Contents, every: list[Series], groups: list[str]) -> Itera
         )
         yield (
             f'<div class="wide-table" tabindex="0" role="group" aria-label="{kind}s by group">'
-            f'<table class="groups stacks"><thead><tr><th scope="col">{kind}</th><th scope="col">All</th>'
+            f'<table class="groups stacks"><thead><tr><th scope="col">{kind}</th>'
+            '<th scope="col">All</th>'
             f"{head}</tr></thead><tbody>{''.join(_row(contents, s, own, widest) for s in every)}"
             "</tbody></table></div>"
         )

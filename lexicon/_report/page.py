@@ -52,17 +52,24 @@ def _categories(contents: Contents) -> str:
     sections, writing, listed = [], contents.writing, {entry.term for entry in contents.entries}
     for name, own in groupby(contents.category_terms, lambda each: each.category):
         items = [
-            f'<li><button data-term="{escaped(each.term)}">{writing.name(each.term)}<span class="bar neutral">'
-            f'<b style="width:{each.score:.0%}"></b></span><span>{each.score:.2f}</span></button></li>'
+            "<li><button "
+            f'data-term="{escaped(each.term)}">{writing.name(each.term)}<span class="bar neutral">'
+            f'<b style="width:{each.score:.0%}"></b></span>'
+            f"<span>{each.score:.2f}</span></button></li>"
             for each in own
             if each.term in listed
         ]
-        rest = f"<details><summary>{len(items) - _BARS} more</summary><ol>{''.join(items[_BARS:])}</ol></details>"
+        rest = (
+            f"<details><summary>{len(items) - _BARS} more</summary>"
+            f"<ol>{''.join(items[_BARS:])}</ol></details>"
+        )
         sections.append(
-            f"<section><h3>{writing.name(name)}</h3><ol>{''.join(items[:_BARS])}</ol>{rest * (len(items) > _BARS)}</section>"
+            f"<section><h3>{writing.name(name)}</h3>"
+            f"<ol>{''.join(items[:_BARS])}</ol>{rest * (len(items) > _BARS)}</section>"
         )
     return (
-        '<h2>The terms of each category</h2><p class="meaning">The nearer to 1, the more surely a term '
+        '<h2>The terms of each category</h2><p class="meaning">The nearer to '
+        "1, the more surely a term "
         "means its category. Choose one to read its passages, or to reject it.</p>"
         f'<div class="columns lists">{"".join(sections)}</div>'
     ) * bool(sections)

@@ -49,7 +49,8 @@ def _counts(contents: Contents) -> dict[str, Any]:
 
     def figures(f: Finding) -> list[str]:
         said = [
-            f"{f.documents:,} {'document says' if f.documents == 1 else 'documents say'} it: {percent(f.share)} of all "
+            f"{f.documents:,} {'document says' if f.documents == 1 else 'documents say'} "
+            f"it: {percent(f.share)} of all "
             f"({interval(f.ci_low, f.ci_high)})."
         ]
         if f.rating is not None:

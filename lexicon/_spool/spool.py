@@ -242,7 +242,8 @@ def fill_spool(reading: Reading, resources: Resources) -> Spool:
     tell_questions(questions, documents, progress)
     if not survey.tokens:
         raise LexiconError(
-            f"there are no words in {documents.name}; check the input, `text_column` and any `speaker`"
+            f"there are no words in {documents.name}; check the input, "
+            "`text_column` and any `speaker`"
         )
     labels, ratings = None, None
     if has_labels(documents) and reading.learns_from_labels:

@@ -1,5 +1,6 @@
 """A small network that classifies a stretch of text by its words' vectors, with negated words kept
-apart, and by the scoring model's word scores. The emotions and the survey questions each have one."""
+apart, and by the scoring model's word scores. The emotions and the survey questions each have
+one."""
 
 from collections.abc import Collection
 from functools import cache

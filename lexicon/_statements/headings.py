@@ -50,8 +50,8 @@ def under_headings(
     offsets: Offsets,
     characters: tuple[Ids, Ids],
 ) -> Statements:
-    """A question decides what has no clear side, and makes a bare item such as "the lift" an opinion.
-    `characters` are the tokens' starts and ends in their documents."""
+    """A question decides what has no clear side, and makes a bare item such as "the lift" an
+    opinion. `characters` are the tokens' starts and ends in their documents."""
     rows, starts, ends = (
         found.rows(offsets),
         characters[0][found.starts],
@@ -78,7 +78,7 @@ def under_headings(
         opinion_starts=np.where(is_item, found.starts, found.opinion_starts),
         opinion_ends=np.where(is_item, found.ends, found.opinion_ends),
         scores=np.where(is_given, _GIVEN * sides, found.scores).astype(np.float32),
-        certainties=np.where(is_given, 1, found.certainties).astype(np.float32),
+        certainties=np.where(is_given | is_item, 1, found.certainties).astype(np.float32),
         kinds=np.where(
             is_given | (is_item & (asked == Kind.REQUEST) & (lengths <= _ITEM) & ~found.is_sure),
             asked,

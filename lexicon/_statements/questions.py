@@ -31,7 +31,8 @@ def spelled(question: str) -> str:
 
 
 def buckets_of(words: list[str]) -> Integers:
-    """Of the words, their starts and their pairs. The vectors weigh "would" and "any" too little."""
+    """Of the words, their starts and their pairs. The vectors weigh "would" and "any" too
+    little."""
     keys = [
         *words,
         *(f"{word[:5]}-" for word in words),

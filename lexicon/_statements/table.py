@@ -88,8 +88,8 @@ class Statements(NamedTuple):
 
     @property
     def is_verdict(self) -> Truths:
-        """Whether it says that something is so, as "the staff are great" does and "great staff" does not:
-        its clause has more than the opinion and a target after it."""
+        """Whether it says that something is so, as "the staff are great" does and "great staff"
+        does not: its clause has more than the opinion and a target after it."""
         is_phrase = (self.opinion_starts <= self.starts + 1) & (
             self.target_starts >= self.opinion_ends
         )

@@ -28,6 +28,7 @@ from lexicon._statements.tagging import as_packaged
 LENGTH = 127
 Directions = NDArray[np.int8]  # Vectors of that length. Their products are exact in 32-bit floats.
 _LIKE_A_POLE, _NEGATION_REACH = 0.8, 3
+_LONGEST_NAME = 3
 
 
 class Emphasis(NamedTuple):
@@ -176,6 +177,16 @@ class Meanings:
             rows, firsts = np.unique(self.rows[at], return_index=True)
             found[rows] = poles[at[firsts]]
         return found
+
+    @property
+    def are_named(self) -> Truths:
+        """Which tokens name what is judged: a target, or all of an answer such as "the sauna"."""
+        own = self._statements
+        is_bare = (own.opinion_starts < 0) & own.is_sure & (own.kinds != Kind.NONE)
+        is_name = is_bare | ((own.certainties == 1) & (own.target_starts < 0))
+        is_name &= own.ends - own.starts <= _LONGEST_NAME
+        is_idle = self.words.among("idle")[self.tokens]
+        return np.asarray((self.parts == 1) | (is_name[self.rows] & ~is_idle))
 
     def vectors(self, emphasis: Emphasis) -> Directions:
         weights = (

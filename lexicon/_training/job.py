@@ -176,7 +176,10 @@ class TrainingJob:
         if self._base:
             said += f"; the packaged model's is {told(self._base.auc(held_out) or 0)}"
         if min(sizes) < _FEWEST_FOR_AN_AUC:
-            said = f"The {sum(sizes):,} held-out documents are too few for an AUC; `folds` judges on all"
+            said = (
+                f"The {sum(sizes):,} held-out documents are too few for an AUC; "
+                "`folds` judges on all"
+            )
         self._trainer.progress.note(f"{said}.")
 
     def train(self, checkpoint: Path | None, resume: bool) -> Checkpoint:

@@ -133,7 +133,8 @@ def test_personal_data_is_masked_in_place(personal):
     [
         "On 31/03/2015 or 2015-03-31 at 10:30, room 412 cost $1299.99, or 1,250,000 in 2019-2020.",
         "Really?No. The 1080p A320 manual is at https://example.com/guide. 5 of 10, @support",
-        "Open 9.00-17.00, 0530-0600, 6.30 - 9 and 22:00-06:30. Rp 1.250.000, 1 249 990 kr, WH-1000XM5",
+        "Open 9.00-17.00, 0530-0600, 6.30 - 9 and 22:00-06:30. Rp 1.250.000, "
+        "1 249 990 kr, WH-1000XM5",
     ],
 )
 def test_dates_and_prices_stay(text):

@@ -51,12 +51,12 @@ def test_paraphrases_are_one_finding_and_opposites_two(found):
         sorted(holders(kind)) for kind in COMPLAINTS
     )
     assert found[: len(negative)] == sorted(negative, key=lambda row: -int(row["documents"]))
-    assert "rude staff" in [row["finding"] for row in found]
+    assert {"rude staff", "staff were rude"} & {row["finding"] for row in found}
 
 
 def test_counts_equal_the_evidence_which_quotes_the_text(found):
     evidence = read("e.csv")
-    assert ",".join(evidence[0]) == "id,finding,polarity,start,end,sentence,shop"
+    assert ",".join(evidence[0]) == "id,finding,polarity,start,end,sentence,shop,kind"
     documents = documents_of(evidence)
     assert [int(r["documents"]) for r in found] == [
         len(documents[r["finding"], r["polarity"]]) for r in found
@@ -129,7 +129,10 @@ def test_a_stored_codebook_still_counts_the_same(corpus):
         [(r["finding"], r["documents"]) for r in table if r["polarity"] == "negative"]
         for table in (read(stored), rows("findings", corpus, "--codebook", stored))
     ]
-    assert counts[0] == counts[1]
+    # Its findings may gain wordings that the method of its time missed.
+    for (name, before), (same_name, after) in zip(*counts, strict=True):
+        assert name == same_name
+        assert int(before) <= int(after) <= 1.05 * int(before)
     write("later.csv", stored.read_text("utf-8").replace(",v1-", ",v9-"))
     assert "upgrade" in refusal("findings", corpus, "--codebook", "later.csv")
 
@@ -149,7 +152,7 @@ def test_a_broken_codebook_is_refused(corpus, content, said):
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda text: text.replace("rude staff,", "Manners,"),
+        lambda text: text.replace("rude,negative", "rude at times,negative"),
         lambda text: text[: text.rindex("\n", 0, -1) + 1],
     ],
 )

@@ -21,7 +21,7 @@ def effects(design, ratings):
     regression = Regression(io.BytesIO())
     for part, own in zip(np.array_split(design, 3), np.array_split(ratings, 3), strict=True):
         whole = np.column_stack([part, np.ones(len(part))])
-        regression.add(*np.nonzero(whole), np.rint(own * RATING_STEPS).astype(np.int64))
+        regression.add(*np.nonzero(whole), np.rint(own * RATING_STEPS), np.ones(len(own)))
     return regression.effects(design.shape[1])
 
 
@@ -48,7 +48,7 @@ def test_impact_is_the_rise_of_the_mean_without_the_complaint():
     found = rows(
         "findings", write_csv("a.csv", ["stars", "text"], cells), "--label-column", "stars"
     )
-    (rude,) = (row for row in found if row["finding"] == "rude staff")
+    (rude,) = (row for row in found if "rude" in row["finding"])
     own = [s for s, (_, kinds) in zip(stars, documents, strict=True) if "rude" in kinds]
     assert (float(rude["rating"]), float(rude["impact"])) == pytest.approx(
         (np.mean(own), 2 * len(own) / 400), abs=1e-3

@@ -28,11 +28,14 @@ def test_the_themes_are_found_and_named(corpus):
 
 def test_the_file_counts_what_the_assignments_list(corpus):
     found = rows("themes", corpus, "--themes", 3, "--assignments", "a.csv", "--keep-duplicates")
-    assert ",".join(found[0]) == "theme,documents,share,positive,negative,terms,example"
+    assert ",".join(found[0]) == "theme,documents,share,positive,negative,terms,example,requests"
     assigned = parse(Path("a.csv").read_text("utf-8"))
     for row in found:
-        sides = [each["polarity"] for each in assigned if each["theme"] == row["theme"]]
-        counts = [len(sides), sides.count("positive"), sides.count("negative")]
+        own = [each for each in assigned if each["theme"] == row["theme"]]
+        counts = [
+            len(own),
+            *(sum(int(each[kind]) for each in own) for kind in ("praise", "complaint")),
+        ]
         assert [int(row[name]) for name in ("documents", "positive", "negative")] == counts
         assert any(row["example"] in text for text in TEXTS)
     complaints = [int(row["negative"]) for row in found]
@@ -46,7 +49,7 @@ def test_each_theme_takes_the_side_of_its_clause_by_the_users_codebook(text):
     corpus = write_csv("a.csv", ["key", "text"], [["x7", text], ["x8", "It came on Monday"]])
     flags = ["--dictionary", write("d.csv", CODEBOOK), "--id-column", "key"]
     run("themes", corpus, *flags, "--assignments", "out.csv")
-    found = {tuple(row.values()) for row in parse(Path("out.csv").read_text("utf-8"))}
+    found = {tuple(row.values())[:3] for row in parse(Path("out.csv").read_text("utf-8"))}
     assert {(key, theme.lower(), side) for key, theme, side in found} == {
         ("x7", "people", "positive"),
         ("x7", "rooms", "negative"),
@@ -56,7 +59,7 @@ def test_each_theme_takes_the_side_of_its_clause_by_the_users_codebook(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("The staff took us to the room.", {"people": "neutral", "rooms": "neutral"}),
+        ("The staff have the key of the room.", {"people": "neutral", "rooms": "neutral"}),
         ("The staff gave us a filthy room.", {"people": "neutral", "rooms": "negative"}),
         ("The staff and the room were lovely.", {"people": "positive", "rooms": "positive"}),
     ],
@@ -68,10 +71,10 @@ def test_a_theme_has_only_the_side_of_opinions_about_it(text, expected):
 
 
 def test_a_dictionary_passed_back_counts_alike_however_the_work_is_split(corpus, monkeypatch):
-    expected = run("themes", corpus).stdout
     run("build", corpus, "-o", "d.csv")
+    expected, by_terms = (run("themes", corpus, *f).stdout for f in ([], ["--dictionary", "d.csv"]))
     monkeypatch.setattr(chunk, "CHUNK_CHARACTERS", 3000)
-    assert run("themes", corpus, "--dictionary", "d.csv", "--threads", 3).stdout == expected
+    assert run("themes", corpus, "--dictionary", "d.csv", "--threads", 3).stdout == by_terms
     assert run("themes", "-", stdin=corpus.read_bytes()).stdout == expected
     assert "leave out --themes" in refusal("themes", corpus, "--dictionary", "d.csv", "--themes", 4)
 
@@ -85,7 +88,8 @@ def test_a_report_by_groups_reads_each_document_at_most_twice(monkeypatch):
 
     def counting(self, batch, threads=1):
         words = batch.new_words.words()
-        if marker in words:
+        # A finding's wordings are read too, but each is a single clause.
+        if marker in words and len(batch.sentences()) > len(batch.offsets):
             seen.append((batch.ids == batch.vocabulary_size + words.index(marker)).sum())
         return infer(self, batch, threads)
 

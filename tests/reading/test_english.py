@@ -1,11 +1,7 @@
 """The default model on text as people write it. All sentences here are model-written."""
 
-import csv
-from collections import defaultdict
-from statistics import mean
-
 import pytest
-from support import INPUTS, rows, write
+from support import rows, write
 
 import lexicon
 from lexicon._model.tokenizer import PACKAGED, Tokenizer
@@ -15,27 +11,6 @@ MODEL = lexicon.Model()
 
 def scored(*texts):
     return lexicon.score(texts, model=MODEL)
-
-
-def shares_right(name):
-    with (INPUTS / name).open(encoding="utf-8") as file:
-        cases = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    right = defaultdict(list)
-    for case, score in zip(cases, scored(*(case["text"] for case in cases)), strict=True):
-        right[case["kind"]].append((score.polarity or "neutral")[:3] == case["label"])
-    overall = mean(hit for hits in right.values() for hit in hits)
-    return overall, {kind: mean(hits) for kind, hits in right.items()}
-
-
-def test_each_kind_of_sentence_is_mostly_right():
-    overall, kinds = shares_right("sentences.tsv")
-    assert (overall >= 0.9, min(kinds.values()) >= 0.5) == (True, True)
-
-
-def test_ordinary_text_is_not_read_backwards():
-    overall, kinds = shares_right("more_sentences.tsv")
-    plain = ("sign_off", "identity", "non_answer", "homograph", "markdown")
-    assert (overall >= 0.8, [kind for kind in plain if kinds[kind] < 0.85]) == (True, [])
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_a_dictionary_needs_no_flag_and_spells_terms_as_the_corpus_does(code):
 
 def test_a_mixed_file_gives_one_dictionary_and_its_shares():
     path = write("mixed.txt", "\n".join(texts(360) + corpus("es")))
-    said = run("build", path, "-o", "d.csv").stderr
+    said = run("build", path, "-o", "d.csv", "--verbose").stderr
     assert "English 75%, Spanish 25%" in said
     assert "english.onnx and multilingual.onnx" in said
     dictionary = lexicon.Dictionary.load("d.csv")
@@ -75,7 +75,8 @@ def test_a_text_scores_the_same_in_any_company(engine, majority):
 def test_language_settles_it_and_a_model_wins(trained):
     path = write("c.txt", "Super\n")
     assert (
-        "German, as given. Read by multilingual" in run("score", path, "--language", "de-AT").stderr
+        "German, as given. Read by multilingual"
+        in run("score", path, "--language", "de-AT", "--verbose").stderr
     )
     given = run("score", path, "--model", trained(), "--language", "de")
     assert given.stdout == run("score", path, "--model", trained()).stdout
@@ -89,7 +90,7 @@ def test_a_script_that_no_model_reads_gets_no_label():
 
 
 def test_english_never_loads_the_second_model():
-    loaded = process("score", write("c.txt", "A sturdy pan\n")).stderr
+    loaded = process("score", write("c.txt", "A sturdy pan\n"), "--verbose").stderr
     assert "Read by english.onnx." in loaded
     model = lexicon.Model()
     lexicon.build(texts(50), model=model)

@@ -128,7 +128,18 @@ def test_built_corrections_have_no_interval_and_can_be_undone(page):
         expect(page.locator("#figures")).not_to_contain_text("Interval")
         page.get_by_role("button", name="Undo").click()
         page.keyboard.press("Escape")
-    assert download(page).read_text("utf-8-sig") == "term,score\n"
+    run("build", "a.csv", "--overrides", download(page).rename("overrides (1).csv"), "-o", "d.csv")
+    assert lexicon.Dictionary.load("d.csv")["waiter"].score != -2
+
+
+def test_a_dictionary_is_refused_as_corrections_and_a_load_can_be_undone(page):
+    before = corrections(page)
+    page.locator("#load").set_input_files("d.csv")
+    expect(page.locator("#loaded")).to_contain_text("that is a dictionary")
+    page.locator("#load").set_input_files(write("more.csv", "waiter,3\nbed,-1\n"))
+    expect(page.locator("#loaded")).to_contain_text("Loaded 2")
+    page.locator("#unload").click()
+    assert corrections(page) == before
 
 
 def test_a_score_is_read_as_it_was_meant_or_refused(page):
@@ -210,19 +221,35 @@ def test_an_explanation_gives_each_words_side_and_size_as_text(open_page):
     assert (len(sizes), sizes[3][0]) == (5, "-")
 
 
-def test_a_family_stands_by_its_strongest_form_that_fits(open_page):
-    entries = [("leak", 0.1, "neutral"), ("leaks", -1, "negative"), ("leaking", -3, "negative")]
-    lines = "".join(f"{term},{score},{side},9,leak,t\n" for term, score, side in entries)
+def test_a_family_stands_by_its_commonest_form_that_fits(open_page):
+    entries = [
+        ("leak", 0.1, "neutral", 3),
+        ("leaks", -1, "negative", 90),
+        ("leaking", -3, "negative", 9),
+    ]
+    lines = "".join(
+        f"{term},{score},{side},{count},leak,t\n" for term, score, side, count in entries
+    )
     write("d.csv", f"term,score,polarity,documents,family,theme\n{lines}fine,1,positive,9,fine,t\n")
     run("report", "d.csv", EXAMPLE, "-o", "r.html")
     page = open_page("r.html")
-    assert listed(page) == ["fine", "leaking"]
-    expect(page.locator("#plot-names button")).to_have_text(["leaking", "fine"])
-    set_score(page, "leaking", "remove")
+    assert listed(page) == ["fine", "leaks"]
+    set_score(page, "leaks", "remove")
     page.get_by_label("Search").fill("")
-    assert listed(page) == ["fine", "leaks", "leaking"]
+    assert "leaking" in listed(page)
+    assert "leaks" not in page.locator("#plot-names button").all_inner_texts()
     page.get_by_label("Polarity").select_option("neutral")
     assert listed(page) == ["leak"]
+
+
+def test_a_change_of_sign_moves_a_term_to_the_other_list(page, open_page):
+    set_score(page, "filthy", "3")
+    run("build", "a.csv", "--overrides", download(page), "-o", "d.csv", "--report", "next.html")
+    page = open_page("next.html")
+    page.get_by_label("Polarity").select_option("positive")
+    assert "filthy" in listed(page)
+    page.get_by_label("Polarity").select_option("negative")
+    assert "filthy" not in listed(page)
 
 
 def test_a_negated_word_that_keeps_its_side_does_not_disagree():

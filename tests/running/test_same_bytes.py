@@ -52,7 +52,7 @@ def test_a_tally_that_spills_stays_exact(corpus, monkeypatch):
 def test_instruction_sets_can_be_forced_and_change_nothing(corpus, monkeypatch, isa):
     expected = run("build", corpus).stdout
     monkeypatch.setenv("LEXICON_ISA", "portable")
-    result = run("build", corpus)
+    result = run("build", corpus, "--verbose")
     assert "native on cpu (portable)" in result.stderr
     assert result.stdout == expected
 
@@ -60,7 +60,7 @@ def test_instruction_sets_can_be_forced_and_change_nothing(corpus, monkeypatch, 
 @pytest.mark.parametrize("name", ["a.txt", "a.jsonl"])
 def test_shards_hold_each_line_once(monkeypatch, name):
     lines = [json.dumps({"text": text + " é"}, ensure_ascii=False) for text in texts(100)]
-    files = documents.Files.of(Corpus(write(name, "\r\n".join(lines))), Progress())
+    files = documents.Files.of(Corpus(write(name, "\r\n".join(lines))), Progress(), None)
     monkeypatch.setattr(documents, "SHARD_BYTES", 700)
     shards = list(files.shards(False))
     assert len(shards) > 10

@@ -111,7 +111,7 @@ def gpu(monkeypatch):
 def test_auto_takes_cuda_only_where_it_can_win(trained, labelled, request):
     models = [], ["--model", trained()], ["--model", trained(DCNN)], ["--engine", "onnx"]
     request.getfixturevalue("gpu")
-    said = [run("score", labelled, *flags).stderr for flags in models]
+    said = [run("score", labelled, "--verbose", *flags).stderr for flags in models]
     assert ["Engine: onnx on cuda" in each for each in said] == [False, False, True, True]
 
 
@@ -123,7 +123,7 @@ def test_a_failure_at_the_first_batch_is_one_whole_line(trained, labelled, reque
     )
     line = "cannot run on CUDA: cuDNN is unavailable: libcudnn.so.9: no such file; or use"
     assert line in refusal("score", labelled, "--model", model, "--device", "cuda")
-    result = run("score", labelled, "--model", model)
+    result = run("score", labelled, "--model", model, "--verbose")
     assert "Engine: native" in result.stderr
     assert result.stdout == run("score", labelled, "--model", model, "--device", "cpu").stdout
 

@@ -136,7 +136,8 @@ def one_sided_sentences(data: Path) -> list[Lesson]:
 
 
 def teachers_sentences(data: Path, cache: Path, teacher: Teacher) -> Iterator[Lesson]:
-    """Real sentences of which the taggers' teacher is sure, from texts with no label of their own."""
+    """Real sentences of which the taggers' teacher is sure, from texts with no label of their
+    own."""
     for name in labelling.ENGLISH_SOURCES:
         if name.startswith("short") or name in ("general/mr", "unlabelled/arguments"):
             continue

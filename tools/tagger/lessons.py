@@ -16,6 +16,7 @@ from lexicon._model.tagger import surroundings, word_features
 from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
 from tagger import kinds, texts
 from tagger.labelling import in_styles, kept, with_fewer_requests
+from tagger.sequences import sequences
 from tagger.student import Lesson, Plan
 from tagger.supervision import Passage, marks_of, passages
 from tagger.teacher import Teacher
@@ -124,6 +125,10 @@ class Syllabus:
             random.Random(number).sample(lessons, len(lessons) // 2),
         )
         return [self.switched(x, rng) if rng.random() < 0.7 else x for x in some] + 2 * self.foreign
+
+    def finishing_epoch(self, number: int) -> list[Lesson]:
+        lessons = self.epoch(number)
+        return [*lessons, *sequences(lessons, len(lessons) // 4, random.Random(number))]
 
     def features(self) -> NDArray[np.uint8]:
         ids, new_words = ids_of([*self.numbers], self.model.vocabulary)

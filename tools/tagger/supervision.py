@@ -28,8 +28,10 @@ _WEIGHT_OF_OPINIONS, _WEIGHT_OF_SILENCE = 0.3, 0.2
 # and another kind, all such sentences would drift to the first.
 _MAY_ASK = re.compile(
     r"\b(wish\w*|should\w*|please|pl[sz]|hop(e|ing|efully)|if only|suggest\w*|request\w*|ought|must"
-    r"|(would|'d)( \w+)? (be|have|like|love|prefer|help|appreciate)|could (be|use|have|do)|want|needs?"
-    r"|(can|could|will|would) (you|we|i|they)|why|how (do|can|to)|is there|add|bring back|fix|demand)\b",
+    r"|(would|'d)( \w+)? (be|have|like|love|prefer|help|appreciate)|"
+    r"could (be|use|have|do)|want|needs?"
+    r"|(can|could|will|would) (you|we|i|they)|why|how (do|can|to)|is there|"
+    r"add|bring back|fix|demand)\b",
     re.IGNORECASE,
 )
 

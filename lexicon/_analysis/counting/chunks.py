@@ -137,7 +137,8 @@ class Counting:
         ]
 
     def _assignments(self, said: Said, number: int, mentions: _Mentions) -> list[list[Any]]:
-        """Each theme of each document, its main one first. Praise does not cancel a clear complaint."""
+        """Each theme of each document, its main one first. Praise does not cancel a clear
+        complaint."""
         keys, places = np.unique(
             mentions.rows * len(self.theme_names) + mentions.themes, return_inverse=True
         )

@@ -1,4 +1,5 @@
-"""The chunks' counts, added up. Without weights all are whole numbers, so their order cannot matter."""
+"""The chunks' counts, added up. Without weights all are whole numbers, so their order cannot
+matter."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -41,7 +42,8 @@ class KeyCounts:
 
 
 class Weighting(NamedTuple):
-    """Kish's effective sample size is the square of the weights' sum, over the sum of their squares."""
+    """Kish's effective sample size is the square of the weights' sum, over the sum of their
+    squares."""
 
     scales: Numbers  # What makes each group's weights add up to its effective size,
     scale: float  # and all the weights to the whole's.
@@ -85,7 +87,8 @@ class Totals:
         # and weighted, so that each group has its effective size:
         self.sizes, self.weighted = np.zeros((groups, STRATA)), np.zeros((groups, subjects.size))
         self.weighted_by_stratum = np.zeros((STRATA, subjects.size))
-        # The weight of those with a rating, and the sum of their ratings. The last column is for all.
+        # The weight of those with a rating, and the sum of their ratings. The last column is for
+        # all.
         self.rated, self.ratings = np.zeros((2, groups, subjects.findings + 1))
         self.kinds, self.terms = np.zeros((subjects.findings + 1, len(Kind)), np.int64), KeyCounts()
         self.best, self.sampled = Picks(Limits(subjects.size, 1, 1)), Picks(sampling)

@@ -127,7 +127,10 @@ def _category_table(found: dict[str, dict[str, Any]]) -> str:
         for name, f in found.items()
     )
     each = {visible(name): CategoryAccuracy(**figures) for name, figures in found.items()}
-    return f"{table(rows, '<>>>>>')}\n\nMacro F1 is {macro_f1(each):.3f}. The intervals are of 95%. {weak_ones(each)}".strip()
+    return (
+        f"{table(rows, '<>>>>>')}\n\nMacro F1 is {macro_f1(each):.3f}. The intervals "
+        f"are of 95%. {weak_ones(each)}"
+    ).strip()
 
 
 def show_figures(figures: dict[str, Any], as_json: bool) -> None:

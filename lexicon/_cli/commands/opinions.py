@@ -13,7 +13,6 @@ from lexicon._cli.terminal import destination, goes_to_terminal, say
 from lexicon._dictionary.replacing import check_outputs
 
 if TYPE_CHECKING:
-    from lexicon._api.stages.reading import interpreted
     from lexicon._corpus.input.corpus import Corpus
 
 
@@ -37,6 +36,7 @@ def opinions(
     """List each opinion, with its polarity and its target."""
     from lexicon._api.model import loaded
     from lexicon._api.opinions import listed_opinions
+    from lexicon._api.stages.reading import interpreted
     from lexicon._corpus.documents import integer_columns
     from lexicon._output.tables import format_of_output, writer_of
     from lexicon._statements.results import COLUMNS, TYPES, opinions_of

@@ -11,7 +11,8 @@ from lexicon._corpus.input.source import Source
 
 _TIMES = re.compile(r"\s*((?:\d+:)?\d\d?:\d\d?[.,]\d+)\s*-->")
 _VOICE = re.compile(
-    r"<v(?:\.[^\s>]*)? ([^>]+)>|^(?:- ?|>> ?)?\[?([^\W\d][\w.'’()-]*(?: [A-ZÀ-Þ\d(][\w.'’()-]*){0,3})\]?[:：](?=\s|[^\x00-\x7f])",
+    r"<v(?:\.[^\s>]*)? ([^>]+)>|^(?:- ?|>> ?)?\[?"
+    r"([^\W\d][\w.'’()-]*(?: [A-ZÀ-Þ\d(][\w.'’()-]*){0,3})\]?[:：](?=\s|[^\x00-\x7f])",
     re.MULTILINE,
 )
 _MARKUP = re.compile(

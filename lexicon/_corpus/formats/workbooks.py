@@ -14,7 +14,6 @@ from lexicon._corpus.formats.table import ROWS_SEARCHED, Header, Table, choose_h
 from lexicon._corpus.input.chunk import Record
 from lexicon._corpus.input.columns import Column
 from lexicon._corpus.input.source import Source, check_expansion
-from lexicon._corpus.layouts.contents import Head
 
 _XLS = b"\xd0\xcf\x11\xe0"
 _KIND = "a workbook"
@@ -47,7 +46,8 @@ def _xls_sheets(file: BinaryIO) -> dict[str, _Sheet]:
 
 
 def _has_far_cells(name: str, file: BinaryIO) -> bool:
-    """Whether a sheet says that it spans more cells than it has bytes, as one stray value makes it."""
+    """Whether a sheet says that it spans more cells than it has bytes, as one stray value makes
+    it."""
     archive, is_sparse = zipfile.ZipFile(file), False
     for part in archive.infolist():
         check_expansion(name, part.compress_size, part.file_size)
@@ -114,20 +114,27 @@ def _table(source: Source, sheet: _Sheet, key: Column, has_header: bool) -> Tabl
     return table_of_rows(header.names, records, header.line)
 
 
-def _choose_sheet(source: Source, tables: dict[str, Table], key: Column) -> Table:
+def _choose_sheet(
+    source: Source, tables: dict[str, Table], key: Column, has_prose: Callable[[Table], bool]
+) -> Table:
     if not tables:
         raise LexiconError(f"{source.name} has no visible sheet with rows in it; check the file")
     fitting = [name for name, table in tables.items() if key.matches(table.names)]
     if len(tables) > 1 and not fitting:
-        heads = {name: Head.of(table) for name, table in tables.items()}
-        fitting = [n for n, head in heads.items() if any(c.is_prose for c in head.contents())]
+        fitting = [name for name, table in tables.items() if has_prose(table)]
     if len(fitting := fitting or [*tables]) > 1:
         listed = ", ".join(map(repr, fitting))
         raise LexiconError(f"{source.name} has several sheets ({listed}); choose with `sheet`")
     return tables[fitting[0]]
 
 
-def workbook_table(source: Source, key: Column, sheet: str | None, has_header: bool) -> Table:
+def workbook_table(
+    source: Source,
+    key: Column,
+    sheet: str | None,
+    has_header: bool,
+    has_prose: Callable[[Table], bool],
+) -> Table:
     with refusing_damage(source, _KIND):
         file = unpacked(source)
         is_xls = file.read(len(_XLS)) == _XLS
@@ -140,4 +147,4 @@ def workbook_table(source: Source, key: Column, sheet: str | None, has_header: b
     tables = {
         name: table for name in tried if (table := _table(source, sheets[name], key, has_header))
     }
-    return _choose_sheet(source, tables, key)
+    return _choose_sheet(source, tables, key, has_prose)

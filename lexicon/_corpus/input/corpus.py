@@ -17,7 +17,8 @@ class Corpus:
     `header=False` the columns are named "1", "2" and so on.
 
     `weight_column` holds a survey's weights. `speaker` says whose words count in a conversation, or
-    "all". `question` maps a question to what it asks for: "likes", "dislikes", "wishes" or "anything".
+    "all". `question` maps a question to what it asks for: "likes", "dislikes", "wishes" or
+    "anything".
 
     >>> corpus = lexicon.Corpus("examples/reviews.csv", label_column="stars")
     >>> lexicon.build(corpus)["leaks"].polarity

@@ -14,7 +14,10 @@ from lexicon._corpus.layouts.shapes import Interpreter, Shape
 def _chosen(head: Head, file: str, remarks: list[Remark]) -> int:
     chosen = 0 if head.names == ["1"] else choose_text(head, file)
     for title in titles_left_out(head, chosen):
-        said = f"{head.names[chosen]!r} is read, but not {title!r}; to join the two, give `text_column` for each"
+        said = (
+            f"{head.names[chosen]!r} is read, but not {title!r}; to join the two, "
+            "give `text_column` for each"
+        )
         remarks.append(Remark("warning", said))
     return chosen
 

@@ -174,7 +174,7 @@ class Head(NamedTuple):
 
     def is_headed(self, text: int) -> bool:
         """Whether the names are names, and no first row of data."""
-        columns = list(zip(*self.rows, strict=True))
+        columns = ([row[i] for row in self.rows] for i in range(len(self.names)))
         if any(_NUMBER.fullmatch(name) for name in self.names):
             return self.names == [str(i) for i in range(1, len(self.names) + 1)]
         if any(name and name in cells for name, cells in zip(self.names, columns, strict=True)):
@@ -188,6 +188,10 @@ class Head(NamedTuple):
         )
 
 
+def has_prose(table: Table) -> bool:
+    return any(content.is_prose for content in Head.of(table).contents())
+
+
 def _extra_headers(names: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
     """Qualtrics and SurveyMonkey put each question, or its code, under the columns' names."""
     for count, row in enumerate(rows[:2], 1):
@@ -195,7 +199,8 @@ def _extra_headers(names: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
             return count
     if len(rows) <= _FEWEST_TO_JUDGE:
         return 0
-    # Question codes above their wordings; or a question whose boxes, under blank names, are numbered.
+    # Question codes above their wordings; or a question whose boxes, under blank names, are
+    # numbered.
     codes = [
         cell for name, cell in zip(names, rows[0], strict=True) if re.fullmatch(r"Q\d\w*", name)
     ]

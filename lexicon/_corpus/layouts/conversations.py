@@ -13,13 +13,14 @@ from lexicon._corpus.layouts.shapes import WHOLE_FILE, Piece, Shape
 
 EVERYONE = "all"
 _STAFF = """agent advisor adviser operator representative rep support service assistant bot chatbot
-system ivr interviewer moderator facilitator researcher q i berater beraterin mitarbeiter mitarbeiterin
-interviewerin conseiller conseillère enquêteur intervieweur agente asesor asesora operador operadora
-entrevistador entrevistadora atendente operatore intervistatore medewerker konsultant оператор агент
-интервьюер temsilci 客服 坐席 访谈者 オペレーター 担当者 상담원 موظف"""
-_CUSTOMERS = """customer client caller user enduser visitor guest member patient respondent interviewee
-participant kunde kundin anrufer befragter befragte cliente usuario usuário entrevistado entrevistada
-utente klant klient клиент респондент müşteri 客户 顾客 用户 受访者 お客様 顧客 고객 عميل"""
+system ivr interviewer moderator facilitator researcher q i berater beraterin mitarbeiter
+mitarbeiterin interviewerin conseiller conseillère enquêteur intervieweur agente asesor asesora
+operador operadora entrevistador entrevistadora atendente operatore intervistatore medewerker
+konsultant оператор агент интервьюер temsilci 客服 坐席 访谈者 オペレーター 担当者 상담원 موظف"""
+_CUSTOMERS = """customer client caller user enduser visitor guest member patient respondent
+interviewee participant kunde kundin anrufer befragter befragte cliente usuario usuário entrevistado
+entrevistada utente klant klient клиент респондент
+müşteri 客户 顾客 用户 受访者 お客様 顧客 고객 عميل"""
 _SPEAKER = Column(
     "speaker",
     None,
@@ -34,7 +35,10 @@ _CONVERSATION = re.compile(
     r"|interaction|contact|gespräch|anruf|llamada|appel|chamada)[ _-]?(?:id|no|nr|number|key|ref)?",
     re.IGNORECASE,
 )
-_TIME = r"[\[(]?(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? ?)?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[AaPp][Mm])?[\])]?"
+_TIME = (
+    r"[\[(]?(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? ?)?\d\d?:\d\d(?::\d\d)?"
+    r"(?:[.,]\d+)?(?: ?[AaPp][Mm])?[\])]?"
+)
 _NAME = r"[^\W\d][\w.'’-]{0,24}(?: [\w.'’(][\w.'’)-]{0,24}){0,3}?"
 _AFTER_A_NAME = rf"\]?(?: ?{_TIME})? ?[:：](?!//)"
 _TAG = re.compile(rf"^[ \t]*(?:{_TIME}[ \t-]*)?\[?({_NAME}){_AFTER_A_NAME}", re.MULTILINE)

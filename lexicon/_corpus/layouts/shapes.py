@@ -1,4 +1,5 @@
-"""Tables in which a document is not simply a row's cell: a respondent's answers, or a speaker's turns."""
+"""Tables in which a document is not simply a row's cell: a respondent's answers, or a speaker's
+turns."""
 
 import json
 import sqlite3
@@ -51,7 +52,10 @@ def _merged(rows: Iterator[_Row]) -> Iterator[_Row]:
         base.executemany(
             "INSERT INTO held VALUES (?, ?)", ((ascii(r[1] or r[0]), json.dumps(r)) for r in rows)
         )
-        ordered = "SELECT min(rowid) OVER (PARTITION BY key) AS first, row FROM held ORDER BY first, rowid"
+        ordered = (
+            "SELECT min(rowid) OVER (PARTITION BY key) AS first, row FROM "
+            "held ORDER BY first, rowid"
+        )
         for _, found in groupby(base.execute(ordered), lambda each: each[0]):
             own = [json.loads(row) for _, row in found]
             # Another column has its first value, preferably from a row whose words count.
@@ -68,8 +72,8 @@ def shaped_chunks(
     question_at: int | None,
     file: str,
 ) -> Iterator[Chunk]:
-    """A record has the shape's columns, its key, and `others` more cells, of which the first `width`
-    were asked for. The one at `question_at` is to hold the question."""
+    """A record has the shape's columns, its key, and `others` more cells, of which the first
+    `width` were asked for. The one at `question_at` is to hold the question."""
     broken, count = list[Record](), len(shape.columns)
 
     def rows() -> Iterator[_Row]:

@@ -15,14 +15,16 @@ QUESTION = Column(
     "question",
     None,
     [
-        "question questiontext questiontitle questionlabel prompt frage pregunta pergunta domanda vraag вопрос 问题 質問"
+        "question questiontext questiontitle questionlabel prompt frage pregunta "
+        "pergunta domanda vraag вопрос 问题 質問"
     ],
 )
 _ANSWER = Column(
     "text",
     None,
     [
-        "answer answertext responsetext openanswer antwort respuesta réponse resposta risposta antwoord ответ 回答",
+        "answer answertext responsetext openanswer antwort respuesta réponse resposta "
+        "risposta antwoord ответ 回答",
         "response text comment comments verbatim value",
     ],
 )
@@ -55,7 +57,8 @@ def _are_ticks(answers: Sequence[str]) -> bool:
 
 
 def is_open(question: str, cells: Sequence[str], interpreter: Interpreter) -> bool:
-    """Prose answers are open whatever the question is, and short or repeated ones if it reads so."""
+    """Prose answers are open whatever the question is, and short or repeated ones if it reads
+    so."""
     answers = [*filter(None, map(answer_in, cells))]
     if not answers:  # The first rows may all have skipped it.
         return not any(_CODE.fullmatch(cell.strip()) and cell[0] != "-" for cell in cells) and bool(

@@ -18,8 +18,10 @@ DAY_FIRST, MONTH_FIRST, YEAR_FIRST, BUDDHIST = "day", "month", "year", "buddhist
 _WIDTHS: tuple[Literal["wide", "abbreviated"], ...] = "wide", "abbreviated"
 _PERSIAN = "solar hijri"  # As a locale: the names of that calendar's months.
 _LOCALES = (
-    "af ar ar_SY bg ca cs da de de_AT el en en_GB es es_PE et eu fa fi fr gl gu he hi hr hu hy id is "
-    "it ja ka ko ku lt lv mk mn mr ms my nb nl pl pt ro ru sk sl sq sr sr_Latn sv sw th tr uk ur vi zh"
+    "af ar ar_SY bg ca cs da de de_AT el en en_GB es es_PE et eu fa fi fr "
+    "gl gu he hi hr hu hy id is "
+    "it ja ka ko ku lt lv mk mn mr ms my nb nl pl pt ro ru sk sl sq sr "
+    "sr_Latn sv sw th tr uk ur vi zh"
 )
 # What a month's name becomes beside its day, apart from its listed forms.
 _IN_A_DATE = {"en": "{:.3}", "he": "ב{}", "ku": "{}a", "mn": "{}ын"}

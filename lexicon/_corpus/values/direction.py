@@ -1,4 +1,5 @@
-"""Which end of a scale of numbers is the best: its words tell, and else the texts must not object."""
+"""Which end of a scale of numbers is the best: its words tell, and else the texts must not
+object."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain

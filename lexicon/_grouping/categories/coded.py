@@ -119,7 +119,8 @@ def _check_finished(coded: Coded) -> None:
     numbers = [draw.number for draw in coded.draws if draw]
     if numbers and numbers == sorted(numbers) and blank ** (len(has_code) - done) < _UNLIKELY:
         raise LexiconError(
-            f"the last {len(has_code) - done:,} texts in {coded.source} have no category; code them, "
+            f"the last {len(has_code) - done:,} texts in {coded.source} have "
+            "no category; code them, "
             "or delete their rows"
         )
 

@@ -101,7 +101,8 @@ class Scheme(NamedTuple):
             is_told |= self.coded.codes.any(axis=0)
         for number in np.flatnonzero(~is_told)[:1].tolist():
             raise LexiconError(
-                f"{self.frame.source} has the category {self.frame.names[number][:40]!r}, which is no "
+                f"{self.frame.source} has the "
+                f"category {self.frame.names[number][:40]!r}, which is no "
                 "word in any language that we read; give it a description or examples"
             )
 

@@ -19,7 +19,8 @@ def _logits(text: Clauses, offsets: Offsets) -> Numbers:
 
 
 def people_among(text: Clauses) -> Truths:
-    """For each token, whether it is a word for a person or a group, such as "mother" or "idiots"."""
+    """For each token, whether it is a word for a person or a group, such as "mother" or
+    "idiots"."""
     return np.asarray(
         layers(tensors_in(PATH), "people", word_features(text.words.vectors))[text.words.places, 0]
         > 0

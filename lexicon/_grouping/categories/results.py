@@ -62,8 +62,8 @@ class CodedDocuments(list[CodedDocument]):
 
 @dataclass(frozen=True, slots=True)
 class CategoryTerm:
-    """A word or a phrase of a `category`, the `documents` that hold it, and an `example`. Its `score`
-    lies between 0 and 1, and is the higher the more surely it means the category.
+    """A word or a phrase of a `category`, the `documents` that hold it, and an `example`. Its
+    `score` lies between 0 and 1, and is the higher the more surely it means the category.
 
     >>> term = lexicon.build("examples/reviews.csv", categories={"faults": ["leak", "crack"]})[0]
     >>> term.category, term.term in term.example.lower()

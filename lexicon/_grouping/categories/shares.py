@@ -23,7 +23,7 @@ class CategoryShare:
     With a filled-in coding sheet of this corpus, `corrected_share` allows for the coder's errors on
     the group's `coded` documents, and so does its interval.
 
-    >>> found = lexicon.score(["We waited for hours", "A rude nurse"], categories=["waiting", "staff"])
+    >>> found = lexicon.score(["A long wait", "A rude nurse"], categories=["waiting", "staff"])
     >>> [(each.category, each.share) for each in found.summary]
     [('waiting', 0.5), ('staff', 0.5)]
     """
@@ -65,7 +65,8 @@ def corrected(rest: Numbers, size: float, said: Truths, codes: Truths, weights: 
 class Shares:
     def __init__(self, names: list[str], grouping: Grouping | None) -> None:
         self._names, self.grouping, self._sightings = names, grouping, Sightings()
-        # By a group's key: [documents, their weights, the squares of those; each category, then all].
+        # By a group's key: [documents, their weights, the squares of those; each category, then
+        # all].
         self._sums = defaultdict[str, Numbers](lambda: np.zeros((3, len(names) + 1)))
         self._sampled: dict[int, tuple[str, Truths, float]] = {}  # By a document's number.
 
@@ -124,8 +125,8 @@ class Shares:
         return [*map(CategoryShare, *columns)]
 
     def whole(self, checked: dict[int, tuple[Truths, Truths]]) -> list[CategoryShare]:
-        """`checked` has, by their numbers, the sampled documents' categories: as the coder gives them
-        without having learned from that one, and as people did."""
+        """`checked` has, by their numbers, the sampled documents' categories: as the coder gives
+        them without having learned from that one, and as people did."""
         return self._rows(None, {*self._sums}, checked)
 
     def by_group(

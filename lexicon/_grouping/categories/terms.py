@@ -96,7 +96,8 @@ def _nearness(vocabulary: Vocabulary, scheme: Scheme, text: Clauses, may_lead: T
 
 
 def _associations(vocabulary: Vocabulary, sample: Clauses, has: Truths) -> Numbers:
-    """[word, category]: how much likelier a word's documents are to have it, as a shrunk log-ratio."""
+    """[word, category]: how much likelier a word's documents are to have it, as a shrunk
+    log-ratio."""
     size = len(vocabulary.terms.words)
     ids = among(sample.batch, vocabulary.terms.words, sample.model.file.vocabulary).ids
     pairs = np.unique((ids.astype(np.int64) << 32 | rows_of(sample.batch.offsets))[ids >= 0])

@@ -28,6 +28,7 @@ class SenseSettings:
     less_of_complaint: float = 0.05  # The tagger misses more of those.
     more_of_praise: float = 0.18  # What a doubtful word needs on top,
     against_meaning: float = 0.5  # and more where its meaning leans the other way.
+    less_of_new: float = 0.14  # The tagger is unsure of a word that the model never saw.
     more_of_rare: float = 0.12  # What a rare word needs on top.
     sure_adjective: float = 0.93
     plain_meaning: float = 2.0  # A seed-axis prior.
@@ -81,6 +82,7 @@ def _least_shares(facts: WordFacts, sides: Numbers) -> Numbers:
     is_doubtful = is_other & (leaning < SENSES.plain_meaning) & ~facts.is_new[:count]
     least[:count] += SENSES.more_of_praise * (is_doubtful & (sides[:count] > 0))
     least[:count] += SENSES.against_meaning * (is_doubtful & (leaning < -0.25))
+    least[:count] -= SENSES.less_of_new * facts.is_new[:count]
     return least
 
 
