@@ -137,7 +137,8 @@ ParsedRows parse_rows(std::string_view text, bool is_last, int64_t first_line,
     const bool is_cut_off = reader.at == reader.end && text.back() != '\n' && text.back() != '\r';
     const bool has_digit = !cells[0].text.empty() && cells[0].text[0] - unsigned{'0'} < 10;
     const bool may_be_short =
-        !is_cut_off && (dialect.starts_with_digit ? has_digit : cells.size() >= dialect.least_width);
+        !is_cut_off &&
+        (dialect.starts_with_digit ? has_digit : cells.size() >= dialect.least_width);
     if ((cells.size() < dialect.named_width && !may_be_short) ||
         std::ranges::any_of(extra, [](const Cell& cell) { return !cell.text.empty(); })) {
       broken(std::ssize(cells));

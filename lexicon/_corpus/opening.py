@@ -114,7 +114,9 @@ def _repeated_headers(rows: Rows, headers: Sequence[Sequence[str]]) -> list[int]
     """As in files that were joined end to end."""
     names = {name for header in headers for name in (header[0], f"\ufeff{header[0]}")}
     with refusing_surrogates():
-        is_named = np.isin(_native.text_hashes(rows.columns[0]), _native.text_hashes([*names]))
+        is_named = np.isin(
+            _native.text_hashes(rows.columns[0]), _native.text_hashes([*names]), kind="sort"
+        )
     return [
         row
         for row in np.flatnonzero(is_named).tolist()

@@ -58,8 +58,9 @@ def _found(
     """Each finding without its name, and the names that it could have."""
     rows = np.flatnonzero((sample.points.sides == side) & sample.points.vectors.any(axis=1))
     points = sample.points.where(rows)
-    ways = (points.vectors, points.contexts), (points.contexts,), (points.vectors,)
-    evidence = Evidence(*(space.placed(*way) for way in ways), points.poles, sample.owners[rows])
+    vectors = space.placed(points.vectors, points.contexts)
+    apart = space.placed(points.contexts), space.placed(points.vectors)
+    evidence = Evidence(vectors, *apart, points.poles, sample.owners[rows])
     if not (groups := groups_in(evidence, space, sample.documents)):
         return
     said = [[sample.wordings[i] for i in rows[group.members].tolist()] for group in groups]

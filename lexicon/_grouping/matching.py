@@ -145,7 +145,7 @@ class Matcher:
         for pole, barred in side.barred.items():
             near[np.ix_(points.poles == pole, np.searchsorted(findings, barred))] = 0
         for wordings, value in ((side.taken, 1), (side.excluded, 0)):
-            met = wordings.where(np.isin(wordings.keys, keys) & (wordings.keys != 0))
+            met = wordings.where(np.isin(wordings.keys, keys, kind="sort") & (wordings.keys != 0))
             rows, same = np.nonzero(keys[:, None] == met.keys)
             near[rows, np.searchsorted(findings, met.findings[same])] = value
         best = near.max(axis=1)

@@ -19,8 +19,9 @@ from lexicon._statements.vectors import directions_of
 @dataclass(frozen=True)
 class VaguenessSettings:
     verdict: float = 0.7  # An opinion this near to a listed verdict is one.
-    of_opinions: float = 0.5  # A group is a mood if this share of its opinions are verdicts,
-    centre: float = 0.77  # or if the mean of its statements is this near to one.
+    mood: float = 0.77  # A group is a mood if the mean of its statements is this near to one,
+    of_opinions: float = 0.5  # or if this share of its opinions are,
+    leeway: float = 0.1  # and it is within this of being a mood, or a whole product.
     whole: float = 0.6  # A group whose mean is this near to a whole product is a mere topic.
     # A group says one thing if its opinions are this alike, times the share that has an opinion.
     agreement: float = 0.27
@@ -74,16 +75,18 @@ def are_vague(
         means(points.doubts) > points.doubts.mean() + VAGUENESS.doubt
     )
     is_verdict = verdict_likeness(points.opinions, "moods", model) > VAGUENESS.verdict
-    is_topic = (_spreads(said, uses) > VAGUENESS.spread) | (
-        verdict_likeness(centres, "wholes", model) > VAGUENESS.whole
+    only_judges = means(is_verdict) > VAGUENESS.of_opinions
+    moods, wholes, failures = (
+        verdict_likeness(centres, name, model) for name in ("moods", "wholes", "failures")
     )
+    is_topic = (_spreads(said, uses) > VAGUENESS.spread) | (wholes > VAGUENESS.whole)
     found = (
         (is_loose & (likenesses * means(has_opinion) < VAGUENESS.agreement))
         | (coherences < VAGUENESS.least_coherence)
-        | (verdict_likeness(centres, "moods", model) > VAGUENESS.centre)
-        | (means(is_verdict) > VAGUENESS.of_opinions)
+        | (moods > VAGUENESS.mood - VAGUENESS.leeway * only_judges)
+        | (only_judges & (wholes > VAGUENESS.whole - VAGUENESS.leeway))
         | (is_topic & (likenesses < VAGUENESS.disagreement))
     )
     # "It doesn't work" is a finding only where the texts seldom say what failed.
-    fails = verdict_likeness(centres, "failures", model) > VAGUENESS.centre
+    fails = failures > VAGUENESS.mood
     return np.asarray(found | (fails & (sizes[~found & ~fails].sum() > 2 * sizes[fails].sum())))

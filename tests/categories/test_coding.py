@@ -73,14 +73,14 @@ def test_the_order_of_rows_the_threads_and_a_pipe_change_nothing(corpus):
 
 def test_a_frame_may_be_in_another_language():
     frame = {
-        "Wartezeit": "Lange warten müssen",
-        "Essen": "Mahlzeiten und Getränke",
-        "Parken": "Parkplatz",
+        "Attente": "Attendre longtemps",
+        "Repas": "Nourriture et boissons",
+        "Garer": "Places de parking",
     }
     found = lexicon.score(
         ["La comida estaba fría", "Hôpital sans parking", "We waited for hours"], categories=frame
     )
-    assert [each.categories for each in found] == [("Essen",), ("Parken",), ("Wartezeit",)]
+    assert [each.categories for each in found] == [("Repas",), ("Garer",), ("Attente",)]
 
 
 def test_a_text_about_something_else_or_nothing_has_no_category():
@@ -244,7 +244,7 @@ def test_themes_count_what_score_codes(corpus):
     [
         ("I was so frightened in the dark", ("fear",)),
         ("We are really happy with it!", ("joy",)),
-        ("Das macht mich so wütend", ("anger",)),
+        ("Ich bin so wütend auf ihn", ("anger",)),
         ("Estoy muy triste", ("sadness",)),
         ("Not afraid.", ()),
         ("The box holds twelve screws.", ()),

@@ -262,6 +262,7 @@ def test_sparks_backslashes():
 
 
 def test_parquet_times_need_no_pandas(monkeypatch):
+    pa.array([])  # It looks for pandas once, and takes a blocked import for a module.
     monkeypatch.setitem(sys.modules, "pandas", None)
     assert (
         len(rows("score", CLAIMS / "nanoseconds.parquet"))

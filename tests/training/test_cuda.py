@@ -15,6 +15,7 @@ import lexicon
 from lexicon._api.model import loaded
 from lexicon._engines import runtime
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from lexicon._model.tagger import tagger_path
 from lexicon._training.networks.cam2 import Cam2
 from lexicon.export import export
 
@@ -106,6 +107,11 @@ def gpu(monkeypatch):
     monkeypatch.setattr(runtime, "_has_driver", lambda: True)
     monkeypatch.setattr("lexicon._engines.session._BATCH_TOKENS", {"cpu": 4096, "cuda": 4096})
     return Gpu
+
+
+@pytest.mark.parametrize("model", [DEFAULT_MODEL, MULTILINGUAL_MODEL])
+def test_the_taggers_leave_no_node_to_the_cpu(model):
+    assert list(left_to_the_cpu(tagger_path(model))) == []
 
 
 def test_auto_takes_cuda_only_where_it_can_win(trained, labelled, request):

@@ -139,7 +139,9 @@ class Quoter:
                 *map(str, row_numbers(self.first_numbers[number], said.chunk.survey()).tolist())
             ]
         ids, (files, lines, *_) = [*ids], said.written
-        for row in np.flatnonzero(np.isin(_native.text_hashes(ids), self.repeated_ids)).tolist():
+        for row in np.flatnonzero(
+            np.isin(_native.text_hashes(ids), self.repeated_ids, kind="sort")
+        ).tolist():
             ids[row] += f" ({files[row]}, line {lines[row]})"
         return ids
 

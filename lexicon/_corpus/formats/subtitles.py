@@ -15,9 +15,8 @@ _VOICE = re.compile(
     r"([^\W\d][\w.'’()-]*(?: [A-ZÀ-Þ\d(][\w.'’()-]*){0,3})\]?[:：](?=\s|[^\x00-\x7f])",
     re.MULTILINE,
 )
-_MARKUP = re.compile(
-    r"</?[a-zA-Z\d][^<>\n]*>|\{\\[^}]*\}|\[[^\]\n]{1,30}\]|^(?:- |>> )", re.MULTILINE
-)
+_STYLE = re.compile(r"</?(?:[ibuc]|font)\b[^<>\n]*>|\{\\[^}]*\}")
+_MARKUP = re.compile(r"</?[a-zA-Z\d][^<>\n]*>|\[[^\]\n]{1,30}\]|^(?:- |>> )", re.MULTILINE)
 
 
 def are_subtitles(source: Source) -> bool:
@@ -41,7 +40,7 @@ def subtitle_table(source: Source) -> Table:
     def records(indices: Sequence[int]) -> Iterator[Record]:
         speaker = ""  # A cue that names none goes on with the last.
         for line, start, cue in _cues(source):
-            first, *rest = _VOICE.split(cue)
+            first, *rest = _VOICE.split(_STYLE.sub("", cue))
             voices = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
             for name, said in [
                 (speaker, first),

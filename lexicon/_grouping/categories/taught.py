@@ -25,7 +25,7 @@ class TaughtSettings:
     evidence: float = 0.15  # The weight of the linear kernel on the frame's evidence,
     prior: float = 0.85  # and what counts of that evidence before any text is coded.
     pooling: float = 10  # With so many texts, a category's cut-off is half its own.
-    rate: float = 1.2  # So many texts get a category for each one that people gave it.
+    surplus: float = 0.2  # A coder that misses texts gives a category to up to this share more.
 
 
 TAUGHT = TaughtSettings()
@@ -171,9 +171,12 @@ class _Weights(NamedTuple):
 def _cut_offs(scores: Numbers, codes: Truths) -> Numbers:
     """Those that give each category about as many texts as people did."""
     counts, ranked = codes.sum(axis=0), -np.sort(-scores, axis=0)
-    at = (TAUGHT.rate * counts).astype(int).clip(1, len(scores) - 1)
+    are_first = scores >= np.take_along_axis(ranked, (counts[None] - 1).clip(0), axis=0)
+    missed = 1 - (are_first & codes).sum() / max(codes.sum(), 1)
+    rate = 1 + min(TAUGHT.surplus, missed)
+    at = (rate * counts).astype(int).clip(1, len(scores) - 1)
     own = np.take_along_axis(ranked, np.array([at - 1, at]), axis=0).mean(axis=0)
-    shared = np.quantile(scores, 1 - min(TAUGHT.rate * codes.mean(), 1)).clip(0.2, 0.6)
+    shared = np.quantile(scores, 1 - min(rate * codes.mean(), 1)).clip(0.2, 0.6)
     return np.asarray((counts * own + TAUGHT.pooling * shared) / (counts + TAUGHT.pooling))
 
 
