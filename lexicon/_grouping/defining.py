@@ -1,7 +1,7 @@
 """From a sample's groups of statements to a codebook."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -24,6 +24,7 @@ class DefiningSettings:
     telling: float = -0.05  # Above the joining cosine: that of a wording with its centre.
     longest_wording: int = 11  # In words.
     contrary: float = 0.3  # The most that may be of the other side when read alone.
+    plain: float = 3.5  # The log-odds from which a wording states its side by itself.
     rival: float = -0.25  # A vague group this near to a finding gives it wordings to exclude:
     rivals: int = 3  # so many groups at most,
     of_a_rival: int = 3  # and so many of each.
@@ -33,11 +34,12 @@ class DefiningSettings:
 DEFINING = DefiningSettings()
 
 
-def _wordings(said: Sequence[str]) -> tuple[str, ...]:
-    """Of those of a group, nearest first: the typical ones, and then others up to its edge."""
+def _wordings(said: Sequence[str], plain: Container[str] = ()) -> tuple[str, ...]:
+    """Of those of a group, nearest first: the typical ones, and then others up to its edge.
+    Those that are `plain` to a reader lead."""
     short = [w for w in said if w.count(" ") < DEFINING.longest_wording] or [min(said, key=len)]
     near = Counter(short[: max(len(short) * 2 // 3, WORDINGS_SHOWN)])
-    shown = [wording for wording, _ in near.most_common(WORDINGS_SHOWN)]
+    shown = sorted(near, key=lambda w: (w not in plain, -near[w]))[:WORDINGS_SHOWN]
     others = [wording for wording in dict.fromkeys(short) if wording not in shown]
     count = min(len(others), DEFINING.wordings - WORDINGS_SHOWN)
     return *shown, *(others[i * len(others) // count] for i in range(count))
@@ -77,7 +79,8 @@ def _found(
         # Unsure statements that change sides when read alone had their side from their documents.
         if ((side * scores < 0) & (points.doubts[group.members] > 0)).mean() > DEFINING.contrary:
             continue
-        listed = _wordings(_telling(wordings, vectors, group.centre, centres[vague], space))
+        plain = {*compress(wordings, side * scores > DEFINING.plain)}
+        listed = _wordings(_telling(wordings, vectors, group.centre, centres[vague], space), plain)
         near = cosines(group.centre[None], centres)[0] * vague
         rivals = np.argsort(-near, kind="stable")[: DEFINING.rivals]
         rivals = rivals[near[rivals] > space.joining + DEFINING.rival]

@@ -95,7 +95,7 @@ def findings_section(contents: Contents) -> str:
         if f.status == REJECTED
     )
     return (
-        f'<p class="meaning">{order * is_rated}{" ".join(map(analysis.not_counted, _SIDES))}</p>'
+        f'<p class="meaning">{" ".join(map(analysis.not_counted, _SIDES))}</p>{order * is_rated}'
         '<div class="columns '
         f'kinds">{"".join(_kind(contents, kind, widest) for kind in _TITLES)}</div>'
         + f"<p>Rejected, and not counted: {rejected}</p>" * bool(rejected)

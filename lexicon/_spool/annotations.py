@@ -18,7 +18,7 @@ from lexicon._statements.tagging import foreign_documents
 
 
 class CharacterOffsets(NamedTuple):
-    """Of each token, in its document as it was read."""
+    """Where each token starts and ends in its document, as that was read."""
 
     starts: Ids
     ends: Ids
@@ -52,7 +52,7 @@ class Annotations:
         return found
 
     def statements(self, name: str) -> Statements:
-        """As the text alone gives them, without its column's heading."""
+        """A chunk's statements as its text alone gives them, without its column's heading."""
 
         def statements(chunk: SpooledChunk) -> Statements:
             batch = chunk.batch(len(self.model.file.vocabulary)).with_items()

@@ -39,7 +39,7 @@ class _Stretches:
         return np.asarray((self._sums[starts + length] - self._sums[starts]) * self._undo[starts])
 
     def every(self, length: int) -> tuple[Integers, Hashes]:
-        """Those within a document."""
+        """Every run of words that lies within one document."""
         starts = places_in(self._offsets[:-1], (np.diff(self._offsets) - length + 1).clip(0))
         return starts, self.at(starts, length)
 

@@ -37,7 +37,7 @@ def _own_part(text: str) -> str:
 
 
 def without_quoted_replies(texts: Sequence[str]) -> tuple[Sequence[str], int]:
-    """And how many had some."""
+    """The texts less their quoted replies, and how many had one."""
     tried = ((row, _own_part(texts[row])) for row in _native.texts_holding(texts, _SIGNS))
     changed = {row: own for row, own in tried if own != texts[row]}
     return [changed.get(*item) for item in enumerate(texts)] if changed else texts, len(changed)

@@ -25,7 +25,7 @@ class Sample(NamedTuple):
     classes: NDArray[np.int8]
 
     def among(self, words: list[str], vocabulary: _native.WordTable) -> Batch:
-        """With each token's place among the words as its id, or -1."""
+        """The sample with each token's place among the words as its id, or -1."""
         return among(self.batch, words, vocabulary)
 
 
@@ -75,7 +75,7 @@ class Excerpts(NamedTuple):
 
 
 def joined(parts: Sequence[Excerpts], vocabulary: _native.WordTable) -> tuple[Sample, Integers]:
-    """And the order in which it has the stretches."""
+    """One sample from several, and the order in which it has their stretches."""
     *arrays, new_words = zip(*parts, strict=True)
     ids, punctuation, scores, lengths, endings, keys, logits, classes = map(np.concatenate, arrays)
     size, order = len(vocabulary), np.lexsort([classes, lengths, keys])

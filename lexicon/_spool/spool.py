@@ -89,7 +89,7 @@ class Spool(NamedTuple):
         return Account(rows.read + rows.skipped, *lost, counted)
 
     def first_numbers(self) -> list[int]:
-        """That of each chunk's first row, as `score` counts them."""
+        """The number of each chunk's first row, as `score` counts them."""
         surveys = (chunk.survey() for chunk in self.chunks())
         return [*accumulate((met.rows + len(met.skipped) for met in surveys), initial=1)][:-1]
 

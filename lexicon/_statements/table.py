@@ -6,13 +6,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
+from lexicon import _native
+from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Offsets, Truths
 from lexicon._engines.loaded import LoadedModel
 from lexicon._languages.word_lists import words_of
 from lexicon._model.tokenizer import Batch, Punctuation
 from lexicon._statements.cutting import clauses_of, tokens_among
 from lexicon._statements.opinions import Kind, Opinions, Scores, opinions_of, praise_odds
-from lexicon._statements.tagging import KIND_STEPS, as_packaged, tag
+from lexicon._statements.tagging import KIND_STEPS, KindLogits, as_packaged, tag
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,10 @@ class KindSettings:
     """The least chance that a clause with no opinion needs, for each kind."""
 
     complaint: float = 0.15  # Together with that of a request.
-    request: float = 0.5  # Also of a clause that has an opinion.
+    request: float = 0.45  # Also of a clause that has an opinion.
     praise: float = 0.7
+    spread: float = 0.04  # A request that is by this much less sure than its neighbour is none,
+    plain_praise: float = 1.5  # if its words score above this.
     # Under this chance, a complaint or a praise counts only where a finding bears it out.
     sure: float = 0.85
     lean: float = 0.3  # What the document's log-odds add to a clause's, up to
@@ -109,6 +112,22 @@ def _chances(totals: Integers, starts: Ids | Integers, ends: Ids | Integers) -> 
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
+def _running(logits: KindLogits) -> Integers:
+    return np.insert(logits.cumsum(axis=0, dtype=np.int64), 0, 0, axis=0)
+
+
+def _praise_beside_requests(
+    batch: Batch, clauses: Offsets, totals: Integers, scores: Scores
+) -> Truths:
+    """The tagger reads a short text whole, and lets a request spread into a sentence beside it."""
+    asks = _chances(totals, clauses[:-1], clauses[1:])[:, Kind.REQUEST]
+    is_parted = batch.punctuation[clauses[1:-1]] == Punctuation.STOP
+    is_parted &= ~np.isin(clauses[1:-1], batch.offsets)
+    beside = np.maximum(np.append(asks[1:] * is_parted, 0), np.append(0, asks[:-1] * is_parted))
+    said = np.add.reduceat(scores.of_tokens, clauses[:-1], dtype=np.int64) / _native.SCORE_SCALE
+    return np.asarray((beside > asks + KINDS.spread) & (said > KINDS.plain_praise))
+
+
 def _kinds_without_opinions(
     chances: Numbers, leans: Floats, lengths: Integers
 ) -> tuple[Integers, Numbers]:
@@ -140,7 +159,9 @@ def statements_in(
         np.append(tagged.ends, tagged.target_ends),
     )
     clauses = clauses_of(known, reader.file.vocabulary, is_foreign, unbroken)
-    totals = np.insert(logits.cumsum(axis=0, dtype=np.int64), 0, 0, axis=0)
+    is_praise = _praise_beside_requests(batch, clauses, _running(logits), scores)
+    logits[np.repeat(is_praise, np.diff(clauses)), Kind.REQUEST] -= 8 * KIND_STEPS
+    totals = _running(logits)
     chances = _chances(totals, clauses[:-1], clauses[1:])
     rows = np.searchsorted(batch.offsets, clauses[:-1], "right") - 1
     kinds, certainties = _kinds_without_opinions(

@@ -26,7 +26,7 @@ Overrides = PathLike | Mapping[str, float | None]
 
 
 def _read_overrides(path: Path, encoding: str | None) -> tuple[dict[str, float | None], list[str]]:
-    """And the terms whose earlier override is taken back."""
+    """A file's overrides, and the terms whose earlier override it takes back."""
     overrides, undone = dict[str, float | None](), []
     for row in read_rows([path], encoding):
         # In a report's workbook, only the corrections are the user's.

@@ -103,7 +103,7 @@ class Ranked(NamedTuple):
     columns: dict[str, list[Any]]  # By the fields of an `Entry`.
 
     def where(self, is_kept: Truths) -> "Ranked":
-        """Of all terms."""
+        """The ranked terms that are kept. `is_kept` has a place for every term, ranked or not."""
         kept = is_kept[self.rows].tolist()
         columns = {name: [*compress(cells, kept)] for name, cells in self.columns.items()}
         return Ranked(self.rows[kept], self.names, columns)

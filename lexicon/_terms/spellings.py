@@ -10,7 +10,7 @@ from lexicon._spool.spool import Spool
 
 
 def usual_spellings(spool: Spool, words: Sequence[str], uses: Iterable[int]) -> dict[str, str]:
-    """Of the words that are most often written otherwise than in their one form."""
+    """The commonest spelling of each word that is mostly not written in its unified form."""
     totals = {word.encode(): count for word, count in zip(words, uses, strict=True)}
     met: dict[bytes, Counter[bytes]] = defaultdict(Counter)
     for chunk in spool.chunks():
@@ -37,7 +37,7 @@ def _written(term: str, usual: Mapping[str, str]) -> str:
 
 
 def shown_terms(terms: Sequence[str], usual: Mapping[str, str]) -> dict[str, str]:
-    """Those that are shown otherwise than as their words with spaces between."""
+    """How terms are shown, for those that are not just their words with spaces between."""
     shown, taken = {}, set(terms)
     for term in terms:
         is_plain = term.isascii() and usual.keys().isdisjoint(term.split(" "))

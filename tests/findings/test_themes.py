@@ -59,7 +59,7 @@ def test_each_theme_takes_the_side_of_its_clause_by_the_users_codebook(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("The staff have the key of the room.", {"people": "neutral", "rooms": "neutral"}),
+        ("The staff took us to the room.", {"people": "neutral", "rooms": "neutral"}),
         ("The staff gave us a filthy room.", {"people": "neutral", "rooms": "negative"}),
         ("The staff and the room were lovely.", {"people": "positive", "rooms": "positive"}),
     ],

@@ -190,3 +190,9 @@ def test_an_original_above_its_translation_counts_once():
     ]
     found = lexicon.opinions(write_csv("a.csv", ["id", "text"], cells))
     assert [cells[0][1][each.target_start : each.target_end] for each in found] == ["showers"] * 9
+
+
+def test_a_separator_at_the_end_of_each_line_changes_nothing():
+    path = SURVEYS / "qualtrics_questions.csv"
+    padded = write("a.csv", path.read_text("utf-8").replace("\n", ",\n"))
+    assert rows("opinions", padded) == rows("opinions", path)

@@ -101,7 +101,9 @@ class Head(NamedTuple):
         seconds = (
             None if seconds and any(c.startswith(_QUALTRICS_CODE) for c in seconds) else seconds
         )
-        is_boxed = bool(seconds) and (is_second_header(seconds or (), names) or not all(names))
+        is_boxed = is_second_header(seconds or (), names) or any(
+            second and not name for name, second in zip(names, seconds or (), strict=False)
+        )
         found, last = list[str](), ""
         for i, name in enumerate(" ".join(name.split()) for name in names):
             second = " ".join(seconds[i].split()) if seconds else ""

@@ -46,7 +46,7 @@ class _Recount:
 
 
 def unscored_uses(terms: Terms, spool: Spool, resources: Resources) -> Integers:
-    """Each term's documents and occurrences there."""
+    """Each term's documents and occurrences in the text that was not scored."""
     none = np.zeros((2, len(terms.names)), np.int64)
     if not (pairs := _differing(spool)):
         return none

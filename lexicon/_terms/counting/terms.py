@@ -11,7 +11,7 @@ from lexicon._terms.counting.sums import TermSums
 
 
 class Phrases(NamedTuple):
-    """Those that are worth a term."""
+    """The pairs and triples of words that are worth a term."""
 
     places: list[list[int]]  # Of their words.
     sums: TermSums

@@ -34,7 +34,7 @@ class Measuring:
     trust: float
 
     def _estimate(self, sums: TermSums, alone: Numbers, families: Ids | None = None) -> Estimate:
-        """With families, it is the final one."""
+        """Each term's score and error. They are final only when `families` is given."""
         if self.settings.method == "cam":
             return estimates.cam(sums)
         if self.settings.method == "association":

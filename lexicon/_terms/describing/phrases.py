@@ -55,7 +55,7 @@ def _surprise(score: Numbers, *parts: Numbers) -> Numbers:
 
 
 def rows_of_pairs(phrases: Ids, pairs: Ids) -> NDArray[np.intp]:
-    """It is -1 for a pair that was not counted, such as "waste of"."""
+    """Each pair's row among the phrases, or -1 for one that was not counted, such as "waste of"."""
 
     def keys(two: Ids) -> Integers:
         return two[:, 0].astype(np.int64) << 32 | two[:, 1]

@@ -93,7 +93,7 @@ def phrase_edges(
 
 
 def _are_cut_short(phrases: Ids, counts: Integers, is_function_word: Truths) -> Truths:
-    """As "terrible customer" is, which mostly goes on to "service"."""
+    """Which phrases mostly go on with one word, as "terrible customer" does with "service"."""
     triples = np.flatnonzero((phrases[:, 0] >= 0) & ~is_function_word[phrases[:, 2]])
     heads, is_cut = rows_of_pairs(phrases, phrases[triples, :2]), np.zeros(len(phrases), bool)
     is_cut[heads[(heads >= 0) & (counts[triples] >= SHAPES.goes_on * counts[heads])]] = True

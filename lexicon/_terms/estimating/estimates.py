@@ -40,7 +40,7 @@ class Estimate(NamedTuple):
 
 
 class WordVectors(NamedTuple):
-    """Of the first terms, which are words."""
+    """The vectors of the terms that are single words. Those come first among the terms."""
 
     rows: Floats
     seed_priors: Numbers

@@ -45,7 +45,7 @@ class GeneralKnowledge:
 
     @cached_property
     def of_words(self) -> Numbers:
-        """Each word alone, in units of the usual size."""
+        """The model's score for each word alone, in units of the usual size."""
         return (self._logits(self._batch(self._ids)) - self._blank) / self.scale
 
     @cached_property

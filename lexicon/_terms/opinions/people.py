@@ -38,7 +38,7 @@ def _nearness(facts: WordFacts, listed: Collection[str]) -> Numbers:
 
 
 class People(NamedTuple):
-    """Of each word."""
+    """Which words stand for the writer, for other people, or perhaps for a name."""
 
     is_speaker: Truths
     is_other: Truths  # A third person, or a group.

@@ -73,7 +73,7 @@ def _tokens(
 
 
 def _uses_in_parts(terms: Terms, batch: Batch) -> Iterator[tuple[int, Integers, Integers]]:
-    """As `uses_of` gives them, which takes much memory for each token."""
+    """What `uses_of` gives, a part at a time, as that takes much memory for each token."""
     steps = np.searchsorted(batch.offsets, np.arange(0, len(batch.ids), _WORDS_IN_A_PART))
     for first, last in pairwise(np.unique([*batch.offsets[steps], len(batch.ids)]).tolist()):
         own = batch.ids[first:last], batch.punctuation[first:last] == 0
