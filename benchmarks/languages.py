@@ -21,7 +21,7 @@ def _figures(train: Path, test: Path, gold: Path, code: str) -> list[float | str
     found: list[float | str] = []
     for label_column in (None, "label"):
         corpus = lexicon.Corpus(train, quoting="none", label_column=label_column)
-        lexicon.build(corpus, output=WORK / "judged.csv")
+        lexicon.build(corpus, output=WORK / "judged.csv", force=True)
         figures = judge(WORK / "judged.csv", train, test, [gold] * gold.exists(), code)
         found += [figures["doc_auc"], figures[gold.stem]["auc"] if gold.exists() else ""]
     return found

@@ -13,6 +13,7 @@ class ListItems {
   explicit ListItems(std::string_view text)
       : text_(text),
         has_dash_bullets_(text.starts_with("- ") || text.starts_with("* ")),
+        has_dotted_numbers_(text.starts_with("1. ")),
         line_(text.data()),
         last_(text.data()) {}
 
@@ -53,14 +54,14 @@ class ListItems {
       if (has(mark) && text_.find(mark) != text_.rfind(mark)) return true;
     }
     // As in "showers 2) lockers".
-    const size_t bracket = gap.find(") ");
+    const size_t bracket = has_dotted_numbers_ ? gap.rfind(". ") : gap.find(") ");
     const std::string_view number = gap.substr(0, bracket);
     const size_t digits = number.size() - 1 - number.find_last_not_of("0123456789");
     return bracket != gap.npos && digits == 1 && !has("$");
   }
 
   std::string_view text_;
-  bool has_dash_bullets_;
+  bool has_dash_bullets_, has_dotted_numbers_;
   const char *line_, *last_;
 };
 

@@ -134,7 +134,7 @@ def _takers(these: Counted, those: Counted, model: LoadedModel) -> list[int]:
         found.poles,
         sides,
         np.zeros(len(sides), bool),
-        found.keys,
+        np.tile(found.keys[:, None], 3),
         np.zeros(len(sides), np.float32),
     )
     joined = Matcher(those.findings, those.book.space, model).match(points)

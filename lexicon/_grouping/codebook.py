@@ -71,10 +71,14 @@ def method_cells(own: Definition, space: Space, corpus: str) -> tuple[str, str]:
 
 
 def _wordings(*cells: str, is_of_any_target: bool = False) -> tuple[str, ...]:
-    """Without a recorded method, one that names no target takes any, as in version 1."""
+    """Without a recorded method, one that names no target, or only "it", takes any, as in version
+    1."""
     parts = (part.replace("：", ":") for cell in cells for part in re.split("[;；\n]", cell))
-    found = filter(None, (" ".join(part.lower().split()) for part in parts))
-    return (*dict.fromkeys(ANY_TARGET * (is_of_any_target and ":" not in w) + w for w in found),)
+    found: Iterable[str] = filter(None, (" ".join(part.lower().split()) for part in parts))
+    if is_of_any_target:
+        found = (w.removeprefix("it: ") for w in found)
+        found = (ANY_TARGET * (":" not in w) + w for w in found)
+    return (*dict.fromkeys(found),)
 
 
 def finding_rows(path: Path, encoding: str | None) -> Iterator[tuple[int, Row]]:

@@ -63,11 +63,12 @@ class _Wordings(NamedTuple):
 
     def nearest(self, vectors: Directions) -> tuple[Integers, Floats]:
         """The findings that have any, and [statement, finding]: the cosine of its nearest."""
-        firsts = firsts_of(self.findings)
-        found = cosines(self.vectors, vectors)
-        return self.findings[firsts], np.maximum.reduceat(found, firsts).T if len(
-            firsts
-        ) else found.T
+        firsts, found = firsts_of(self.findings), cosines(self.vectors, vectors)
+        best, counts = found[firsts], np.diff(firsts, append=len(found))
+        for place in range(1, counts.max(initial=0)):
+            rows = np.flatnonzero(counts > place)
+            best[rows] = np.maximum(best[rows], found[firsts[rows] + place])
+        return self.findings[firsts], best.T
 
 
 def _pooled(vectors: Directions, poles: Ids, findings: Integers, least: float) -> Directions:
@@ -130,7 +131,7 @@ class Matcher:
         return self._sides[key]
 
     def _best(self, points: Points, side: _Side) -> tuple[Integers, Floats]:
-        vectors, keys = self.space.placed(points.vectors, points.contexts), points.keys
+        vectors = self.space.placed(points.vectors, points.contexts)
         findings, near = side.taken.nearest(vectors)
         near = np.minimum(
             near, side.taken.nearest(self.space.placed(points.vectors))[1] + SPACE.alone
@@ -144,7 +145,13 @@ class Matcher:
         near -= SPACE.doubt * points.doubts[:, None]
         for pole, barred in side.barred.items():
             near[np.ix_(points.poles == pole, np.searchsorted(findings, barred))] = 0
-        for wordings, value in ((side.taken, 1), (side.excluded, 0)):
+        # A wording in a statement's very words settles it; a later one here overrules an earlier.
+        for wordings, keys, value in (
+            (side.of_any_target, points.keys[:, 2], 0.98),
+            (side.taken, points.keys[:, 1], 0.99),
+            (side.taken, points.keys[:, 0], 1),
+            (side.excluded, points.keys[:, 0], 0),
+        ):
             met = wordings.where(np.isin(wordings.keys, keys, kind="sort") & (wordings.keys != 0))
             rows, same = np.nonzero(keys[:, None] == met.keys)
             near[rows, np.searchsorted(findings, met.findings[same])] = value

@@ -43,7 +43,7 @@ class SpaceSettings:
     prior_scatter: float = 3  # and an axis that only so many share is hardly whitened.
     # The least cosine at which a statement joins. Centring and whitening lower all cosines, so it
     # is higher in a space that has had less of them.
-    joining: float = 0.5
+    joining: float = 0.49
     joining_when_plain: float = 0.62
     # Among more wordings one is near by chance, and more statements can bear finer findings.
     of_size: float = 0.03  # So it rises by this much with each doubling of the statements,
@@ -53,7 +53,7 @@ class SpaceSettings:
     doubt: float = 0.1  # What a statement's cosine loses if it is quite unsure of its side.
     smoothing: float = 0.25  # Wordings within this of that cosine pool their vectors,
     own_share: float = 0.9  # beside this weight of their own.
-    any_target: float = 0.85  # What counts of a cosine that leaves the target out.
+    any_target: float = 0.95  # What counts of a cosine that leaves the target out.
     exclusion: float = 0.03  # An excluded wording must be nearer by this much.
 
 
@@ -168,7 +168,7 @@ def read(texts: Sequence[str], model: LoadedModel, is_foreign: bool) -> Readings
 
 
 def read_wordings(wordings: Sequence[str], model: LoadedModel, is_foreign: bool) -> Readings:
-    texts = [w.removeprefix(ANY_TARGET).removeprefix("it: ").replace(":", " ") for w in wordings]
+    texts = [w.removeprefix(ANY_TARGET).replace(":", " ") for w in wordings]
     return read(texts, model, is_foreign)
 
 

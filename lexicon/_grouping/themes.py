@@ -15,7 +15,7 @@ from lexicon._statements.vectors import Directions, Emphasis, Meanings, cosines,
 @dataclass(frozen=True)
 class ThemeSettings:
     emphasis: Emphasis = Emphasis(opinion=1, target=5, rest=2)
-    context: float = 0.5  # The weight of a statement's passage.
+    context: float = 0.6  # The weight of a statement's passage.
     clusters: int = 28
     of_a_cluster: int = 8  # A small corpus has a cluster for so many statements.
     most_themes: int = 15

@@ -12,7 +12,7 @@ from lexicon._base.personal_data import masked
 from lexicon._grouping.said import Said
 from lexicon._statements.vectors import Words
 
-Keys = NDArray[np.uint64]  # Texts of the very same words have the same key. One with none has zero.
+Keys = NDArray[np.uint64]  # Texts that differ only in idle words have one key, which may be zero.
 ANY_TARGET = "*: "
 _LONGEST = 1000  # Characters.
 _SEPARATORS = str.maketrans(dict.fromkeys(':;：；•*"', " "))
@@ -36,15 +36,19 @@ def _spans(said: Said, places: Integers) -> tuple[Ids, Ids, Ids, Ids]:
 
 def running_keys(words: Words) -> Keys:
     """A stretch's key is the difference of these at its ends."""
-    return np.insert(_native.text_hashes(words.spelled)[words.places].cumsum(), 0, 0)
+    keys = _native.text_hashes(words.spelled)[words.places] * ~words.among("idle")
+    return np.insert(keys.cumsum(), 0, 0)
 
 
 def keys_of(said: Said, places: Integers) -> Keys:
-    totals, (firsts, lasts, target_firsts, target_lasts) = (
-        running_keys(said.words),
-        _spans(said, places),
-    )
-    return totals[lasts] - totals[firsts] + totals[target_lasts] - totals[target_firsts]
+    """[statement, way to write it]: as `wordings_of` does, its opinion with its target, and its
+    opinion alone."""
+    totals, own = running_keys(said.words), said.statements.where(places)
+    firsts, lasts, target_firsts, target_lasts = _spans(said, places)
+    written = totals[lasts] - totals[firsts] + totals[target_lasts] - totals[target_firsts]
+    opinions = totals[own.opinion_ends] - totals[own.opinion_starts]
+    targets = totals[own.target_ends] - totals[own.target_starts]
+    return np.column_stack([written, opinions + targets, opinions])
 
 
 def wordings_of(said: Said, places: Integers) -> list[str]:

@@ -26,13 +26,13 @@ class KindSettings:
     spread: float = 0.04  # A request that is by this much less sure than its neighbour is none,
     plain_praise: float = 1.5  # if its words score above this.
     # Under this chance, a complaint or a praise counts only where a finding bears it out.
-    sure: float = 0.85
-    lean: float = 0.3  # What the document's log-odds add to a clause's, up to
-    most_lean: float = 3  # this size of them.
+    sure: float = 0.93
+    # What a document's log-odds add to its clauses', if they are against and if they are for,
+    lean: tuple[float, float] = (0.45, 0.7)
+    most_lean: float = 3  # up to this size of them.
     # People write to complain, so a short text likelier is a complaint, and a long one has asides.
-    brevity: float = 0.7  # What a clause's log-odds lose with the log of its document's length,
-    usual_length: int = 30  # counted from this one, and within
-    lengths: tuple[int, int] = (8, 90)
+    # At each of these lengths of its document, a clause's log-odds of a complaint gain so much.
+    brevity: tuple[tuple[float, ...], ...] = (8, 15, 30, 60, 100), (0.9, 0.5, 0, -0.5, -2.5)
 
 
 KINDS = KindSettings()
@@ -132,9 +132,10 @@ def _kinds_without_opinions(
     chances: Numbers, leans: Floats, lengths: Integers
 ) -> tuple[Integers, Numbers]:
     """And the chance of that side. `leans` and `lengths` are those of the clauses' documents."""
-    odds = np.exp(KINDS.lean * leans.clip(-KINDS.most_lean, KINDS.most_lean))
+    leans = leans.clip(-KINDS.most_lean, KINDS.most_lean)
+    odds = np.exp(np.where(leans < 0, *KINDS.lean) * leans)
     against = (chances[:, Kind.COMPLAINT] + chances[:, Kind.REQUEST]) / odds
-    against *= (lengths.clip(*KINDS.lengths) / KINDS.usual_length) ** -KINDS.brevity
+    against *= np.exp(np.interp(lengths, *KINDS.brevity))
     praise = chances[:, Kind.PRAISE] * np.minimum(odds, 1)
     against, praise = np.array([against, praise]) / (against + praise + chances[:, Kind.NONE])
     are = (

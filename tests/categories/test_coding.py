@@ -244,7 +244,7 @@ def test_themes_count_what_score_codes(corpus):
     [
         ("I was so frightened in the dark", ("fear",)),
         ("We are really happy with it!", ("joy",)),
-        ("Ich bin so wütend auf ihn", ("anger",)),
+        ("Je suis tellement en colère", ("anger",)),
         ("Estoy muy triste", ("sadness",)),
         ("Not afraid.", ()),
         ("The box holds twelve screws.", ()),

@@ -123,17 +123,15 @@ def test_a_codebook_can_rename_join_split_reject_and_add(corpus):
     assert [documents[name, "negative"] for name in new] == [holders("leak")]
 
 
-def test_a_stored_codebook_still_counts_the_same(corpus):
-    stored = STORED / "findings-1.csv"
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_codebook_still_counts_the_same(corpus, version):
+    stored = STORED / f"findings-{version}.csv"
     counts = [
         [(r["finding"], r["documents"]) for r in table if r["polarity"] == "negative"]
         for table in (read(stored), rows("findings", corpus, "--codebook", stored))
     ]
-    # Its findings may gain wordings that the method of its time missed.
-    for (name, before), (same_name, after) in zip(*counts, strict=True):
-        assert name == same_name
-        assert int(before) <= int(after) <= 1.05 * int(before)
-    write("later.csv", stored.read_text("utf-8").replace(",v1-", ",v9-"))
+    assert counts[0] == counts[1]
+    write("later.csv", stored.read_text("utf-8").replace(f",v{version}-", ",v9-"))
     assert "upgrade" in refusal("findings", corpus, "--codebook", "later.csv")
 
 

@@ -30,8 +30,10 @@ OPERATORS_BY_TYPES = {
     "FLOAT FLOAT16 INT64 INT8": "Abs Clip",
     "FLOAT FLOAT16 INT64": "Add Div Greater Less Max Min Mul ReduceMax ReduceSum Sub TopK Where",
     "FLOAT FLOAT16 BOOL": "Pad",
-    "FLOAT FLOAT16": "Conv ConvTranspose MatMul Relu Sqrt Tanh",
+    "FLOAT FLOAT16": "Conv ConvTranspose Flatten MatMul Relu Round Sqrt Tanh",
     "FLOAT INT64": "Range",
+    "INT32 UINT8": "Cast Gather Shape",
+    "INT32 INT64": "Equal",
     "BOOL": "And Not",
 }
 KERNELS = {

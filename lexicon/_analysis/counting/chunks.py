@@ -22,7 +22,7 @@ STRATA, STRATA_OF_A_DOUBLING = 36, 3  # Of documents' lengths.
 MISSES = 10  # Of each finding.
 _POLARITIES = np.array(["neutral", "positive", "negative"], object)  # By side.
 _KINDS = np.array([kind.name.lower() for kind in Kind], object)
-_STRONGEST, _CLEAR_COMPLAINT, _OF_A_KIND = 4, 3, 0.3
+_STRONGEST, _CLEAR_COMPLAINT, _OF_A_KIND = 4, 3, 1
 
 
 class Counted(NamedTuple):
