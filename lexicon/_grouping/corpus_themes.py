@@ -1,5 +1,6 @@
 """The themes that a corpus's own statements have, and each finding's theme."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -24,7 +25,10 @@ class CorpusThemes(NamedTuple):
         """A cluster that no word of the corpus names is no theme."""
         topics, clusters = sample.every, clusters_of(sample.every, count)
         shown = [sample.spellings.get(word, "") for word in topics.words]
-        may_name = np.array([len(word.encode()) > 1 and "•" not in word for word in shown], bool)
+        may_name = np.array(
+            [len(word.encode()) > 1 and not re.search(r"•|\d\D*\d\D*\d", word) for word in shown],
+            bool,
+        )
         words = theme_words(topics, clusters)
         best = {
             t: words.best(t, topics.words, may_name) for t in np.unique(clusters.themes).tolist()

@@ -23,7 +23,8 @@ class DefiningSettings:
     wordings: int = 24
     telling: float = -0.05  # Above the joining cosine: that of a wording with its centre.
     longest_wording: int = 11  # In words.
-    contrary: float = 0.3  # The most that may be of the other side when read alone.
+    contrary: float = 0.5  # The most of a group that may, when read alone,
+    faint: float = 0.5  # have log-odds of its side no higher than this.
     plain: float = 3.5  # The log-odds from which a wording states its side by itself.
     rival: float = -0.25  # A vague group this near to a finding gives it wordings to exclude:
     rivals: int = 3  # so many groups at most,
@@ -76,8 +77,10 @@ def _found(
             found = read_wordings([*compress(wordings, are_foreign == way)], model, way)
             vectors[are_foreign == way] = space.placed(found.vectors)
             scores[are_foreign == way] = found.scores
-        # Unsure statements that change sides when read alone had their side from their documents.
-        if ((side * scores < 0) & (points.doubts[group.members] > 0)).mean() > DEFINING.contrary:
+        # Unsure statements that lose their side when read alone had it from their documents.
+        if (
+            (side * scores <= DEFINING.faint) & (points.doubts[group.members] > 0)
+        ).mean() > DEFINING.contrary:
             continue
         plain = {*compress(wordings, side * scores > DEFINING.plain)}
         listed = _wordings(_telling(wordings, vectors, group.centre, centres[vague], space), plain)

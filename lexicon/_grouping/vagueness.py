@@ -28,7 +28,8 @@ class VaguenessSettings:
     # If it does not, its passages must be this alike, or this share of what the best groups have,
     coherence: tuple[float, float] = (0.2, 0.36)
     of_the_best: float = 0.6
-    doubt: float = 0.15  # and its statements no less sure than all are, by this much.
+    doubt: float = 0.15  # and its statements no less sure than all are, by this much,
+    most_doubt: float = 0.5  # and never more unsure than this.
     least_coherence: float = 0.17  # Of any group.
     # A group is a topic if its opinions are this unlike, and its commonest word is used so many
     # times as often outside it.
@@ -72,7 +73,7 @@ def are_vague(
     coherences, sizes = np.array([(group.coherence, group.documents) for group in groups]).T
     usual = np.clip(VAGUENESS.of_the_best * np.quantile(coherences, 0.85), *VAGUENESS.coherence)
     is_loose = (coherences < usual) | (
-        means(points.doubts) > points.doubts.mean() + VAGUENESS.doubt
+        means(points.doubts) > min(points.doubts.mean() + VAGUENESS.doubt, VAGUENESS.most_doubt)
     )
     is_verdict = verdict_likeness(points.opinions, "moods", model) > VAGUENESS.verdict
     only_judges = means(is_verdict) > VAGUENESS.of_opinions

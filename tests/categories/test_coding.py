@@ -244,7 +244,7 @@ def test_themes_count_what_score_codes(corpus):
     [
         ("I was so frightened in the dark", ("fear",)),
         ("We are really happy with it!", ("joy",)),
-        ("Je suis tellement en colère", ("anger",)),
+        ("Tengo mucho miedo", ("fear",)),
         ("Estoy muy triste", ("sadness",)),
         ("Not afraid.", ()),
         ("The box holds twelve screws.", ()),

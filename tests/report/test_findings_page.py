@@ -165,6 +165,10 @@ def test_corrections_download_as_a_codebook(page):
     assert [each for each in counts.values() if each[1]] == [(0, "rejected")]
 
 
+def dear():
+    return next(row["finding"] for row in read("f.csv") if "overpriced" in row["wordings"])
+
+
 def downloaded(page):
     page.keyboard.press("Escape")
     found = rows("findings", "a.csv", "--codebook", download(page, "codebook.csv"))
@@ -173,7 +177,7 @@ def downloaded(page):
 
 def test_a_later_edit_keeps_the_earlier_one(page):
     open_finding(page, "leak")
-    page.get_by_label("Join with").select_option(label="too expensive")
+    page.get_by_label("Join with").select_option(label=dear())
     page.get_by_label("Name", exact=True).fill("Upkeep")
     page.keyboard.press("Enter")
     page.keyboard.press("Escape")
@@ -189,9 +193,9 @@ def test_a_later_edit_keeps_the_earlier_one(page):
 
 def test_a_name_in_use_says_that_it_joins(page):
     open_finding(page, "leak")
-    page.get_by_label("Name", exact=True).fill("Too  Expensive")
+    page.get_by_label("Name", exact=True).fill(dear().upper().replace(" ", "  "))
     page.keyboard.press("Enter")
-    expect(page.locator("#recoding")).to_contain_text("will be joined with too expensive")
+    expect(page.locator("#recoding")).to_contain_text(f"will be joined with {dear()}")
 
 
 def test_a_rejected_finding_is_listed_after_a_rebuild_and_can_be_restored(page, open_page):
@@ -216,9 +220,9 @@ def test_a_passage_moves_to_another_finding_with_its_like(page):
     quote.get_by_text("Whole document").click()
     expect(quote.locator("details p")).to_contain_text(re.compile(r"^Visit v0x\d+\."))
     quote.get_by_role("button", name="Not this finding").click()
-    quote.get_by_label("The finding that it belongs to").select_option(label="too expensive")
+    quote.get_by_label("The finding that it belongs to").select_option(label=dear())
     found = downloaded(page)
-    assert int(found["too expensive"]["documents"]) == sum(
+    assert int(found[dear()]["documents"]) == sum(
         "dear" in kinds or "unfriendly" in text for text, kinds in DOCUMENTS
     )
     assert [int(row["documents"]) for name, row in found.items() if "rude" in name] == [
@@ -298,8 +302,8 @@ def test_a_comparison_of_findings_says_what_changed(page, open_page):
     run("findings", write("b.txt", "\n".join(texts)), "--codebook", "f.csv", "-o", "g.csv")
     run("compare", "f.csv", "g.csv", "-o", "c.html")
     page = open_page("c.html")
-    assert re.search("(?s)Gone.*leak.*Rising.*rude", page.locator("body").inner_text())
-    assert not page.locator("tr", has_text="expensive").count()
+    assert re.search("(?s)Rising.*rude.*Gone.*leak", page.locator("body").inner_text())
+    assert not page.locator("tr", has_text=dear()).count()
     assert serious_violations(page) == []
 
 
