@@ -11,8 +11,11 @@ from lexicon._grouping.codebook import Definition
 from lexicon._grouping.said import Mentions, Said
 from lexicon._grouping.sample import Sample
 from lexicon._grouping.themes import Clusters, clusters_of, theme_words, topic_vectors
+from lexicon._languages.word_lists import words_of
 
 _OF_ITS_THEME = 0.3  # The least share of a finding's statements that must have it.
+_OF_ALL_STATEMENTS = 0.001  # The least share that must use a word for it to name a theme.
+_NO_NAME = re.compile(r"^\W|•|\d\D*\d\D*\d")  # Faces, and masked or other numbers.
 
 
 class CorpusThemes(NamedTuple):
@@ -25,9 +28,10 @@ class CorpusThemes(NamedTuple):
         """A cluster that no word of the corpus names is no theme."""
         topics, clusters = sample.every, clusters_of(sample.every, count)
         shown = [sample.spellings.get(word, "") for word in topics.words]
-        may_name = np.array(
-            [len(word.encode()) > 1 and not re.search(r"•|\d\D*\d\D*\d", word) for word in shown],
-            bool,
+        uses = np.bincount(topics.places, minlength=len(shown))
+        empty = {*words_of("function_words", "idle", "unfinished", "denials", "negators")}
+        may_name = (uses >= len(topics.vectors) * _OF_ALL_STATEMENTS) & np.array(
+            [len(w.encode()) > 1 and w not in empty and not _NO_NAME.search(w) for w in shown], bool
         )
         words = theme_words(topics, clusters)
         best = {
