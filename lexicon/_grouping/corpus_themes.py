@@ -35,7 +35,8 @@ class CorpusThemes(NamedTuple):
         )
         words = theme_words(topics, clusters)
         best = {
-            t: words.best(t, topics.words, may_name) for t in np.unique(clusters.themes).tolist()
+            t: words.best(t, topics.words, may_name)
+            for t in range(clusters.themes.max(initial=-1) + 1)
         }
         numbers = {theme: n for n, theme in enumerate(t for t in best if best[t])}
         themes = np.array([numbers.get(theme, -1) for theme in clusters.themes.tolist()], np.int64)

@@ -19,7 +19,8 @@ class ThemeSettings:
     clusters: int = 28
     of_a_cluster: int = 8  # A small corpus has a cluster for so many statements.
     most_themes: int = 15
-    too_alike: float = 0.2  # The mean cosine past which two clusters are one theme.
+    too_alike: float = 0.27  # The mean cosine past which two clusters are one theme.
+    loose: float = 0.72  # A cluster is no theme below this share of the usual mean cosine.
     small: float = 0.014  # A cluster with this share of the statements is worth a row.
     joining: float = 0.3  # The least cosine of a statement with its theme's nearest cluster.
     most_statements: int = 12_000
@@ -160,12 +161,20 @@ def clusters_of(topics: Topics, count: int | None) -> Clusters:
         (_k_means(vectors, min(tried, len(vectors)), rng) for _ in range(_TRIES)),
         key=lambda x: x[0],
     )[1]
-    sizes = np.bincount(cosines(vectors, centres).argmax(axis=1), minlength=len(centres))
-    return Clusters(
-        centre,
-        centres[sizes > 0],
-        _joined(centres[sizes > 0], sizes[sizes > 0] / len(vectors), count),
+    near = cosines(vectors, centres)
+    sizes, likenesses = (
+        np.bincount(near.argmax(axis=1), own, len(centres)) for own in (None, near.max(axis=1))
     )
+    centres, likenesses, sizes = centres[sizes > 0], likenesses[sizes > 0], sizes[sizes > 0]
+    # What fits nowhere else gathers in a loose cluster, which would be counted with any theme.
+    is_firm = likenesses / sizes >= THEMES.loose * np.median(likenesses / sizes)
+    themes = np.full(len(centres), -1)
+    # Its size goes by all statements, as some subjects are seldom named as targets.
+    some = topics.vectors[:: -(-len(topics.vectors) // THEMES.most_statements)]
+    taken = cosines(directions_of(some - centre), centres).argmax(axis=1)
+    shares = np.bincount(taken, minlength=len(centres)) / len(some)
+    themes[is_firm] = _joined(centres[is_firm], shares[is_firm], count)
+    return Clusters(centre, centres, themes)
 
 
 class ThemeWords(NamedTuple):

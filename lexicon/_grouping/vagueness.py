@@ -22,7 +22,8 @@ class VaguenessSettings:
     mood: float = 0.77  # A group is a mood if the mean of its statements is this near to one,
     of_opinions: float = 0.5  # or if this share of its opinions are,
     leeway: float = 0.1  # and it is within this of being a mood, or a whole product.
-    whole: float = 0.6  # A group whose mean is this near to a whole product is a mere topic.
+    whole: float = 0.56  # A group whose mean is this near to a whole product may be a mere topic,
+    plain_whole: float = 0.9  # and this near it is one.
     # A group says one thing if its opinions are this alike, times the share that has an opinion.
     agreement: float = 0.27
     # If it does not, its passages must be this alike, or this share of what the best groups have,
@@ -86,6 +87,7 @@ def are_vague(
         | (coherences < VAGUENESS.least_coherence)
         | (moods > VAGUENESS.mood - VAGUENESS.leeway * only_judges)
         | (only_judges & (wholes > VAGUENESS.whole - VAGUENESS.leeway))
+        | (wholes > VAGUENESS.plain_whole)
         | (is_topic & (likenesses < VAGUENESS.disagreement))
     )
     # "It doesn't work" is a finding only where the texts seldom say what failed.
