@@ -66,6 +66,12 @@ def test_an_airlines_complaints_are_told_apart(data):
 
 
 @pytest.mark.slow
-def test_complaints_of_wifi_fall_in_lounges(data):
-    found = lexicon.themes(data / "dated/lounges.tsv.gz", by="date", period="year")
-    assert {each.trend for each in found if "wifi" in each.theme} == {"falling"}
+def test_computers_lose_weight_in_lounges(data):
+    found = lexicon.findings(data / "dated/lounges.tsv.gz", by="date", period="year")
+    assert {each.trend for each in found if "computer" in each.finding} == {"falling"}
+
+
+@pytest.mark.slow
+def test_a_theme_is_no_drawer_for_what_fits_nowhere(data):
+    (wifi,) = (t for t in lexicon.themes(data / "dated/lounges.tsv.gz") if "wifi" in t.theme)
+    assert 0.25 < wifi.share < 0.45
