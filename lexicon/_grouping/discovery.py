@@ -19,7 +19,7 @@ class DiscoverySettings:
     member: float = -0.08  # A statement belongs to a centre above this.
     gain: float = -0.2  # A centre earns what its statements have above this, and above the others.
     apart: float = 0.15  # No centre is taken this near to another.
-    merging: float = 0.06  # Groups this alike, in their words and their passages, are one.
+    merging: float = 0.09  # Groups this alike, in their words and their passages, are one.
     unrelated: float = -0.25  # Statements less alike than this, by their own words, are two things.
     shifts: int = 2
     refits: int = 2

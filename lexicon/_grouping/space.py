@@ -54,7 +54,7 @@ class SpaceSettings:
     smoothing: float = 0.25  # Wordings within this of that cosine pool their vectors,
     own_share: float = 0.9  # beside this weight of their own.
     any_target: float = 0.95  # What counts of a cosine that leaves the target out.
-    exclusion: float = 0.03  # An excluded wording must be nearer by this much.
+    exclusion: float = 0.15  # An excluded wording must be nearer by this much.
 
 
 SPACE = SpaceSettings()

@@ -19,7 +19,7 @@ class ThemeSettings:
     clusters: int = 28
     of_a_cluster: int = 8  # A small corpus has a cluster for so many statements.
     most_themes: int = 15
-    too_alike: float = 0.23  # The mean cosine past which two clusters are one theme.
+    too_alike: float = 0.27  # The mean cosine past which two clusters are one theme.
     loose: float = 0.72  # A cluster is no theme below this share of the usual mean cosine.
     small: float = 0.014  # A cluster with this share of the statements is worth a row.
     joining: float = 0.3  # The least cosine of a statement with its theme's nearest cluster.

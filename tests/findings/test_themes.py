@@ -27,7 +27,7 @@ def test_the_themes_are_found_and_named(corpus):
     assert [len(themes) for themes in of_things] == [1, 1, 1]
     assert len(set.union(*of_things)) == 3
     assert set(found["bed"].theme.split(", ")) <= set(THEMES["room"][0])
-    assert 3 <= len(lexicon.themes(corpus)) <= 8
+    assert 3 <= len(lexicon.themes(corpus)) <= 9
 
 
 def test_the_file_counts_what_the_assignments_list(corpus):
