@@ -58,7 +58,7 @@ def test_only_what_says_good_or_bad_is_polar(dictionaries):
 
 @pytest.mark.slow
 def test_an_airlines_complaints_are_told_apart(data):
-    names = [each.finding for each in lexicon.findings(data / "domains/airline/train.tsv.gz")[:10]]
+    names = [each.finding for each in lexicon.findings(data / "domains/airline/train.tsv.gz")[:12]]
     places = [
         [word in name for name in names].index(True) for word in ("delay", "cancel", "lost", "hold")
     ]

@@ -32,7 +32,10 @@ class KindSettings:
     most_lean: float = 3  # up to this size of them.
     # People write to complain, so a short text likelier is a complaint, and a long one has asides.
     # At each of these lengths of its document, a clause's log-odds of a complaint gain so much.
-    brevity: tuple[tuple[float, ...], ...] = (8, 15, 30, 60, 100), (0.9, 0.5, 0, -0.5, -2.5)
+    brevity: tuple[tuple[int, ...], tuple[float, ...]] = (
+        (8, 15, 30, 60, 100),
+        (0.9, 0.5, 0, -0.5, -2.5),
+    )
 
 
 KINDS = KindSettings()
