@@ -23,8 +23,7 @@ from lexicon._grouping.codebook import (
 )
 from lexicon._grouping.discovery import fewest_documents
 from lexicon._grouping.matching import Matcher, Points
-from lexicon._grouping.space import read
-from lexicon._grouping.wordings import ANY_TARGET
+from lexicon._grouping.space import read_wordings
 
 Kind = Literal["new", "gone", "rising", "falling"]
 # Two runs that each made their own findings draw their lines differently, by up to this ratio.
@@ -117,14 +116,10 @@ class Counted(NamedTuple):
 
 def _takers(these: Counted, those: Counted, model: LoadedModel) -> list[int]:
     """For each of these findings, the one of those that takes most of its first wordings, or -1."""
-    listed = [
-        (n, w.removeprefix(ANY_TARGET))
-        for n, own in enumerate(these.findings)
-        for w in own.wordings[:WORDINGS_SHOWN]
-    ]
+    listed = [(n, w) for n, own in enumerate(these.findings) for w in own.wordings[:WORDINGS_SHOWN]]
     owners, found = (
         np.array([n for n, _ in listed], int),
-        read([w.replace(":", " ") for _, w in listed], model, False),
+        read_wordings([w for _, w in listed], model, False),
     )
     sides = np.array([own.side for own in these.findings], np.int64)[owners]
     points = Points(

@@ -88,8 +88,7 @@ def ranked_names(
 ) -> list[str]:
     """`wordings` are a group's, the most typical first. A good name lies near the centre, is a
     whole phrase of words that many of them use, says something of a thing, and reads on the
-    finding's
-    side."""
+    finding's side."""
     counts, uses, wholeness = (
         Counter(wordings[:_WORDINGS_READ]),
         Counter[_Phrase](),

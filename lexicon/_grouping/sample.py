@@ -17,6 +17,7 @@ from lexicon._grouping.themes import Topics, joined_topics, topics_of
 from lexicon._grouping.wordings import running_keys, wordings_of
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
+from lexicon._statements.vectors import Meanings
 
 _WORDS_READ, _FEWEST_DOCUMENTS, _MOST_WORDS = 700_000, 4000, 1_500_000  # Of a large corpus.
 
@@ -50,8 +51,8 @@ class _Part(NamedTuple):
     spellings: Counter[tuple[str, str]]
 
 
-def _spellings(said: Said, places: Integers) -> Counter[tuple[str, str]]:
-    meanings, (starts, ends) = said.meanings(places), said.offsets
+def _spellings(said: Said, meanings: Meanings) -> Counter[tuple[str, str]]:
+    starts, ends = said.offsets
     tokens = np.unique(meanings.tokens[meanings.are_named])
     rows = np.searchsorted(said.chunk.offsets, tokens, "right") - 1
     columns = said.words.places[tokens], rows, starts[tokens], ends[tokens]
@@ -75,6 +76,7 @@ class _Drawing:
         rows, has_kind = said.rows[places], said.statements.kinds[places] != 0
         within = (places - np.searchsorted(said.rows, rows)).astype(np.uint64)
         given = self.themes.read(said)[0][places] if self.themes else places * 0 - 1
+        meanings = said.meanings(places)
         return _Part(
             int(is_drawn.sum()),
             int(chunk.hashes[said.groups >= 0].sum()),
@@ -83,9 +85,9 @@ class _Drawing:
             rows,
             has_kind,
             wordings_of(said, places[has_kind]),
-            topics_of(said.meanings(places), said.contexts(places)),
+            topics_of(meanings, said.contexts(places)),
             given,
-            _spellings(said, places),
+            _spellings(said, meanings),
         )
 
 
