@@ -20,10 +20,10 @@ from lexicon._dictionary.replacing import check_outputs
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.runtime import start_session
 from lexicon._model.file import ModelFile
-from lexicon._model.onnx_file import bare_graph
 from lexicon._model.scoped import FIRST_WORD
 from lexicon._native import WordTable
 from lexicon._output.files import atomic_write, written_together
+from lexicon.export._bare_graph import bare_graph
 from lexicon.export._tokenizer_json import check_expressible, tokenizer_json
 
 _PAGE = "README.md"
@@ -104,7 +104,7 @@ def write_bundle(model: ModelFile, folder: Path, checked: Documents | None, forc
     check_expressible(model)
     more, subwords = _more_words(model), model.vectors.subwords
     described = json.dumps(tokenizer_json(model, more), ensure_ascii=False)
-    graph = bare_graph(model.content, subwords.of(WordTable(more)) if subwords else None)
+    graph = bare_graph(bytes(model.content), subwords.of(WordTable(more)) if subwords else None)
     tokenizer = loaded_tokenizer(described)
     progress, names = current_progress(), ["model.onnx", "tokenizer.json", _PAGE, "NOTICE"]
     _check_folder(folder, names, force)

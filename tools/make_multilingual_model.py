@@ -1,6 +1,6 @@
 """Make the multilingual model: python tools/make_multilingual_model.py DATA_FOLDER
 
-docs/model-card.md describes the data and the recipe.
+docs/model-card.md describes the data and the recipe. Make the statements' vectors first.
 """
 
 from dataclasses import replace
@@ -11,10 +11,11 @@ import torch
 from english.lessons import Lesson, Syllabus
 from english.teaching import Plan
 from english.vocabulary import symbol_names, word_counts
-from multilingual.homographs import with_homographs
+from multilingual.homographs import homograph_words, with_homographs
 from multilingual.phrasebook import Phrasebook
 from multilingual.subwords import Subwords
 from multilingual.switching import Language
+from multilingual.translating import with_translations
 from multilingual.words import ENCODER, form_of, spellings, word_lists
 from recipe import (
     NEGATIVE_SEEDS,
@@ -47,6 +48,7 @@ _FEWEST_ENGLISH_USES, _SEED_PRIOR_SCALE = 5, 1.2
 _PHRASES_OF_A_LANGUAGE, _SWITCHED_SHARE = 1800, 0.7
 _OWN_WORDS_OF_A_LANGUAGE = 150
 _WHOLE_WORDS, _ALWAYS_WHOLE = 95_000, 1500  # The second, of each language.
+_WIDELY_WRITTEN, _WORDS_IF_WIDELY_WRITTEN = "de es fr it nl pl pt ru tr", 30_000
 _SHARE_OF_A_FUNCTION_WORD = 1e-4
 _WORDS_OF_A_LANGUAGE = 300_000  # The text that the model's counts stand for.
 
@@ -55,7 +57,7 @@ def _english_scores(words: list[str]) -> tuple[list[str], Floats]:
     """What the English model, whose encoders know more, makes of each word alone."""
     model = Model(language="en")
     card = model._loaded.file.card
-    seed_prior = dict(zip(card.vocabulary, card.seed_priors, strict=True))
+    seed_prior = dict(zip(card.vocabulary, card.seed_priors, strict=False))
     known = [word for word in words if word in seed_prior and word.isalpha()]
     alone = np.array([found.score or 0 for found in score(known, model=model)], np.float32)
     seed_priors = np.array([seed_prior[word] / 100 for word in known], np.float32)
@@ -66,6 +68,8 @@ class Recipe:
     def __init__(self, data: Path, cache: Path | None, plan: Plan) -> None:
         self.syllabus, self.phrasebook, self.plan = Syllabus(data, seed=0), Phrasebook(0), plan
         self._rng, lists = np.random.default_rng(0), word_lists()
+        longer = word_lists(_WORDS_IF_WIDELY_WRITTEN)
+        lists |= {code: longer[code] for code in _WIDELY_WRITTEN.split()}
         english = word_counts([lesson.text for lesson in self.syllabus.epoch()])
         common = [word for word, uses in english.most_common() if uses >= _FEWEST_ENGLISH_USES]
         phrases = word_counts([lesson.text for lesson in self._phrases()])
@@ -73,7 +77,7 @@ class Recipe:
             lists, common, phrases
         )
         encoded = encode(list(texts.values()), [ENCODER], cache)
-        self.words = Words(list(texts), encoded, COMPONENTS)
+        self.words = Words(list(texts), with_translations(list(texts), encoded), COMPONENTS)
 
         self._languages, self._shares = [], np.zeros(len(texts))
         own: list[Ids] = [self.words.rows([*phrases]), self.words.rows([*symbol_names()])]
@@ -89,7 +93,7 @@ class Recipe:
             own.append(rows[:_OWN_WORDS_OF_A_LANGUAGE])
             whole.append(rows[:_ALWAYS_WHOLE])
         self._own = np.setdiff1d(np.concatenate(own), [-1, 0]).astype(np.int32)
-        self._whole = np.concatenate([*whole, self._own])
+        self._whole = np.concatenate([*whole, self._own, self.words.rows(homograph_words())])
         self._taught, self._taught_scores = _english_scores(common)
 
     def _phrases(self) -> list[Lesson]:

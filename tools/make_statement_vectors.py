@@ -7,31 +7,35 @@ their teachers, on texts that were held out.
 import argparse
 import json
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import torch
 from multilingual.subwords import Subwords
 from multilingual.words import ENCODER as FOREIGN_ENCODER
-from multilingual.words import form_of, word_lists
 from onnx import TensorProto
 from scipy import sparse, stats
 from statement_vectors import texts
+from statement_vectors.foreign_words import TRANSLATION_ENCODER, translations
+from statement_vectors.refining import refiner_tensors
 from statement_vectors.students import Table, fitted
 from word_encoding import encode
 from wordfreq import zipf_frequency
 
 from lexicon import _native
-from lexicon._base.arrays import Floats
+from lexicon._base.arrays import Floats, Integers, Numbers
 from lexicon._model.file import DEFAULT_MODEL, METADATA_KEY, ModelFile
 from lexicon._model.scoped import FIRST_WORD
+from lexicon._model.statement_vectors import FORMAT, SIZE, WEIGHT_UNIT, WordVectors
 from lexicon._model.tokenizer import PACKAGED
 from lexicon.export._graph import Graph
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
-SIZE, WORDS, PIECES = 128, 56_000, 100_000
-_HELD_OUT, _WORDS_OF_A_LANGUAGE, _PARALLEL_TEXTS = 25, 8000, 30_000
+WORDS, PIECES, FOREIGN_WORDS = 56_000, 64_000, 520_000
+_HELD_OUT, _PARALLEL_TEXTS, _WORDS_TAUGHT = 25, 30_000, 300_000
+_COMMON = 0.002  # A word with this share of its language has half its weight.
+_LEAST_COSINE = 0.5  # Of a word with its translation. Below it, the word is mostly a name.
 
 
 def _unit(vectors: Floats) -> Floats:
@@ -96,69 +100,86 @@ class Recipe:
         print("English:", _agreement(ours, self.encoded(self.held_out) - self.centre))
         return vectors
 
-    def _foreign_words(self, english: Floats) -> tuple[list[str], Floats, Floats]:
-        """Each with its share of its language, and the vector that an English word would have
-        which the multilingual encoder places as it does."""
-        shares: dict[str, tuple[float, str]] = {}
-        for listed in word_lists().values():
-            for word, share in [*listed.items()][:_WORDS_OF_A_LANGUAGE]:
-                if form := form_of(word):
-                    shares[form] = max(shares.get(form, (0, "")), (share, word))
-        common = np.flatnonzero(self.zipf > 2.6)
-        own = np.array([share for share, _ in shares.values()], np.float32)
-        spelled = [*(self.words[i] for i in common), *(word for _, word in shares.values())]
-        encoded = self.encoded(spelled, FOREIGN_ENCODER)
-        zipf = np.append(self.zipf[common], np.log10(own) + 9)
-        features = np.column_stack([encoded - encoded.mean(axis=0), (zipf - 4) / 8])
-        table = Table(features.astype(np.float32), SIZE)
-        table.own.weight.register_hook(lambda gradient: 0 * gradient)  # type: ignore[no-untyped-call]
-        rows = np.repeat(
-            np.arange(len(common)), 1 + (2 * (self.zipf[common] - 3).clip(0)).astype(int)
-        )
-        picks = sparse.eye(len(features), dtype="f4").tocsr()[rows]
-        mapped = fitted(table, picks, english[common][rows], [True] * len(rows), 10)
-        return [*shares], own, mapped[len(common) :]
-
-    def _into_english(self, given: Sequence[str]) -> Floats:
+    def _into_english(self, given: Sequence[str], english: Floats) -> Floats:
         """The multilingual encoder's vectors, through the linear map that best gives the English
-        encoder's on English text."""
-        step = len(self.texts) // _PARALLEL_TEXTS
-        parallel = self.encoded(self.texts[::step], FOREIGN_ENCODER)
+        words' sums on English text."""
+        some = self.texts[:: len(self.texts) // _PARALLEL_TEXTS]
+        parallel, sums = (
+            self.encoded(some, FOREIGN_ENCODER),
+            _counts(some, self.table)[0][:, :WORDS] @ english,
+        )
         centre = parallel.mean(axis=0)
-        mapping = np.linalg.lstsq(parallel - centre, self.targets[::step], rcond=1e-3)[0]
+        mapping = np.linalg.lstsq(parallel - centre, _unit(sums), rcond=1e-3)[0]
         return np.asarray((self.encoded(given, FOREIGN_ENCODER) - centre) @ mapping)
 
-    def pieces(self, english: Floats) -> tuple[Subwords, Floats]:
-        words, frequencies, mapped = self._foreign_words(english)
-        is_new = self.table.numbers_of(_native.WordTable(words)) < 0
-        words, frequencies, mapped = [*np.array(words)[is_new]], frequencies[is_new], mapped[is_new]
-        sources, subwords = texts.foreign(self.data), Subwords()
-        foreign = [t for part in sources.values() for i, t in enumerate(part) if i % 10]
-        # Words that English spells alike, as "die" and "pain", learn their sense from this text.
-        known = _native.WordTable([*self.words, *words])
-        counts, unlisted = _counts(foreign, known)
-        every = [*self.words, *words, *unlisted]
-        need = np.concatenate([10 ** (self.zipf - 9), frequencies, np.zeros(len(unlisted))]) ** 0.5
-        subwords.keep(
-            subwords.shares(every).sign().T @ (need + 1e-3 * counts.sum(0).A1 ** 0.5), PIECES
-        )
+    def _pieces(
+        self, words: list[str], wanted: Floats, shares: Numbers, english: Floats
+    ) -> tuple[Subwords, Floats]:
+        """Their sums give these words' vectors, and the encoder's of foreign sentences."""
+        subwords, needs = Subwords(), shares**0.5
+        sentences = [
+            t for part in texts.foreign(self.data).values() for i, t in enumerate(part) if i % 10
+        ]
+        counts, unlisted = _counts(sentences, _native.WordTable(words))
+        every, uses = [*words, *unlisted], counts.sum(axis=0).A1
+        demand = np.append(needs, np.zeros(len(unlisted))) + 1e-3 * uses**0.5
+        subwords.keep(subwords.shares(every).sign().T @ demand, PIECES)
         spelled = subwords.shares(every).astype(np.float32)
-        is_foreign_too = counts.sum(axis=0).A1[:WORDS] > 30 + self.uses / 20
-        taught = np.flatnonzero(np.append((self.zipf > 2) & ~is_foreign_too, [True] * len(words)))
-        taught = np.repeat(taught, 1 + (need[taught] > 0.01) + (need[taught] > 0.03))
-        shares = sparse.vstack([spelled[taught], *[counts @ spelled] * 2]).tocsr()
-        targets = np.vstack(
-            [np.vstack([english, mapped])[taught], *[self._into_english(foreign)] * 2]
-        )
-        is_read, is_word = np.diff(shares.indptr) > 0, np.arange(len(targets)) < len(taught)
+        taught = np.random.default_rng(0).permutation(len(words))[:_WORDS_TAUGHT]
+        parts = sparse.vstack([spelled[taught], counts @ spelled]).tocsr()
+        targets = np.vstack([wanted[taught], self._into_english(sentences, english)])
+        is_read, is_word = np.diff(parts.indptr) > 0, np.arange(len(targets)) < len(taught)
         table = Table(subwords.features(), SIZE)
-        vectors = fitted(table, shares[is_read], targets[is_read], is_word[is_read].tolist(), 8)
-        for name, part in sources.items():
+        return subwords, fitted(
+            table, parts[is_read], targets[is_read], is_word[is_read].tolist(), 5
+        )
+
+    def foreign(self, english: Floats) -> dict[str, np.ndarray]:
+        """The tensors of the translated words, and of the subwords that spell all others."""
+        found = translations(self.words, self.uses, self.cache)
+        # A word that English spells alike, as "chef" or "essen", goes by who uses it more.
+        alike = self.table.numbers_of(_native.WordTable(found.words))
+        is_foreign = (alike < 0) | (np.log10(found.shares) + 9 > self.zipf[alike] + 0.5)
+        kept = np.flatnonzero(is_foreign & (found.cosines > _LEAST_COSINE))
+        kept = kept[np.argsort(-found.shares[kept] * found.cosines[kept] ** 12)[:FOREIGN_WORDS]]
+        words, rows, weights = [found.words[i] for i in kept], found.rows[kept], found.weights[kept]
+        parts = zip(weights.T[..., None].astype(np.float32), rows.T, strict=True)
+        sums = reduce(np.add, (weight * english[row] for weight, row in parts))
+        # A vector's length is its word's weight. Unlike translations add up to a short one, which
+        # is half made good; and a language's commonest words say little.
+        usual = (weights * np.linalg.norm(english, axis=1)[rows]).sum(axis=1)
+        lengths = np.sqrt(usual * np.linalg.norm(sums, axis=1)) / (1 + found.shares[kept] / _COMMON)
+        weights = weights * (lengths / np.linalg.norm(sums, axis=1))[:, None]
+        own = np.flatnonzero(_native.WordTable(words).numbers_of(self.table) < 0)
+        subwords, pieces = self._pieces(
+            [*words, *(self.words[i] for i in own)],
+            np.vstack([_unit(sums) * lengths[:, None], english[own]]).astype(np.float32),
+            np.append(found.shares[kept], 10 ** (self.zipf[own] - 9)),
+            english,
+        )
+        return {
+            **_in_eight_bits("pieces", pieces),
+            **{name: tensor.numpy() for name, tensor in subwords.carried().items()},
+            **by_hashes(words, rows, weights),
+        }
+
+    def print_foreign_agreement(self, made: WordVectors) -> None:
+        for name, part in texts.foreign(self.data).items():
             counts, spellings = _counts(part[::10], _native.WordTable([]))
-            ours = counts @ (subwords.shares(spellings) @ vectors)
+            ours = counts @ made.of(_native.WordTable(spellings), True).astype(np.float32)
             theirs = self.encoded(part[::10], FOREIGN_ENCODER)
             print(f"{name}:", _agreement(ours, theirs - theirs.mean(axis=0)))
-        return subwords, vectors
+
+
+def by_hashes(words: list[str], rows: Integers, weights: Numbers) -> dict[str, np.ndarray]:
+    """Of two words with one hash, the earlier stays."""
+    hashes = _native.stored_hashes(_native.WordTable(words)).view(np.int32)
+    hashes, order = np.unique(hashes, return_index=True)
+    return {
+        "foreign.hashes": hashes,
+        "foreign.rows": rows[order].astype("<u2").view(np.int8),
+        "foreign.weights": np.rint(weights[order] * WEIGHT_UNIT).clip(0, 127).astype(np.int8),
+    }
 
 
 def _in_eight_bits(name: str, vectors: Floats) -> dict[str, np.ndarray]:
@@ -173,7 +194,7 @@ def serialised(tensors: Mapping[str, np.ndarray]) -> bytes:
     rows = node.as_float(node("Gather", "words", "ids"))
     weighted = node("Mul", rows, node("Gather", "words.scales", "ids"))
     node.output("vector", node("ReduceSum", weighted, [0], keepdims=0), [SIZE])
-    card = {"format": 1, "teachers": [ENCODER, FOREIGN_ENCODER]}
+    card = {"format": FORMAT, "teachers": [ENCODER, FOREIGN_ENCODER, TRANSLATION_ENCODER]}
     return node.model("vectors", {METADATA_KEY: json.dumps(card)}).SerializeToString()
 
 
@@ -186,12 +207,9 @@ if __name__ == "__main__":
     torch.manual_seed(0)
     recipe = Recipe(given.data, given.cache)
     of_words = recipe.english()
-    pieces, of_pieces = recipe.pieces(of_words)
-    tables = chain(
-        _in_eight_bits("words", of_words).items(),
-        _in_eight_bits("pieces", of_pieces).items(),
-        [("words.lines", np.frombuffer(recipe.table.to_lines(), np.int8))],
-        ((name, tensor.numpy()) for name, tensor in pieces.carried().items()),
-    )
-    given.output.write_bytes(serialised(dict(tables)))
+    tensors = _in_eight_bits("words", of_words) | recipe.foreign(of_words)
+    tensors |= refiner_tensors(of_words, recipe.table, recipe.texts[::8])
+    tensors["words.lines"] = np.frombuffer(recipe.table.to_lines(), np.int8)
+    given.output.write_bytes(content := serialised(tensors))
+    recipe.print_foreign_agreement(WordVectors(content))
     print(f"Wrote {given.output}")

@@ -22,8 +22,8 @@ from lexicon._model.tokenizer import ids_of
 
 # Chosen by benchmarks/opinions.py --only choosing, on texts that neither network has trained on.
 THRESHOLDS = {
-    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.3, link=0.36, second_link=0.6),
-    MULTILINGUAL_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.25, second_link=0.6),
+    DEFAULT_MODEL: Thresholds(opinion=0.2, target=0.3, link=0.38, second_link=0.8),
+    MULTILINGUAL_MODEL: Thresholds(opinion=0.2, target=0.4, link=0.28, second_link=0.8),
 }
 # By `Style`. DMASTE's opinions are long and often have no target, and MEMD's are short.
 STYLE_SHARES = {DEFAULT_MODEL: (0.6, 0.4, 0, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 0.3, 0)}

@@ -135,6 +135,7 @@ void bind_delimited(py::module_& module);
 void bind_lines(py::module_& module);
 void bind_rows(py::module_& module);
 void bind_sums(py::module_& module);
+void bind_directions(py::module_& module);
 void bind_glove(py::module_& module);
 void bind_matcher(py::module_& module);
 void bind_tagger(py::module_& module);

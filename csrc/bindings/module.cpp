@@ -28,6 +28,7 @@ PYBIND11_MODULE(_native, module) {
   bind_delimited(module);
   bind_rows(module);
   bind_sums(module);
+  bind_directions(module);
   bind_glove(module);
   bind_matcher(module);
   bind_tagger(module);

@@ -75,16 +75,16 @@ py::object run(const TaggerNetwork& network, const Array<float>& vectors,
 }
 
 auto decode_opinions(const Array<float>& heads, const Array<uint8_t>& punctuation,
-                     const Array<int64_t>& offsets, const Array<float>& distances,
-                     std::array<float, 4> least) {
+                     const Array<bool>& starts_item, const Array<int64_t>& offsets,
+                     const Array<float>& distances, std::array<float, 4> least) {
   const Documents passages = checked_documents(offsets);
   const size_t count = passages.tokens(), width = heads.ndim() == 2 ? heads.shape(1) : 0;
   require(width >= kHeads && has_shape(heads, {count, width}) && has_shape(punctuation, {count}) &&
-              has_shape(distances, {2 * kLinkReach + 1}),
+              has_shape(starts_item, {count}) && has_shape(distances, {2 * kLinkReach + 1}),
           "each token needs its heads and its punctuation");
   const std::vector<Opinion> found = without_gil([&] {
-    return decode(passages, punctuation.data(), heads.data(), width, distances.data(),
-                  {least[0], least[1], least[2], least[3]});
+    return decode(passages, punctuation.data(), starts_item.data(), heads.data(), width,
+                  distances.data(), {least[0], least[1], least[2], least[3]});
   });
   auto spans = new_array<int32_t>({found.size(), 4});
   auto figures = new_array<float>({found.size(), 3});
@@ -110,8 +110,8 @@ void bind_tagger(py::module_& module) {
       .def(py::init(&make_network), "convolutions"_a, "dilations"_a, "heads"_a)
       .def("run", &run, "vectors"_a, "words"_a, "surroundings"_a, "punctuation"_a, "offsets"_a);
   module.def("project_words", &project_words, "first"_a, "second"_a, "features"_a);
-  module.def("decode_opinions", &decode_opinions, "heads"_a, "punctuation"_a, "offsets"_a,
-             "distances"_a, "thresholds"_a);
+  module.def("decode_opinions", &decode_opinions, "heads"_a, "punctuation"_a, "starts_item"_a,
+             "offsets"_a, "distances"_a, "thresholds"_a);
 }
 
 }  // namespace lexicon

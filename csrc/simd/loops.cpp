@@ -3,8 +3,10 @@
 #include "simd/loops.h"
 
 #include "simd/cam2_loops.h"
+#include "simd/cosine_loop.h"
 #include "simd/dcnn_loops.h"
 #include "simd/dense_loops.h"
+#include "simd/direction_loops.h"
 #include "simd/hash_loop.h"
 #include "simd/k_max_loop.h"
 #include "simd/scoped_loop.h"
@@ -26,6 +28,10 @@ const Loops kLoops = {project,
                       tanh_with_slopes,
                       least_triple_hashes,
                       add_dense,
-                      to_seven_bits};
+                      to_seven_bits,
+                      keep_greatest_products,
+                      sum_rows,
+                      add_centred,
+                      write_direction};
 
 }  // namespace lexicon::LEXICON_ISA

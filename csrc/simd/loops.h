@@ -56,6 +56,9 @@ struct DenseLayer {
   const float *scales, *biases;
 };
 
+// Statements' vectors have this many bytes, and are multiplied by this many others at once.
+constexpr size_t kDirectionSize = 128, kProductColumns = 64;
+
 // The hot loops of one instruction set. All sets give the same bytes.
 struct Loops {
   // out[kFoldGroup][width] = vectors[kFoldGroup][size] · taps, with taps stored in column blocks:
@@ -98,6 +101,18 @@ struct Loops {
   void (*add_dense)(const DenseLayer& layer, const uint8_t* const* rows, size_t count, float* out);
   // Rounds each value to a whole number from 0 to 127. They come in multiples of kMostLanes.
   void (*to_seven_bits)(const float* values, size_t count, uint8_t* out);
+
+  // out[groups[r]][c] rises to the product of row r with column c, if that is greater. The columns
+  // are [kDirectionSize / 4][kProductColumns][4].
+  void (*keep_greatest_products)(const int8_t* rows, const int32_t* groups, size_t count,
+                                 const int8_t* columns, int32_t* out);
+  // The weighted sum of some rows of kDirectionSize. Without weights, each counts once.
+  void (*sum_rows)(const int16_t* table, const int32_t* items, const uint8_t* weights, size_t count,
+                   float* sum);
+  // sum += the vector less the centre, brought to this length. False for a vector of zeros.
+  bool (*add_centred)(const int8_t* vector, const int8_t* centre, float length, float* sum);
+  // The vector with a length of 127, or zeros.
+  void (*write_direction)(const float* vector, int8_t* out);
 };
 
 namespace portable {

@@ -20,6 +20,17 @@ std::array<float, kSize> softmax(const float* logits) {
   return chances;
 }
 
+constexpr float kNegligible = -9;  // A logit this far below the greatest has no chance.
+
+// Four sums side by side, which the compiler keeps in one register.
+float affinity(const float* query, const float* key) {
+  float sums[4] = {};
+  for (size_t k = 0; k < kLinkRank; k += 4) {
+    for (size_t j = 0; j < 4; ++j) sums[j] += query[k + j] * key[k + j];
+  }
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
 struct Span {
   size_t start, end;
   float chance;
@@ -28,6 +39,7 @@ struct Span {
 struct Passage {
   size_t size, width;
   const uint8_t* punctuation;
+  const bool* starts_item;
   const float* heads;
 
   const float* at(size_t token, Head head) const { return heads + token * width + head; }
@@ -53,38 +65,34 @@ struct Passage {
   // The mean chance of each token being the opinion's target. One in another sentence is too often
   // wrong, and counts as none.
   void link(const Span& opinion, const float* distances, std::vector<float>& chances) const {
-    constexpr size_t kPlaces = 2 * kLinkReach + 1;
-    chances.assign(size + 2 * kLinkReach, 0);
+    chances.assign(size, 0);
     for (size_t t = opinion.start; t < opinion.end; ++t) {
-      float logits[kPlaces];
-      for (size_t i = 0; i < kPlaces; ++i) {
-        const size_t other = t + i - kLinkReach;
-        const float* query = at(t, kQuery);
-        logits[i] = other >= size ? -INFINITY
-                                  : std::inner_product(query, query + kLinkRank, at(other, kKey),
-                                                       distances[i]);
-      }
-      logits[kLinkReach] = *at(t, kNoTarget);
-      const auto own = softmax<kPlaces>(logits);
-      for (size_t i = 0; i < kPlaces; ++i) {
-        if (i != kLinkReach) chances[t + i] += own[i] / (opinion.end - opinion.start);
-      }
+      const size_t from = t - std::min(t, kLinkReach),
+                   count = std::min(t + kLinkReach + 1, size) - from;
+      float odds[2 * kLinkReach + 1], total = 0;
+      for (size_t i = 0; i < count; ++i)
+        odds[i] =
+            affinity(at(t, kQuery), at(from + i, kKey)) + distances[from + i + kLinkReach - t];
+      odds[t - from] = *at(t, kNoTarget);
+      const float peak = *std::max_element(odds, odds + count);
+      for (size_t i = 0; i < count; ++i)
+        total += odds[i] = odds[i] - peak > kNegligible ? std::exp(odds[i] - peak) : 0;
+      const float share = 1 / (total * static_cast<float>(opinion.end - opinion.start));
+      for (size_t i = 0; i < count; ++i) chances[from + i] += odds[i] * share;
     }
-    chances.erase(chances.begin(), chances.begin() + kLinkReach);
     size_t first = opinion.start, last = opinion.end;
     while (first > 0 && punctuation[first] < kStop) --first;
     while (last < size && punctuation[last] < kStop) ++last;
-    std::fill(&chances[0], &chances[first], 0.0f);
-    std::fill(&chances[opinion.start], &chances[opinion.end], 0.0f);
-    std::fill(&chances[last], &chances[size], 0.0f);
+    std::fill_n(chances.begin(), first, 0.0f);
+    std::fill(chances.begin() + opinion.start, chances.begin() + opinion.end, 0.0f);
+    std::fill(chances.begin() + last, chances.end(), 0.0f);
   }
 };
 
 // The targets with their chances, less any words of the opinion. The likeliest word is one, even
 // if it was not tagged so.
-void weigh(const Span& opinion, const std::vector<float>& chances, size_t size,
-           std::vector<Span>& targets) {
-  const size_t best = std::max_element(&chances[0], &chances[size]) - &chances[0];
+void weigh(const Span& opinion, const std::vector<float>& chances, std::vector<Span>& targets) {
+  const size_t best = std::ranges::max_element(chances) - chances.begin();
   const auto holds_best = [&](const Span& span) { return span.start <= best && best < span.end; };
   if (std::ranges::none_of(targets, holds_best)) targets.push_back({best, best + 1, 0});
   for (Span& target : targets) {
@@ -93,20 +101,56 @@ void weigh(const Span& opinion, const std::vector<float>& chances, size_t size,
     } else {
       target.start = std::min(std::max(target.start, opinion.end), target.end);
     }
-    target.chance = std::accumulate(&chances[target.start], &chances[target.end], 0.0f);
+    target.chance =
+        std::accumulate(chances.begin() + target.start, chances.begin() + target.end, 0.0f);
   }
+}
+
+// The targets that have this chance, and the other items of a list that one of them is in.
+void keep_likely(std::vector<Span>& targets, float least, const std::vector<Span>& opinions,
+                 const bool* starts_item) {
+  constexpr size_t kLongestJoint = 2;  // As "and the".
+  constexpr float kOfAnItem = 0.05f;
+  std::erase_if(targets, [&](const Span& span) {
+    return span.start == span.end || span.chance < kOfAnItem * least;
+  });
+  std::ranges::sort(targets, {}, &Span::start);
+  const auto are_listed = [&](const Span& one, const Span& next) {
+    const auto is_between = [&](const Span& opinion) {
+      return one.start < opinion.start && opinion.start < next.end;
+    };
+    return one.end <= next.start && next.start <= one.end + kLongestJoint && starts_item[one.end] &&
+           std::ranges::none_of(opinions, is_between);
+  };
+  std::vector<Span> kept;
+  for (auto first = targets.begin(), last = first; first != targets.end(); first = last) {
+    while (++last != targets.end() && are_listed(last[-1], *last)) {
+    }
+    if (std::any_of(first, last, [&](const Span& span) { return span.chance >= least; }))
+      kept.insert(kept.end(), first, last);
+  }
+  // In "thin walls and rude staff", the staff have an opinion of their own.
+  const auto has_its_own = [&](const Span& target) {
+    return target.start > kept[0].start && std::ranges::any_of(opinions, [&](const Span& opinion) {
+             return opinion.end == target.start && opinion.start >= kept[0].end;
+           });
+  };
+  targets.clear();
+  std::ranges::remove_copy_if(kept, std::back_inserter(targets), has_its_own);
 }
 
 }  // namespace
 
-std::vector<Opinion> decode(Documents passages, const uint8_t* punctuation, const float* heads,
-                            size_t width, const float* distances, Thresholds thresholds) {
+std::vector<Opinion> decode(Documents passages, const uint8_t* punctuation, const bool* starts_item,
+                            const float* heads, size_t width, const float* distances,
+                            Thresholds thresholds) {
   std::vector<Opinion> found;
   std::vector<Span> opinions, tagged, targets;
   std::vector<float> chances;
   for (size_t i = 0; i < passages.size(); ++i) {
     const size_t first = passages.begin(i);
-    const Passage passage{passages.length(i), width, punctuation + first, heads + first * width};
+    const Passage passage{passages.length(i), width, punctuation + first, starts_item + first,
+                          heads + first * width};
     passage.find_spans(kOpinionTags, thresholds.opinion, opinions);
     if (opinions.empty()) continue;
     passage.find_spans(kTargetTags, thresholds.target, tagged);
@@ -126,14 +170,17 @@ std::vector<Opinion> decode(Documents passages, const uint8_t* punctuation, cons
                       std::log(sides[2] / sides[0]),
                       sides[1]};
       passage.link(span, distances, chances);
-      weigh(span, chances, passage.size, targets = tagged);
+      weigh(span, chances, targets = tagged);
       const float best = std::ranges::max(targets, {}, &Span::chance).chance;
-      if (!(best > thresholds.link)) {
+      keep_likely(targets, thresholds.second_link * best, opinions, passage.starts_item);
+      // The items of a list share the chance of being the target.
+      float linked = 0;
+      for (const Span& target : targets) linked += target.chance;
+      if (!(linked > thresholds.link)) {
         found.push_back(opinion);
         continue;
       }
       for (const Span& target : targets) {
-        if (target.chance < thresholds.second_link * best || target.start == target.end) continue;
         opinion.target_start = place(target.start);
         opinion.target_end = place(target.end);
         found.push_back(opinion);

@@ -36,8 +36,10 @@ struct Opinion {
 };
 
 // One for each target of each opinion, in order. `heads` has `width` numbers for each token, and
-// `distances` a bias for each place within reach.
-std::vector<Opinion> decode(Documents passages, const uint8_t* punctuation, const float* heads,
-                            size_t width, const float* distances, Thresholds thresholds);
+// `distances` a bias for each place within reach. A token `starts_item` if it is a
+// conjunction or follows a comma.
+std::vector<Opinion> decode(Documents passages, const uint8_t* punctuation, const bool* starts_item,
+                            const float* heads, size_t width, const float* distances,
+                            Thresholds thresholds);
 
 }  // namespace lexicon

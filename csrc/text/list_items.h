@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <string_view>
 
 #include "text/punctuation.h"
@@ -31,6 +32,9 @@ class ListItems {
   bool parts_items(std::string_view gap) {
     const auto has = [&](std::string_view part) { return gap.find(part) != gap.npos; };
     if (gap.size() == 2 && gap[1] == ' ' && gap[0] > ' ') return false;
+    const auto is_mark = [](char c) { return c & 0x80 || std::strchr("\r\n<-*/|", c); };
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    if (std::ranges::none_of(gap, is_mark) && std::ranges::none_of(gap, is_digit)) return false;
     const size_t at = std::min(gap.find_first_of("\r\n"), gap.find("<br"));
     if (at != gap.npos) {
       const char* const end = gap.data() + at;

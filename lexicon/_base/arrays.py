@@ -44,3 +44,16 @@ def rows_of(offsets: Offsets) -> Integers:
 def firsts_of(ordered: NDArray[Any]) -> Integers:
     """Where each run of equal values starts."""
     return np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+
+
+def places_by_value(values: NDArray[Any]) -> list[Integers]:
+    """For each distinct value, from the lowest, the places that have it."""
+    order = np.argsort(values, kind="stable")
+    return np.split(order, firsts_of(values[order]))[1:]
+
+
+def running_totals(values: NDArray[Any]) -> NDArray[Any]:
+    """From zero, so that a stretch's sum is the difference of these at its ends."""
+    totals = np.zeros((len(values) + 1, *values.shape[1:]), values[:0].sum().dtype)
+    np.cumsum(values, axis=0, dtype=totals.dtype, out=totals[1:])
+    return totals

@@ -25,7 +25,10 @@ _DIGITS = r"(?<!\d)(?:\+ ?|#)?\(?\d(?:[ ()./-]{0,3}\d){5,40}"
 _PERSONAL = re.compile(
     f"{_LINK_WITH_QUERY}|{_ADDRESS}|{_IBAN}|{_LAST_DIGITS}|{_CODE}|(?P<digits>{_DIGITS})", re.I
 )
-_MAY_HOLD_SOME = re.compile(r"\d|[@＠]|[?？]\S|at[)\]]")
+_MAY_HOLD_SOME = re.compile(r"[\d@＠?？)\]](?:(?<=[\d@＠])|(?<=[?？])\S|(?<=at[)\]]))")
+# A quick test that most texts with a number fail. Each pattern has four digits near each other,
+# or a country's code and two, or else a sign.
+_MAY_MATCH = re.compile(r"\d(?:.{0,8}\d){3}|\d(?<=[a-z]{2}\d)\d|@|\?\S|at[)\]]", re.I)
 
 _YEAR, _HOUR = r"(?:19|20)\d\d", r"(?:[01]?\d|2[0-4])"
 _DATE = (
@@ -97,6 +100,8 @@ def masked(text: str) -> str:
     if not _MAY_HOLD_SOME.search(text):
         return text
     plain = text if text.isascii() else "".join(map(_plain, text))
+    if not _MAY_MATCH.search(plain):
+        return text
     matches = _PERSONAL.finditer(plain)
     spans = [m.span() for m in matches if not (m["digits"] and _is_harmless(m, text))]
     if not (spans := spans + _checked_ibans(plain)):

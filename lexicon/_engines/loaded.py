@@ -113,7 +113,7 @@ class LoadedModel:
         return Verdicts(scores, is_known, logits, opinions * is_read, sides, is_read, is_foreign)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        file = self.file.content, self.file.name, self.file.path
+        file = bytes(self.file.content), self.file.name, self.file.path
         return unpickled, (*file, *self.choice, self.language, type(self))
 
 

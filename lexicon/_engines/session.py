@@ -33,7 +33,7 @@ class Session:
         # Only convolutions go through cuDNN, which plans anew for each shape.
         self._needs_few_shapes = device == "cuda" and not model.is_scoped
         is_half = model.tensors["embedding"].dtype == np.float16
-        self._session = start_session(model.content, model.name, device, is_half)
+        self._session = start_session(bytes(model.content), model.name, device, is_half)
         if device == "cuda":
             # cuDNN loads only at the first batch, which is then the one to fail.
             outputs, nothing = self._session.get_outputs(), np.zeros(1, np.int64)

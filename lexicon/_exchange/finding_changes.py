@@ -131,6 +131,7 @@ def _takers(these: Counted, those: Counted, model: LoadedModel) -> list[int]:
         np.zeros(len(sides), bool),
         np.tile(found.keys[:, None], 3),
         np.zeros(len(sides), np.float32),
+        np.zeros(len(sides), bool),
     )
     joined = Matcher(those.findings, those.book.space, model).match(points)
     takes = (joined[(owners == n) & (joined >= 0)] for n in range(len(these.findings)))

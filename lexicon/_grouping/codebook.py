@@ -10,19 +10,20 @@ from typing import NamedTuple
 
 from lexicon._base.errors import LexiconError
 from lexicon._dictionary.term_lists import open_list
-from lexicon._grouping.space import STORED_BYTES, Space
+from lexicon._grouping.space import Space
 from lexicon._grouping.wordings import ANY_TARGET
 from lexicon._output.edits import CHECK_FORMAT, records_in
 from lexicon._output.files import unescape_formula
 
-METHOD = 2  # The version of the way in which wordings take statements.
+METHOD = 3  # The version of the way in which wordings take statements.
 WORDINGS_SHOWN = 6
 SIDES = {"negative": -1, "positive": 1}
 NEW, REJECTED = "new", "rejected"
 _REJECTS = {"reject", "rejected", "remove", "removed"}
 _SHARED = "finding", "polarity", "theme", "wordings", "status"  # By all rows of a finding.
+# Its last part starts with three bytes and the space's centre. Version 2 has more after those.
 _METHOD_CELL = re.compile(
-    rf"m(\d+)-([0-9a-f]{{8}})(?:-[0-9a-f]{{8}}-([0-9a-f]{{8}})-([\w-]{{{STORED_BYTES * 4 // 3}}}))?"
+    r"m(\d+)-([0-9a-f]{8})(?:-[0-9a-f]{8}-([0-9a-f]{8})-([\w-]{176})(?:[\w-]{1732})?)?", re.ASCII
 )
 
 Row = dict[str, str]
@@ -64,10 +65,8 @@ def method_cells(own: Definition, space: Space, corpus: str) -> tuple[str, str]:
     shown = written(own.wordings[:WORDINGS_SHOWN])
     short = f"m{METHOD}-{_checksum([own.name, own.polarity, own.theme, shown, own.status])}"
     others = _checksum([written(own.wordings[WORDINGS_SHOWN:]), written(own.excluded)])
-    return (
-        f"{short}-{others}-{corpus}-{urlsafe_b64encode(space.stored).decode()}",
-        short,
-    )
+    centre = urlsafe_b64encode(bytes(3) + space.centre + bytes(1)).decode()
+    return f"{short}-{others}-{corpus}-{centre}", short
 
 
 def _wordings(*cells: str, is_of_any_target: bool = False) -> tuple[str, ...]:
@@ -188,5 +187,5 @@ def read_codebook(path: Path, encoding: str | None) -> Codebook:
     if not spaces:
         return Codebook([*definitions], Space(), "", counts, edited, path)
     (corpus, stored), _ = spaces.most_common(1)[0]
-    space = Space(urlsafe_b64decode(stored))
+    space = Space(urlsafe_b64decode(stored)[3:-1])
     return Codebook([*definitions], space, corpus, counts, edited, path)

@@ -47,9 +47,8 @@ class CorpusThemes(NamedTuple):
         )
 
     def read(self, said: Said) -> tuple[Integers, Floats, Mentions]:
-        every = np.arange(len(said.rows))
-        vectors = topic_vectors(said.meanings(every), said.contexts(every))
-        return *self.clusters.nearest(vectors), Mentions._make([every[:0]] * 4)
+        vectors = topic_vectors(said.meanings, said.contexts(said.words.vectors))
+        return *self.clusters.nearest(vectors), Mentions._make([said.rows[:0]] * 4)
 
 
 def with_themes(

@@ -1,142 +1,110 @@
-"""A finding's name: a few words of the corpus, as they stand, that say what its statements say."""
+"""A finding's name: a few words of the corpus, as they stand, that say what its statements say.
+Every short stretch of its clauses is a candidate, and a linear model ranks them."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
-from functools import cache, lru_cache
-from heapq import nlargest
-from itertools import chain, compress, count
-from operator import attrgetter
+from collections.abc import Container, Mapping, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
+from lexicon._base.arrays import (
+    Integers,
+    Numbers,
+    firsts_of,
+    places_by_value,
+)
 from lexicon._engines.loaded import LoadedModel
-from lexicon._grouping.space import Space, read, verdict_likeness
-from lexicon._languages.word_lists import words_of
-from lexicon._model.tokenizer import PACKAGED, Token
-from lexicon._statements.vectors import Directions, cosines
+from lexicon._grouping.name_candidates import MOST_WORDS, Features, GroupClauses, Subjects
+from lexicon._grouping.space import Space, read
+from lexicon._grouping.wordings import SPLICE
+from lexicon._statements.vectors import Directions
 
-_MOST_WORDS, _WORDINGS_READ, _CANDIDATES = 6, 250, 120
-_JUDGING = 0.7  # The cosine from which a word is taken for one of those that only judge.
-
-
-class _Phrase(NamedTuple):
-    text: str
-    stems: frozenset[str]  # Of its words of substance.
-    is_negated: bool
-
-
-@cache
-def _listed(*names: str) -> frozenset[str]:
-    return frozenset(words_of("function_words", *names))
-
-
-def _phrase(text: str, tokens: Sequence[Token]) -> _Phrase:
-    words, empty = (
-        {token.word for token in tokens},
-        _listed("idle", "unfinished", "denials", "fillers"),
-    )
-    return _Phrase(
-        text,
-        frozenset(word[:5] for word in words - empty),
-        not words.isdisjoint(_listed("denials")),
-    )
-
-
-@lru_cache(1 << 16)
-def stems_of(wording: str) -> frozenset[str]:
-    return _phrase(wording, PACKAGED.tokens(wording)).stems
+_SHORTLIST, _NAMES = 24, 3
+# Of a logistic regression, fitted on model-labelled names for 210 groups in six languages.
+WEIGHTS = {
+    "cosine": 3.6,  # With the group's centre.
+    "uses": 0.73,  # Their logarithm.
+    "rarest": 0.87,  # The log of the share of the clauses that hold its rarest word.
+    "several": 1.85,  # It has more than one word of substance,
+    "length": -0.3,  # and so many more than two.
+    "specificity": 1.0,  # How unlike a mood or a whole product its most specific word is.
+    "weight": 0.55,  # The log of the length of its longest vector.
+    "opens": 0.55,  # The share of its uses that start their clause,
+    "closes": 0.65,  # that end it,
+    "after_minor": -0.65,  # that follow a function word,
+    "after_denial": -1.3,  # that leave out a negator,
+    "before_noun": -0.8,  # and that are cut off before a noun.
+    "stray_negation": -1.6,  # It has a negator, which most of the clauses have not.
+    "repeats": -2.0,  # A word stands twice.
+    "spliced": -2.3,  # Its words do not stand side by side in the text.
+    "digits": -1.4,  # Or brackets.
+    "adjective": 0.63,  # The chance that it has one,
+    "verb": -0.37,
+    "name": -0.37,
+    "closes_minor": -1.0,  # and that it ends in a function word.
+    "side": 1.3,  # The log-odds of the finding's side, when the tagger reads it alone.
+    "has_target": 0.5,
+    "opposite": -3.0,  # It names the other end of the finding's scale.
+}
 
 
-def _stretches(wording: str) -> Iterator[tuple[_Phrase, float]]:
-    """Each that could stand alone, and how whole it is: from 0, if it is cut at both ends, to 1."""
-    said, idle, unfinished = (
-        wording.rpartition(": ")[2],
-        _listed("idle", "fillers"),
-        _listed("unfinished"),
-    )
-    tokens = PACKAGED.tokens(said)
-    words = [token.word for token in tokens]
-    for i, first in enumerate(tokens):
-        if first.word in idle or (
-            first.word in unfinished and first.word not in _listed("leading")
-        ):
-            continue
-        opens = 1 if idle.issuperset(words[:i]) else 0.5 * (words[i - 1] in idle)
-        for j, last in enumerate(tokens[i : i + _MOST_WORDS], i + 1):
-            text = said[first.start : last.end]
-            if (
-                last.word not in idle
-                and last.word not in unfinished
-                and text.count(" ") < _MOST_WORDS
-            ):
-                closes = (
-                    1 if j == len(words) else 0.6 * (words[j] in unfinished or words[j] in idle)
-                )
-                yield _phrase(text, tokens[i:j]), (opens + closes) / 2
+class Names(NamedTuple):
+    best: list[str]
+    # Of the first:
+    features: dict[str, float]
+    vector: Directions
 
 
-def ranked_names(
-    wordings: Sequence[str],
-    centre: Directions,
-    pole: int,
-    side: int,
-    is_foreign: bool,
-    space: Space,
-    model: LoadedModel,
-) -> list[str]:
-    """`wordings` are a group's, the most typical first. A good name lies near the centre, is a
-    whole phrase of words that many of them use, says something of a thing, and reads on the
-    finding's side."""
-    counts, uses, wholeness = (
-        Counter(wordings[:_WORDINGS_READ]),
-        Counter[_Phrase](),
-        defaultdict[_Phrase, float](float),
-    )
-    stems, negated = Counter[str](), 0
-    for wording, times in counts.items():
-        whole = _phrase(wording, PACKAGED.tokens(wording))
-        stems.update(dict.fromkeys(whole.stems, times))
-        negated += times * whole.is_negated
-        for phrase, own in dict(_stretches(wording)).items():
-            uses[phrase] += times
-            wholeness[phrase] += times * own
+def weighted(features: Features, weights: Mapping[str, float]) -> Numbers:
+    """Rounded, so that the last bits of a logarithm break no tie."""
+    return np.asarray(
+        sum(weights.get(name, 0) * values for name, values in features.items())
+    ).round(3)
 
-    # A word that few of them use is no fair name, unless it only says that the thing is bad or
-    # good.
-    spelled = {
-        word[:5]: word for w in counts for word in map(attrgetter("word"), PACKAGED.tokens(w))
+
+class Shortlist(NamedTuple):
+    """The best candidates of all groups. Only these are read by the tagger."""
+
+    phrases: list[str]
+    groups: Integers
+    features: Features
+    vectors: Directions
+
+
+def shortlist_of(
+    clauses: GroupClauses, subjects: Subjects, space: Space, model: LoadedModel
+) -> Shortlist:
+    firsts, ends, features = clauses.candidates()
+    features |= clauses.contents(firsts, ends, subjects.centres, space)
+    order = np.argsort(-weighted(features, WEIGHTS), kind="stable")
+    best = (each[:_SHORTLIST] for each in places_by_value(clauses.groups[firsts[order]]))
+    kept = order[np.concatenate([order[:0], *best])]
+    spans = zip(clauses.starts[firsts[kept]], clauses.ends[ends[kept] - 1], strict=True)
+    phrases = [clauses.text[start:end].replace(SPLICE, " ") for start, end in spans]
+    groups = clauses.groups[firsts[kept]]
+    found, poles = read(phrases, model, subjects.are_foreign[groups]), subjects.poles[groups]
+    features = {name: values[kept] for name, values in features.items()} | {
+        "side": (subjects.sides[groups] * found.scores).clip(-4, 4),
+        "has_target": found.has_target,
+        "opposite": (found.poles == -poles) & (poles != 0),
     }
-    likenesses = verdict_likeness(
-        read([*spelled.values()], model, is_foreign).vectors, "judging", model
-    )
-    judging = {*compress(spelled, likenesses > _JUDGING)}
+    return Shortlist(phrases, groups, features, space.placed(found.vectors))
 
-    def merit(phrase: _Phrase) -> float:
-        rarest = min(max(stems[s] / counts.total(), 0.12 * (s in judging)) for s in phrase.stems)
-        return (
-            1.1 * wholeness[phrase] / uses[phrase]
-            + 0.25 * math.log(uses[phrase])
-            + 0.6 * math.log(rarest + 0.02)
-            + 1.5 * (len(phrase.stems) > 1)
-            - 0.15 * max(len(phrase.stems) - 2, 0)
-            - 2.5 * phrase.is_negated * max(0.55 - negated / counts.total(), 0)
-            - 0.6 * any(map(str.isdigit, phrase.text))
-        )
 
-    tried = nlargest(_CANDIDATES, (phrase for phrase in uses if phrase.stems), key=merit)
-    if not tried:
-        return [" ".join(wordings[0].replace(":", "").split()[:_MOST_WORDS])]
-    found = read([phrase.text for phrase in tried], model, is_foreign)
-    merits = (
-        np.array([*map(merit, tried)])
-        + 3.5 * cosines(space.placed(found.vectors), centre[None])[:, 0]
-        + 0.4 * (side * found.scores).clip(-4, 4)
-        + 0.5 * found.has_target
-        - 3 * ((found.poles == -pole) & (pole != 0))
-    )
-    return [tried[i].text for i in np.argsort(-merits.round(3), kind="stable")[:3]]
+def names_of(
+    texts: Sequence[str], groups: Integers, subjects: Subjects, space: Space, model: LoadedModel
+) -> list[Names]:
+    """`texts` are clauses of the groups, and `groups` tells whose each is."""
+    listed = shortlist_of(GroupClauses(texts, groups, subjects, model), subjects, space, model)
+    merits = weighted(listed.features, WEIGHTS)
+    typical = (" ".join(texts[first].split()[:MOST_WORDS]) for first in firsts_of(groups))
+    found = [Names([text], {}, x) for text, x in zip(typical, subjects.centres, strict=True)]
+    for own in places_by_value(listed.groups):
+        best = own[np.argsort(-merits[own], kind="stable")[:_NAMES]].tolist()
+        features = {name: values[best[0]] for name, values in listed.features.items()}
+        phrases = [listed.phrases[i] for i in best]
+        found[listed.groups[best[0]]] = Names(phrases, features, listed.vectors[best[0]])
+    return found
 
 
 def free_name(names: Sequence[str], side: int, taken: Container[str]) -> str:

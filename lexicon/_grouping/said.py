@@ -1,6 +1,6 @@
 """What a spooled chunk's documents say: their statements, and the words that they are made of."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, reduce
 from typing import NamedTuple, Protocol
 
@@ -10,6 +10,7 @@ from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
 from lexicon._corpus.groups import Groups
 from lexicon._engines.languages import joined_samples, sample_of, texts_of
 from lexicon._model.languages import ALIASES
+from lexicon._model.statement_vectors import Steps
 from lexicon._model.tokenizer import Batch
 from lexicon._native import SCORE_SCALE
 from lexicon._spool.annotations import Annotations, CharacterOffsets
@@ -59,17 +60,28 @@ class Themer(Protocol):
 class Said:
     """The statements of the documents that are counted."""
 
-    def __init__(self, annotations: Annotations, name: str, groups: Groups | None = None) -> None:
+    def __init__(
+        self,
+        annotations: Annotations,
+        name: str,
+        groups: Groups | None = None,
+        only: Callable[["Said"], Truths] | None = None,
+    ) -> None:
+        """`only` picks the documents that are needed, so that no work is spent on the others."""
         self._annotations, self._name, self.chunk = annotations, name, annotations.chunk(name)
         self.model = annotations.model
         self.groups = self.chunk.groups(groups).astype(np.int64)
+        self._is_needed = only(self) if only else np.ones(len(self.groups), bool)
+        self.groups[~self._is_needed] = -1
         found = annotations.statements(name)
-        if len(found.starts) and self._answers:
+        rows = found.rows(self.chunk.offsets)
+        found, rows = found.where(self.groups[rows] >= 0), rows[self.groups[rows] >= 0]
+        if len(rows) and self._answers:
             found = under_headings(
                 found, self._answers, self.texts, self.chunk.offsets, self.offsets
             )
-        self.statements = found.where(self.groups[found.rows(self.chunk.offsets)] >= 0)
-        self.rows = self.statements.rows(self.chunk.offsets)
+            rows = found.rows(self.chunk.offsets)
+        self.statements, self.rows = found, rows
 
     @cached_property
     def written(self) -> Written:
@@ -87,15 +99,15 @@ class Said:
 
     @cached_property
     def texts(self) -> Sequence[str]:
-        return self.chunk.texts()[:]
+        return self.chunk.texts()
 
     @cached_property
     def offsets(self) -> CharacterOffsets:
-        return self._annotations.offsets(self._name)
+        return self._annotations.offsets(self.chunk, self._is_needed)
 
     @cached_property
     def is_foreign(self) -> Truths:
-        return self._annotations.is_foreign(self._name)
+        return self._annotations.is_foreign(self.chunk)
 
     @cached_property
     def batch(self) -> Batch:
@@ -103,19 +115,20 @@ class Said:
 
     @cached_property
     def words(self) -> Words:
-        return Words(self.batch, self.model, self.is_foreign)
+        ids = self.batch.ids * np.repeat(self._is_needed, self.chunk.lengths)
+        return Words(self.batch._replace(ids=ids), self.model, self.is_foreign)
 
     @cached_property
-    def _passages(self) -> tuple[Integers, Directions]:
-        return (starts := passages_of(self.batch)), self.words.of_stretches(starts)
+    def meanings(self) -> Meanings:
+        return Meanings(self.statements, self.statements, self.words)
 
-    def meanings(self, places: Integers) -> Meanings:
-        return Meanings(self.statements.where(places), self.statements, self.words)
+    @cached_property
+    def _passages(self) -> Integers:
+        return passages_of(self.batch)
 
-    def contexts(self, places: Integers) -> Directions:
-        """The vector of the passage that each of these statements stands in."""
-        starts, vectors = self._passages
-        return vectors[np.searchsorted(starts, self.statements.starts[places], "right") - 1]
+    def contexts(self, vectors: Steps) -> Directions:
+        """The sum of these word vectors over the passage that each statement stands in."""
+        return self.words.of_passages(vectors, self._passages, self.statements.starts)
 
     @cached_property
     def draws(self) -> Numbers:
@@ -138,3 +151,8 @@ class Said:
 
     def model_scores(self, starts: Integers | Ids, ends: Integers | Ids) -> Numbers:
         return np.asarray((self._totals[ends] - self._totals[starts]) / SCORE_SCALE)
+
+
+def said_in(annotations: Annotations, name: str, rows: Sequence[int]) -> Said:
+    """Of a few of a chunk's documents."""
+    return Said(annotations, name, only=lambda said: np.isin(np.arange(len(said.groups)), rows))

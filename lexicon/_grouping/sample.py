@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +13,9 @@ from lexicon._corpus.groups import Groups
 from lexicon._grouping.matching import Points
 from lexicon._grouping.said import Said, Themer
 from lexicon._grouping.themes import Topics, joined_topics, topics_of
-from lexicon._grouping.wordings import running_keys, wordings_of
+from lexicon._grouping.wordings import Excerpts, running_keys
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
-from lexicon._statements.vectors import Meanings
 
 _WORDS_READ, _FEWEST_DOCUMENTS, _MOST_WORDS = 700_000, 4000, 1_500_000  # Of a large corpus.
 
@@ -30,7 +28,7 @@ class Sample(NamedTuple):
     # Of each statement that has a kind:
     points: Points
     owners: Integers  # Its document.
-    wordings: list[str]
+    excerpts: Excerpts
     topics: Integers  # Its place among `every`.
     # Of all statements:
     every: Topics
@@ -45,19 +43,20 @@ class _Part(NamedTuple):
     keys: NDArray[np.uint64]  # [the document's words, the place in it; statement]
     rows: Integers
     has_kind: NDArray[np.bool_]
-    wordings: list[str]
+    excerpts: Excerpts
     topics: Topics
     given_themes: Integers
     spellings: Counter[tuple[str, str]]
 
 
-def _spellings(said: Said, meanings: Meanings) -> Counter[tuple[str, str]]:
+def _spellings(said: Said) -> Counter[tuple[str, str]]:
     starts, ends = said.offsets
-    tokens = np.unique(meanings.tokens[meanings.are_named])
+    tokens = np.unique(said.meanings.tokens[said.meanings.are_named])
     rows = np.searchsorted(said.chunk.offsets, tokens, "right") - 1
+    texts = {row: said.texts[row] for row in np.unique(rows).tolist()}
     columns = said.words.places[tokens], rows, starts[tokens], ends[tokens]
     return Counter(
-        (said.words.spelled[word], masked(said.texts[row][a:b].lower()))
+        (said.words.spelled[word], texts[row][a:b].lower())
         for word, row, a, b in zip(*(each.tolist() for each in columns), strict=True)
     )
 
@@ -70,24 +69,20 @@ class _Drawing:
     themes: Themer | None
 
     def __call__(self, name: str) -> _Part:
-        said = Said(self.annotations, name, self.groups)
-        chunk, is_drawn = said.chunk, (said.groups >= 0) & (said.draws < self.share)
-        places = np.flatnonzero(is_drawn[said.rows])
-        rows, has_kind = said.rows[places], said.statements.kinds[places] != 0
-        within = (places - np.searchsorted(said.rows, rows)).astype(np.uint64)
-        given = self.themes.read(said)[0][places] if self.themes else places * 0 - 1
-        meanings = said.meanings(places)
+        said = Said(self.annotations, name, self.groups, lambda own: own.draws < self.share)
+        chunk, rows, has_kind = said.chunk, said.rows, said.statements.kinds != 0
+        within = (np.arange(len(rows)) - np.searchsorted(rows, rows)).astype(np.uint64)
         return _Part(
-            int(is_drawn.sum()),
-            int(chunk.hashes[said.groups >= 0].sum()),
-            Points.of(said, places[has_kind]),
+            int((said.groups >= 0).sum()),
+            int(chunk.hashes[chunk.groups(self.groups) >= 0].sum()),
+            Points.of(said).where(np.flatnonzero(has_kind)),
             np.array([np.diff(running_keys(said.words)[chunk.offsets])[rows], within]),
             rows,
             has_kind,
-            wordings_of(said, places[has_kind]),
-            topics_of(meanings, said.contexts(places)),
-            given,
-            _spellings(said, meanings),
+            Excerpts.of(said, np.flatnonzero(has_kind)),
+            topics_of(said.meanings, said.contexts(said.words.vectors)),
+            self.themes.read(said)[0] if self.themes else rows * 0 - 1,
+            _spellings(said),
         )
 
 
@@ -110,15 +105,18 @@ def sample_of(spool: Spool, resources: Resources, themes: Themer | None = None) 
     has_kind = np.concatenate([part.has_kind for part in parts])
     stating = (has_kind.cumsum() - 1)[order[has_kind[order]]]
     points = Points._make(map(np.concatenate, zip(*(part.points for part in parts), strict=True)))
-    wordings = [*chain.from_iterable(part.wordings for part in parts)]
+    excerpts = Excerpts._make(map(np.concatenate, zip(*(p.excerpts for p in parts), strict=True)))
     return Sample(
         sum(part.documents for part in parts),
         f"{sum(part.checksum for part in parts) % (1 << 32):08x}",
         points.where(stating),
         owners[order[has_kind[order]]],
-        [wordings[i] for i in stating.tolist()],
+        excerpts.where(stating),
         np.flatnonzero(has_kind[order]),
         joined_topics([part.topics for part in parts]).in_order(order),
         np.concatenate([part.given_themes for part in parts])[order],
-        {word: text for _, (word, text) in sorted((n, key) for key, n in spellings.items())},
+        {
+            word: masked(text)
+            for _, (word, text) in sorted((n, key) for key, n in spellings.items())
+        },
     )

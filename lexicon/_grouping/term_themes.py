@@ -41,7 +41,7 @@ def themes_of_terms(
     terms, (batch, every, is_foreign) = vocabulary.terms, vocabulary.tagged.said
     words, passages = Words(batch, resources.model, is_foreign), passages_of(batch)
     some = every.where(slice(None, None, max(-(-len(every.starts) // _MOST_STATEMENTS), 1)))
-    contexts = words.of_stretches(passages)[np.searchsorted(passages, some.starts, "right") - 1]
+    contexts = words.of_passages(words.vectors, passages, some.starts)
     topics = topics_of(meanings := Meanings(some, every, words), contexts)
     found = theme_words(topics, clusters_of(topics, count))
     # The statements' words are the packaged models', and the terms' are those of the build's model.

@@ -6,16 +6,18 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
-from lexicon._grouping.space import summed
+from lexicon._grouping.space import Space, summed
 from lexicon._model.statement_vectors import SIZE
-from lexicon._statements.vectors import Directions, Emphasis, Meanings, cosines, directions_of
+from lexicon._native import cosines
+from lexicon._statements.vectors import Directions, Emphasis, Meanings, directions_of
 
 
 @dataclass(frozen=True)
 class ThemeSettings:
-    emphasis: Emphasis = Emphasis(opinion=1, target=5, rest=2)
-    context: float = 0.6  # The weight of a statement's passage.
+    emphasis: Emphasis = Emphasis(opinion=3, target=8, rest=5)
+    context: float = 0.8  # The weight of a statement's passage.
     clusters: int = 28
     of_a_cluster: int = 8  # A small corpus has a cluster for so many statements.
     most_themes: int = 15
@@ -45,12 +47,16 @@ class Topics(NamedTuple):
 
     def in_order(self, order: Integers) -> Self:
         return self._replace(
-            vectors=self.vectors[order], statements=np.argsort(order)[self.statements]
+            vectors=self.vectors.take(order, axis=0), statements=np.argsort(order)[self.statements]
         )
 
 
 def topic_vectors(meanings: Meanings, contexts: Directions) -> Directions:
-    return directions_of(meanings.vectors(THEMES.emphasis) + THEMES.context * contexts)
+    vectors, origin = (
+        meanings.summed(meanings.words.vectors, THEMES.emphasis),
+        np.zeros(SIZE, np.int8),
+    )
+    return _native.centred_directions(vectors, origin, contexts, THEMES.context)
 
 
 def topics_of(meanings: Meanings, contexts: Directions) -> Topics:
@@ -89,7 +95,7 @@ def joined_topics(parts: Sequence[Topics]) -> Topics:
 
 
 class Clusters(NamedTuple):
-    centre: Numbers  # Of the whole corpus.
+    space: Space
     vectors: Directions
     themes: Integers  # Of each cluster.
 
@@ -97,11 +103,12 @@ class Clusters(NamedTuple):
         """Each vector's theme or -1, and its cosine."""
         if not len(self.themes):
             return np.full(len(vectors), -1), np.zeros(len(vectors), np.float32)
-        near = cosines(
-            directions_of(vectors - self.centre) * vectors.any(axis=1, keepdims=True), self.vectors
+        centred, count = self.space.placed(vectors), len(self.themes)
+        unbarred, classes = np.zeros((1, count), bool), np.zeros(len(vectors), np.int32)
+        best, near = _native.nearest_groups(
+            self.vectors, np.arange(count), unbarred, 0, centred, classes
         )
-        best = near.max(axis=1)
-        return np.where(best > THEMES.joining, self.themes[near.argmax(axis=1)], -1), best
+        return np.where(near > THEMES.joining, self.themes[best], -1), near
 
 
 def _k_means(vectors: Directions, count: int, rng: np.random.Generator) -> tuple[int, Directions]:
@@ -152,10 +159,10 @@ def clusters_of(topics: Topics, count: int | None) -> Clusters:
     vectors = vectors[np.argsort(vectors @ _SHUFFLING % (1 << 20), kind="stable")][
         :: max(-(-is_used.sum() // THEMES.most_statements), 1)
     ]
-    centre = vectors.sum(axis=0, dtype=np.int64) / (len(vectors) + _STATEMENTS_OF_A_CLUSTER)
+    space = Space.of(vectors)
     if len(vectors) < 2:
-        return Clusters(centre, vectors[:0], np.zeros(0, np.int64))
-    vectors, rng = directions_of(vectors - centre), np.random.default_rng(0)
+        return Clusters(space, vectors[:0], np.zeros(0, np.int64))
+    vectors, rng = space.placed(vectors), np.random.default_rng(0)
     tried = max(min(len(vectors) // THEMES.of_a_cluster, THEMES.clusters), 2, 3 * (count or 0) // 2)
     centres = max(
         (_k_means(vectors, min(tried, len(vectors)), rng) for _ in range(_TRIES)),
@@ -171,10 +178,10 @@ def clusters_of(topics: Topics, count: int | None) -> Clusters:
     themes = np.full(len(centres), -1)
     # Its size goes by all statements, as some subjects are seldom named as targets.
     some = topics.vectors[:: -(-len(topics.vectors) // THEMES.most_statements)]
-    taken = cosines(directions_of(some - centre), centres).argmax(axis=1)
+    taken = cosines(space.placed(some), centres).argmax(axis=1)
     shares = np.bincount(taken, minlength=len(centres)) / len(some)
     themes[is_firm] = _joined(centres[is_firm], shares[is_firm], count)
-    return Clusters(centre, centres, themes)
+    return Clusters(space, centres, themes)
 
 
 class ThemeWords(NamedTuple):
@@ -208,7 +215,10 @@ def theme_words(topics: Topics, clusters: Clusters) -> ThemeWords:
         return ThemeWords(np.full(size, -1, np.int32), np.zeros(size))
     middles = directions_of(
         summed(topics.vectors[themes >= 0], themes[themes >= 0], count)
-        - np.outer(np.bincount(themes + 1, minlength=count + 1)[1:], clusters.centre / 2)
+        - np.outer(
+            np.bincount(themes + 1, minlength=count + 1)[1:],
+            np.frombuffer(clusters.space.centre, np.int8) / 2,
+        )
     )
     near = cosines(topics.word_vectors, middles).clip(0)
     shares = (uses[:, 1:] + near) / (uses.sum(axis=1, keepdims=True) + 1)

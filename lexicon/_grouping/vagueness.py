@@ -1,95 +1,87 @@
 """Which groups of statements say nothing that a manager could act on: moods, mere topics, and
 chance gatherings."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Truths
-from lexicon._engines.loaded import LoadedModel
-from lexicon._grouping.discovery import Group, mean_cosine
+from lexicon._base.arrays import Floats, Numbers, Truths
+from lexicon._grouping.discovery import Group
 from lexicon._grouping.matching import Points
-from lexicon._grouping.naming import stems_of
-from lexicon._grouping.space import Space, verdict_likeness
+from lexicon._grouping.name_candidates import Features
+from lexicon._grouping.naming import Names, weighted
+from lexicon._grouping.space import verdict_likeness
 from lexicon._statements.vectors import directions_of
+
+# Of a logistic regression for a group's being a finding, fitted on 365 model-labelled groups.
+WEIGHTS = {
+    "constant": -8.0,
+    "sure": 2.6,  # The share of its statements that are sure of their side,
+    "pole": 2.5,  # and that name an end of a scale.
+    "side": 0.84,  # Their log-odds of that side, when each is read alone.
+    "mood": -3.65,  # The cosine of their mean with the nearest mood.
+    # As naming.py has them, of its best name:
+    "name's side": 0.7,
+    "name's specificity": 6.3,
+    "name's weight": 1.1,
+    "name's name": -2.5,
+    "name's has_target": 0.75,
+}
 
 
 @dataclass(frozen=True)
 class VaguenessSettings:
-    verdict: float = 0.7  # An opinion this near to a listed verdict is one.
-    mood: float = 0.77  # A group is a mood if the mean of its statements is this near to one,
-    of_opinions: float = 0.5  # or if this share of its opinions are,
-    leeway: float = 0.1  # and it is within this of being a mood, or a whole product.
-    whole: float = 0.56  # A group whose mean is this near to a whole product may be a mere topic,
-    plain_whole: float = 0.9  # and this near it is one.
-    # A group says one thing if its opinions are this alike, times the share that has an opinion.
-    agreement: float = 0.27
-    # If it does not, its passages must be this alike, or this share of what the best groups have,
-    coherence: tuple[float, float] = (0.2, 0.36)
-    of_the_best: float = 0.6
-    doubt: float = 0.15  # and its statements no less sure than all are, by this much,
-    most_doubt: float = 0.5  # and never more unsure than this.
-    least_coherence: float = 0.17  # Of any group.
-    # A group is a topic if its opinions are this unlike, and its commonest word is used so many
-    # times as often outside it.
-    disagreement: float = 0.18
-    spread: float = 4
+    log_odds: float = -1.0  # A finding has at least these,
+    below_the_best: float = (
+        3.0  # or, where few statements are plain, is this near to the best tenth,
+    )
+    least_log_odds: float = -3.0  # down to these.
+    coherence: float = 0.17  # The least mean cosine of its passages.
+    mood: float = 0.77  # A group this near to a mood or to a bare failure is one.
 
 
 VAGUENESS = VaguenessSettings()
+_SURE = 0.07  # The most doubt of a sure statement.
 
 
-def _spreads(said: Sequence[Sequence[str]], uses: Counter[str]) -> Floats:
-    """How many times as often each group's commonest word is used outside it as in it."""
-    found = []
-    for wordings in said:
-        own = Counter(stem for wording in wordings for stem in sorted(stems_of(wording)))
-        stem, count = own.most_common(1)[0] if own else ("", 1)
-        found.append(uses[stem] / count - 1)
-    return np.array(found, np.float32)
-
-
-def are_vague(
-    groups: Sequence[Group],
-    said: Sequence[Sequence[str]],
-    points: Points,
-    uses: Counter[str],
-    space: Space,
-    model: LoadedModel,
-) -> Truths:
-    """`said` has each group's wordings, and `uses` counts the stems of all wordings."""
-
+def features_of(
+    groups: Sequence[Group], names: Sequence[Names], sides: Numbers, points: Points
+) -> Features:
     def means(values: Floats | Truths) -> Floats:
         return np.array([values[group.members].mean() for group in groups], np.float32)
 
-    centres = directions_of(
-        np.array([points.vectors[g.members].sum(axis=0, dtype=np.int64) for g in groups])
+    sums = [points.vectors[group.members].sum(axis=0, dtype=np.int64) for group in groups]
+    centres, of_names = (
+        directions_of(np.array(sums)),
+        ("side", "specificity", "weight", "name", "has_target"),
     )
-    has_opinion, opinions = points.doubts == 0, space.placed(points.opinions)
-    likenesses = np.array(
-        [mean_cosine(opinions[g.members[has_opinion[g.members]]]) for g in groups]
-    )
+    return {
+        "constant": np.ones(len(groups)),
+        "sure": means(points.doubts < _SURE),
+        "pole": means(points.poles != 0),
+        "side": sides,
+        "mood": verdict_likeness(centres, "moods"),
+        "failure": verdict_likeness(centres, "failures"),
+        **{
+            f"name's {key}": np.array([each.features.get(key, 0) for each in names])
+            for key in of_names
+        },
+    }
+
+
+def are_vague(
+    groups: Sequence[Group], names: Sequence[Names], sides: Numbers, points: Points
+) -> Truths:
+    """`sides` has each group's mean log-odds of its side, when its statements are read alone."""
+    features = features_of(groups, names, sides, points)
+    log_odds = weighted(features, WEIGHTS)
     coherences, sizes = np.array([(group.coherence, group.documents) for group in groups]).T
-    usual = np.clip(VAGUENESS.of_the_best * np.quantile(coherences, 0.85), *VAGUENESS.coherence)
-    is_loose = (coherences < usual) | (
-        means(points.doubts) > min(points.doubts.mean() + VAGUENESS.doubt, VAGUENESS.most_doubt)
-    )
-    is_verdict = verdict_likeness(points.opinions, "moods", model) > VAGUENESS.verdict
-    only_judges = means(is_verdict) > VAGUENESS.of_opinions
-    moods, wholes, failures = (
-        verdict_likeness(centres, name, model) for name in ("moods", "wholes", "failures")
-    )
-    is_topic = (_spreads(said, uses) > VAGUENESS.spread) | (wholes > VAGUENESS.whole)
-    found = (
-        (is_loose & (likenesses * means(has_opinion) < VAGUENESS.agreement))
-        | (coherences < VAGUENESS.least_coherence)
-        | (moods > VAGUENESS.mood - VAGUENESS.leeway * only_judges)
-        | (only_judges & (wholes > VAGUENESS.whole - VAGUENESS.leeway))
-        | (wholes > VAGUENESS.plain_whole)
-        | (is_topic & (likenesses < VAGUENESS.disagreement))
-    )
+    least = np.quantile(log_odds, 0.9) - VAGUENESS.below_the_best
+    found = log_odds < np.clip(least, VAGUENESS.least_log_odds, VAGUENESS.log_odds)
+    # Asked what they dislike, people name bare topics.
+    found &= np.array([points.is_prompted[group.members].mean() <= 0.5 for group in groups])
+    found |= (coherences < VAGUENESS.coherence) | (features["mood"] > VAGUENESS.mood)
     # "It doesn't work" is a finding only where the texts seldom say what failed.
-    fails = failures > VAGUENESS.mood
+    fails = features["failure"] > VAGUENESS.mood
     return np.asarray(found | (fails & (sizes[~found & ~fails].sum() > 2 * sizes[fails].sum())))

@@ -17,7 +17,7 @@ from lexicon._base.choices import Architecture
 from lexicon._base.errors import LexiconError, naming_file
 from lexicon._model.card import Card, parse_versioned
 from lexicon._model.homographs import Homographs
-from lexicon._model.onnx_file import read_onnx
+from lexicon._model.onnx_file import Content, mapped, read_onnx
 from lexicon._model.vectors import Vectors, WordClass
 from lexicon._model.weights import Tensors
 
@@ -62,7 +62,7 @@ def _is_moderate(weights: NDArray[Any]) -> bool:
 class ModelFile:
     name: str
     path: Path | None  # None if it was made in memory.
-    content: bytes
+    content: Content
     card: Card
     tensors: Tensors
     fields: dict[str, Any]
@@ -78,10 +78,11 @@ class ModelFile:
         with naming_file("read", name):
             if file.stat().st_size > limits.MODEL_BYTES:
                 raise LexiconError(f"{name} is over 2 GB, the limit of a model; check the path")
-            return cls.parse(file.read_bytes(), name, file)
+            is_packaged = file in (DEFAULT_MODEL, MULTILINGUAL_MODEL)
+            return cls.parse(mapped(file) if is_packaged else file.read_bytes(), name, file)
 
     @classmethod
-    def parse(cls, content: bytes, name: str, path: Path | None = None) -> Self:
+    def parse(cls, content: Content, name: str, path: Path | None = None) -> Self:
         with _refusing_damage(name):
             metadata, tensors = read_onnx(content)
             fields = parse_versioned(metadata[METADATA_KEY], FORMAT, name)

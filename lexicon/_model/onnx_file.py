@@ -1,114 +1,99 @@
-"""The metadata and weights of an ONNX file."""
+"""The metadata and weights of an ONNX file. Its large tables are used where they lie. A protobuf
+library would copy them twice, which takes longer than a small job."""
 
+import mmap
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
 
-from lexicon._base.arrays import Floats
 from lexicon._model.weights import Tensors
 
-# Importing onnx takes longer than building a small dictionary, so protobuf gets the few fields of
-# onnx.proto that are needed: name, number, type, and whether it repeats.
-_Field = descriptor_pb2.FieldDescriptorProto
-_SCHEMA: dict[str, list[tuple[str, int, Any, bool]]] = {
-    "Entry": [("key", 1, _Field.TYPE_BYTES, False), ("value", 2, _Field.TYPE_BYTES, False)],
-    "Tensor": [
-        ("dims", 1, _Field.TYPE_INT64, True),
-        ("data_type", 2, _Field.TYPE_INT32, False),
-        ("name", 8, _Field.TYPE_BYTES, False),
-        ("raw_data", 9, _Field.TYPE_BYTES, False),
-        ("data_location", 14, _Field.TYPE_INT32, False),
-    ],
-    "Attribute": [("type", 20, _Field.TYPE_INT32, False)],
-    "Node": [
-        ("input", 1, _Field.TYPE_BYTES, True),
-        ("output", 2, _Field.TYPE_BYTES, True),
-        ("attribute", 5, "Attribute", True),
-        ("domain", 7, _Field.TYPE_BYTES, False),
-    ],
-    "Value": [("name", 1, _Field.TYPE_BYTES, False)],
-    "Graph": [
-        ("node", 1, "Node", True),
-        ("initializer", 5, "Tensor", True),
-        ("input", 11, "Value", True),
-        ("output", 12, "Value", True),
-        ("sparse_initializer", 15, _Field.TYPE_BYTES, True),
-    ],
-    "Model": [
-        ("graph", 7, "Graph", False),
-        ("metadata_props", 14, "Entry", True),
-        ("functions", 25, _Field.TYPE_BYTES, True),
-    ],
-}
+Content = bytes | memoryview
+Message = defaultdict[int, list[Any]]  # The values of each field, by its number in onnx.proto.
+
+_GRAPH, _METADATA, _FUNCTIONS = 7, 14, 25  # Of a model,
+_NODES, _INITIALIZERS, _SPARSE_INITIALIZERS = 1, 5, 15  # a graph,
+_ATTRIBUTES, _DOMAIN, _ATTRIBUTE_TYPE = 5, 7, 20  # a node,
+_DIMS, _DATA_TYPE, _NAME, _RAW_DATA, _DATA_LOCATION = 1, 2, 8, 9, 14  # and a tensor.
 _DTYPES = {1: "<f4", 3: "i1", 7: "<i8", 10: "<f2", 6: "<i4"}
 _PLAIN_ATTRIBUTES = {1, 2, 3, 6, 7}  # Numbers and strings. Tensors and graphs can name files.
+_VARINT, _SIZED, _FIXED_SIZES = 0, 2, {1: 8, 5: 4}  # Protobuf's wire types.
 
 
-def _model_class() -> Any:
-    file = descriptor_pb2.FileDescriptorProto(name="model.proto")
-    for message_name, fields in _SCHEMA.items():
-        described = file.message_type.add(name=message_name)
-        for name, number, kind, repeats in fields:
-            label = _Field.LABEL_REPEATED if repeats else _Field.LABEL_OPTIONAL
-            field = described.field.add(name=name, number=number, label=label)
-            if isinstance(kind, str):
-                field.type_name = kind
-            else:
-                field.type = kind
-    pool = descriptor_pool.DescriptorPool()
-    pool.Add(file)
-    return message_factory.GetMessageClass(pool.FindMessageTypeByName("Model"))
+def mapped(path: Path) -> memoryview:
+    """For the packaged files, which nothing writes over while they are in use."""
+    with path.open("rb") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
-_Model = _model_class()
+def _varint(content: memoryview, at: int) -> tuple[int, int]:
+    """Its value, and where it ends."""
+    value = 0
+    for shift in range(0, 70, 7):
+        value, at = value | (content[at] & 127) << shift, at + 1
+        if content[at - 1] < 128:
+            return value, at
+    raise IndexError
 
 
-def read_onnx(content: bytes) -> tuple[dict[str, bytes], Tensors]:
+def _message(*parts: memoryview) -> Message:
+    """As in protobuf, a message that stands several times is one."""
+    fields = Message(list)
+    for content in parts:
+        at = 0
+        while at < len(content):
+            key, at = _varint(content, at)
+            number, kind = key >> 3, key & 7
+            value, at = (
+                _varint(content, at) if kind in (_VARINT, _SIZED) else (_FIXED_SIZES[kind], at)
+            )
+            fields[number].append(value if kind == _VARINT else content[at : (at := at + value)])
+        if at > len(content):
+            raise IndexError
+    return fields
+
+
+def _numbers(values: list[Any]) -> Iterator[int]:
+    """A repeated field's, packed or not."""
+    for value in values:
+        if isinstance(value, int):
+            yield value
+            continue
+        at = 0
+        while at < len(value):
+            number, at = _varint(value, at)
+            yield number
+
+
+def _is_plain(node: Message) -> bool:
+    attributes = map(_message, node[_ATTRIBUTES])
+    return not any(node[_DOMAIN]) and all(
+        _PLAIN_ATTRIBUTES.issuperset(each[_ATTRIBUTE_TYPE] or [0]) for each in attributes
+    )
+
+
+def _text(values: list[memoryview]) -> bytes:
+    return values[-1].tobytes() if values else b""
+
+
+def read_onnx(content: Content) -> tuple[dict[str, bytes], Tensors]:
     """Raises ValueError or KeyError for what is not a self-contained graph of standard nodes."""
     try:
-        model = _Model.FromString(content)
-    except message.DecodeError:
+        model = _message(memoryview(content))
+        graph, entries = _message(*model[_GRAPH]), [*map(_message, model[_METADATA])]
+        tensors = [*map(_message, graph[_INITIALIZERS])]
+        are_plain = [_is_plain(_message(node)) for node in graph[_NODES]]
+    except (LookupError, TypeError):
         raise ValueError("it is not ONNX, or is cut short") from None
-    graph = model.graph
-    if (
-        model.functions
-        or graph.sparse_initializer
-        or any(tensor.data_location for tensor in graph.initializer)
-        or any(node.domain for node in graph.node)
-        or any(a.type not in _PLAIN_ATTRIBUTES for node in graph.node for a in node.attribute)
-    ):
+    is_outside = any(any(tensor[_DATA_LOCATION]) for tensor in tensors)
+    if model[_FUNCTIONS] or graph[_SPARSE_INITIALIZERS] or is_outside or not all(are_plain):
         raise ValueError("it is not self-contained")
-    tensors, at = {}, 0
-    for tensor in graph.initializer:
-        raw, dtype = tensor.raw_data, np.dtype(_DTYPES[tensor.data_type])
-        at = max(content.find(raw[:64], at), at)
-        # The large tables are of bytes, which need no alignment, so they need not be held twice.
-        if dtype.itemsize == 1 and content.startswith(raw, at):
-            raw = memoryview(content)[at : at + len(raw)]
-        tensors[tensor.name.decode()] = np.frombuffer(raw, dtype).reshape(tuple(tensor.dims))
-    return {entry.key.decode(): entry.value for entry in model.metadata_props}, tensors
-
-
-def bare_graph(content: bytes, vectors: Floats | None) -> bytes:
-    """Without what only lexicon reads: its metadata, its own tensors, and inputs with defaults.
-
-    `vectors` become the rows that follow the embedding's.
-    """
-    model = _Model.FromString(content)
-    graph, needed = model.graph, {value.name for value in model.graph.output}
-    for node in reversed(graph.node):
-        needed.update(() if needed.isdisjoint(node.output) else node.input)
-    for tensor in graph.initializer:
-        if tensor.name == b"vectors" and vectors is not None:
-            tensor.dims[:], tensor.raw_data = vectors.shape, vectors.astype("<f4").tobytes()
-    defaults = {tensor.name for tensor in graph.initializer}
-    for items, are_idle in (
-        (graph.node, [needed.isdisjoint(node.output) for node in graph.node]),
-        (graph.initializer, [tensor.name not in needed for tensor in graph.initializer]),
-        (graph.input, [value.name in defaults for value in graph.input]),
-    ):
-        for place in np.flatnonzero(are_idle)[::-1].tolist():
-            del items[place]
-    del model.metadata_props[:]
-    return bytes(model.SerializeToString())
+    found = {}
+    for tensor in tensors:
+        flat = np.frombuffer([b"", *tensor[_RAW_DATA]][-1], _DTYPES[tensor[_DATA_TYPE][-1]])
+        shaped = flat.reshape([*_numbers(tensor[_DIMS])])
+        found[_text(tensor[_NAME]).decode()] = np.require(shaped, requirements=["ALIGNED"])
+    return {_text(entry[1]).decode(): _text(entry[2]) for entry in entries}, found

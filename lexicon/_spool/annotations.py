@@ -1,14 +1,15 @@
-"""What is worked out for a spooled chunk when it is first needed, and then kept beside it."""
+"""What is worked out for a spooled chunk when it is needed. Its statements are then kept beside
+it."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
-from lexicon._base.arrays import Ids, Truths, rows_of
+from lexicon import _native
+from lexicon._base.arrays import Ids, Truths, places_in
 from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.packaged import PackagedModels
 from lexicon._running.workspace import Workspace, digest
 from lexicon._spool.array_files import read_arrays, write_arrays
 from lexicon._spool.spooled import SpooledChunk
@@ -32,43 +33,32 @@ class Annotations:
     def chunk(self, name: str) -> SpooledChunk:
         return SpooledChunk.read(self.workspace.folder / name)
 
-    def _kept(
-        self, name: str, make: Callable[[SpooledChunk], Sequence[NDArray[Any]]], *dtypes: DTypeLike
-    ) -> list[Any]:
-        path = self.workspace.folder / digest(name, make.__name__)
-        if not path.exists():
-            with self.workspace.writing(path.name) as draft:
-                write_arrays(draft, make(self.chunk(name)))
-        return read_arrays(path, dtypes)
-
-    def offsets(self, name: str) -> CharacterOffsets:
-        return CharacterOffsets(*self._kept(name, self._offsets, np.int32, np.int32))
-
-    def is_foreign(self, name: str) -> Truths:
-        def is_foreign(chunk: SpooledChunk) -> list[Truths]:
-            return [foreign_documents(chunk.batch(len(self.model.file.vocabulary)), self.model)]
-
-        found: Truths = self._kept(name, is_foreign, np.bool_)[0]
-        return found
+    def is_foreign(self, chunk: SpooledChunk) -> Truths:
+        """Which of its documents the multilingual tagger reads."""
+        if isinstance(self.model, PackagedModels):
+            return chunk.is_foreign
+        return foreign_documents(chunk.batch(len(self.model.file.vocabulary)), self.model)
 
     def statements(self, name: str) -> Statements:
         """A chunk's statements as its text alone gives them, without its column's heading."""
-
-        def statements(chunk: SpooledChunk) -> Statements:
+        path = self.workspace.folder / digest(name, "statements")
+        if not path.exists():
+            chunk = self.chunk(name)
             batch = chunk.batch(len(self.model.file.vocabulary)).with_items()
-            scores = Scores(chunk.scores, chunk.logits)
-            found = statements_in(batch, scores, self.model, self.is_foreign(name))
-            is_read = chunk.opinions > 0
-            return found.where(is_read[found.rows(chunk.offsets)])
+            scores, is_read = Scores(chunk.scores, chunk.logits), chunk.opinions > 0
+            found = statements_in(batch, scores, self.model, self.is_foreign(chunk))
+            with self.workspace.writing(path.name) as draft:
+                write_arrays(draft, found.where(is_read[found.rows(chunk.offsets)]))
+        return Statements._make(read_arrays(path, DTYPES))
 
-        return Statements._make(self._kept(name, statements, *DTYPES))
-
-    def _offsets(self, chunk: SpooledChunk) -> CharacterOffsets:
-        starts, ends, offsets = self.model.tokenizer.spans(
-            chunk.texts(), self.model.file.vocabulary
-        )
-        if len(starts) == len(chunk.ids):
-            return CharacterOffsets(starts, ends)
-        rows = rows_of(chunk.offsets)
-        within = chunk.origins if len(chunk.origins) else np.arange(len(rows)) - chunk.offsets[rows]
-        return CharacterOffsets(starts[offsets[rows] + within], ends[offsets[rows] + within])
+    def offsets(self, chunk: SpooledChunk, is_needed: Truths) -> CharacterOffsets:
+        """The tokens of the documents that are not needed have zeros."""
+        rows, found = np.flatnonzero(is_needed), np.zeros((2, len(chunk.ids)), np.int32)
+        texts = chunk.texts() if is_needed.all() else _native.texts_at(chunk.texts(), rows)
+        starts, ends, offsets = self.model.tokenizer.spans(texts, self.model.file.vocabulary)
+        lengths = chunk.lengths[rows]
+        tokens, theirs = places_in(chunk.offsets[rows], lengths), places_in(offsets[:-1], lengths)
+        if len(chunk.origins):
+            theirs = np.repeat(offsets[:-1], lengths) + chunk.origins[tokens]
+        found[:, tokens] = starts[theirs], ends[theirs]
+        return CharacterOffsets(*found)

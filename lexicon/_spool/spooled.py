@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, Self
 
@@ -43,9 +44,15 @@ DTYPES = {
     "opinions": np.float32,
     "scores": np.int16,
     "starts_item": np.bool_,
+    "is_foreign": np.bool_,
     **dict.fromkeys(["punctuation", "endings", "new_word_lines", "variant_lines"], np.uint8),
     **dict.fromkeys(["cells_json", "survey_json", "written_json", "text_bytes"], np.uint8),
 }
+
+
+@lru_cache(64)
+def _name_of(file: str) -> str:
+    return PurePath(file).name
 
 
 class Written(NamedTuple):
@@ -58,7 +65,7 @@ class Written(NamedTuple):
     answers: list[Any]  # Each is a `Headed`.
 
     def place(self, row: int) -> str:
-        return f"{PurePath(self.files[row]).name}, line {self.lines[row]}"
+        return f"{_name_of(self.files[row])}, line {self.lines[row]}"
 
 
 def as_json(value: object) -> Bytes:
@@ -71,6 +78,7 @@ def judged(verdicts: Verdicts) -> dict[str, Any]:
         "logits": verdicts.logits,
         "opinions": verdicts.opinions.astype(np.float32),
         "scores": _native.to_fixed(verdicts.scores),
+        "is_foreign": verdicts.is_foreign,
     }
 
 
@@ -86,6 +94,7 @@ class SpooledChunk(NamedTuple):
     weights: Numbers  # Empty without any.
     logits: Floats
     opinions: Floats  # The chance that each document has one.
+    is_foreign: Truths  # Whether the English model handed each to the multilingual one.
     scores: NDArray[np.int16]
     punctuation: Bytes
     starts_item: (

@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon import _native
 from lexicon._base.arrays import Integers, Offsets, Truths, firsts_of, places_in
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.statement_vectors import word_vectors
@@ -52,19 +51,12 @@ class Clauses:
         return np.searchsorted(self.batch.offsets, self.offsets[:-1], "right") - 1
 
     @cached_property
-    def _directions(self) -> tuple[Directions, Directions]:
-        documents = np.searchsorted(self.offsets, self.batch.offsets)
-        return _native.nested_directions(
-            self.words.vectors, self.words.places, self.offsets, documents
-        )
-
-    @property
     def vectors(self) -> Directions:
-        return self._directions[0]
+        return self.words.of_stretches(self.offsets)
 
-    @property
+    @cached_property
     def document_vectors(self) -> Directions:
-        return self._directions[1]
+        return self.words.of_stretches(self.batch.offsets)
 
     @property
     def is_read(self) -> Truths:

@@ -113,15 +113,6 @@ def _evidence(found: Tagged, sides: Floats, leans: Numbers) -> Numbers:
     return np.array(signs, np.float64)
 
 
-def _reach_past_another(found: Opinions) -> Truths:
-    """In "thin walls and rude staff", "thin" has a target, and the later one has an opinion."""
-    is_second = np.append(False, found.starts[1:] == found.starts[:-1])[: len(found.starts)]
-    has_its_own = found.target_starts[found.ends == found.target_starts]
-    return np.asarray(
-        is_second & (found.target_starts > found.ends) & np.isin(found.target_starts, has_its_own)
-    )
-
-
 def opinions_of(
     found: Tagged,
     kinds: Numbers,
@@ -150,5 +141,4 @@ def opinions_of(
     is_kept &= (found.neutralities < OPINIONS.most_neutral) & (
         kinds[:, Kind.NONE] < OPINIONS.most_none
     )
-    kept = Opinions._make([*found[:4], sides, certainties]).where(is_kept)
-    return kept.where(~_reach_past_another(kept))
+    return Opinions._make([*found[:4], sides, certainties]).where(is_kept)

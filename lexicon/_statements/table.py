@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Offsets, Truths
+from lexicon._base.arrays import (
+    Floats,
+    Ids,
+    Integers,
+    Numbers,
+    Offsets,
+    Truths,
+    offsets_of,
+    places_in,
+)
 from lexicon._engines.loaded import LoadedModel
 from lexicon._languages.word_lists import words_of
 from lexicon._model.tokenizer import Batch, Punctuation
@@ -20,21 +29,24 @@ from lexicon._statements.tagging import KIND_STEPS, KindLogits, as_packaged, tag
 class KindSettings:
     """The least chance that a clause with no opinion needs, for each kind."""
 
-    complaint: float = 0.15  # Together with that of a request.
+    complaint: float = 0.05  # Together with that of a request.
     request: float = 0.45  # Also of a clause that has an opinion.
-    praise: float = 0.7
+    praise: float = 0.55
     spread: float = 0.04  # A request that is by this much less sure than its neighbour is none,
     plain_praise: float = 1.5  # if its words score above this.
-    # Under this chance, a complaint or a praise counts only where a finding bears it out.
-    sure: float = 0.93
+    # Under this chance, a complaint counts only where a finding bears it out.
+    sure: float = 0.98
     # What a document's log-odds add to its clauses', if they are against and if they are for,
-    lean: tuple[float, float] = (0.45, 0.7)
+    lean: tuple[float, float] = (0.5, 2.5)
+    words: float = (
+        0.3  # What a clause's log-odds of a complaint lose for each unit of its words' praise.
+    )
     most_lean: float = 3  # up to this size of them.
     # People write to complain, so a short text likelier is a complaint, and a long one has asides.
     # At each of these lengths of its document, a clause's log-odds of a complaint gain so much.
     brevity: tuple[tuple[int, ...], tuple[float, ...]] = (
-        (8, 15, 30, 60, 100),
-        (0.9, 0.5, 0, -0.5, -2.5),
+        (8, 15, 45, 70, 100),
+        (0.9, 0.5, 0, -2.5, -4),
     )
 
 
@@ -85,7 +97,7 @@ class Statements(NamedTuple):
 
     @property
     def is_sure(self) -> Truths:
-        is_likely = (self.certainties >= KINDS.sure) | (self.kinds == Kind.REQUEST)
+        is_likely = (self.certainties >= KINDS.sure) | (self.kinds > Kind.COMPLAINT)
         return np.asarray(is_likely | (self.opinion_starts >= 0))
 
     @property
@@ -108,37 +120,33 @@ class Statements(NamedTuple):
         return Opinions._make(self[2:8]).where(self.opinion_starts >= 0)
 
 
-def _chances(totals: Integers, starts: Ids | Integers, ends: Ids | Integers) -> Numbers:
-    """Of each kind in each span, from the running totals of the tokens' logits."""
-    means = (totals[ends] - totals[starts]) / (KIND_STEPS * (ends - starts)[:, None])
-    odds = np.exp(means - means.max(axis=1, keepdims=True, initial=-np.inf))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+def _chances(logits: KindLogits, starts: Ids | Integers, ends: Ids | Integers) -> Numbers:
+    """Of each kind in each span, from the mean of its tokens' logits."""
+    lengths = ends - starts
+    own = logits.take(places_in(starts, lengths), axis=0)
+    sums = np.add.reduceat(own, offsets_of(lengths)[:-1], dtype=np.int32).T
+    odds = np.exp(np.ascontiguousarray(sums) / (KIND_STEPS * lengths))
+    return np.asarray((odds / odds.sum(axis=0)).T)
 
 
-def _running(logits: KindLogits) -> Integers:
-    return np.insert(logits.cumsum(axis=0, dtype=np.int64), 0, 0, axis=0)
-
-
-def _praise_beside_requests(
-    batch: Batch, clauses: Offsets, totals: Integers, scores: Scores
-) -> Truths:
+def _beside_a_request(batch: Batch, clauses: Offsets, chances: Numbers) -> Truths:
     """The tagger reads a short text whole, and lets a request spread into a sentence beside it."""
-    asks = _chances(totals, clauses[:-1], clauses[1:])[:, Kind.REQUEST]
+    asks = chances[:, Kind.REQUEST]
     is_parted = batch.punctuation[clauses[1:-1]] == Punctuation.STOP
-    is_parted &= ~np.isin(clauses[1:-1], batch.offsets)
+    is_parted &= ~np.isin(clauses[1:-1], batch.offsets, kind="table")
     beside = np.maximum(np.append(asks[1:] * is_parted, 0), np.append(0, asks[:-1] * is_parted))
-    said = np.add.reduceat(scores.of_tokens, clauses[:-1], dtype=np.int64) / _native.SCORE_SCALE
-    return np.asarray((beside > asks + KINDS.spread) & (said > KINDS.plain_praise))
+    return np.asarray(beside > asks + KINDS.spread)
 
 
 def _kinds_without_opinions(
-    chances: Numbers, leans: Floats, lengths: Integers
+    chances: Numbers, said: Numbers, leans: Floats, lengths: Integers
 ) -> tuple[Integers, Numbers]:
-    """And the chance of that side. `leans` and `lengths` are those of the clauses' documents."""
+    """And the chance of that side. `said` is the score of each clause's words, and `leans` and
+    `lengths` are those of the clauses' documents."""
     leans = leans.clip(-KINDS.most_lean, KINDS.most_lean)
     odds = np.exp(np.where(leans < 0, *KINDS.lean) * leans)
     against = (chances[:, Kind.COMPLAINT] + chances[:, Kind.REQUEST]) / odds
-    against *= np.exp(np.interp(lengths, *KINDS.brevity))
+    against *= np.exp(np.interp(lengths, *KINDS.brevity) - KINDS.words * said.clip(0, 6))
     praise = chances[:, Kind.PRAISE] * np.minimum(odds, 1)
     against, praise = np.array([against, praise]) / (against + praise + chances[:, Kind.NONE])
     are = (
@@ -163,13 +171,15 @@ def statements_in(
         np.append(tagged.ends, tagged.target_ends),
     )
     clauses = clauses_of(known, reader.file.vocabulary, is_foreign, unbroken)
-    is_praise = _praise_beside_requests(batch, clauses, _running(logits), scores)
-    logits[np.repeat(is_praise, np.diff(clauses)), Kind.REQUEST] -= 8 * KIND_STEPS
-    totals = _running(logits)
-    chances = _chances(totals, clauses[:-1], clauses[1:])
+    said = np.add.reduceat(scores.of_tokens, clauses[:-1], dtype=np.int64) / _native.SCORE_SCALE
+    chances = _chances(logits, clauses[:-1], clauses[1:])
+    is_praise = _beside_a_request(batch, clauses, chances) & (said > KINDS.plain_praise)
+    firsts, ends = clauses[:-1][is_praise], clauses[1:][is_praise]
+    logits[places_in(firsts, ends - firsts), Kind.REQUEST] -= 8 * KIND_STEPS
+    chances[is_praise] = _chances(logits, firsts, ends)
     rows = np.searchsorted(batch.offsets, clauses[:-1], "right") - 1
     kinds, certainties = _kinds_without_opinions(
-        chances, scores.of_documents[rows], batch.lengths[rows]
+        chances, said, scores.of_documents[rows], batch.lengths[rows]
     )
 
     idle = tokens_among(
@@ -189,7 +199,7 @@ def statements_in(
     def clause_of(tokens: Ids) -> Integers:
         return np.searchsorted(clauses, tokens, "right") - 1
 
-    at_spans, asks = _chances(totals, tagged.starts, tagged.ends), kinds == Kind.REQUEST
+    at_spans, asks = _chances(logits, tagged.starts, tagged.ends), kinds == Kind.REQUEST
     opinions = opinions_of(tagged, at_spans, asks[clause_of(tagged.starts)], batch, scores, model)
     opinions = opinions.where(~is_empty[clause_of(opinions.starts)])
     stating = clause_of(opinions.starts)

@@ -14,6 +14,7 @@ from lexicon._base.choices import Device, EngineName
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import PackagedModels, packaged
 from lexicon._engines.tagger import start_tagger
+from lexicon._languages.word_lists import words_of
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.tagger import (
     Bytes,
@@ -23,8 +24,8 @@ from lexicon._model.tagger import (
     tagger_path,
     word_features,
 )
-from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
-from lexicon._statements.cutting import passages_of
+from lexicon._model.tokenizer import PACKAGED, Batch, Punctuation, ids_of
+from lexicon._statements.cutting import passages_of, tokens_among
 
 _STARTING = threading.Lock()
 _WORDS_AT_ONCE = 512  # Their floats stay in the cache.
@@ -107,6 +108,9 @@ class Tagger:
         features, ambiguities = self._features(model.file, batch, ids)
         heads_of = self.engine.for_words(features, rows)
         around, parts = surroundings(batch, passages := passages_of(batch)), []
+        joints = words_of("function_words", "list joints")
+        starts_item = tokens_among(batch, model.file.vocabulary, joints)
+        starts_item |= batch.punctuation == Punctuation.PAUSE
         kinds = np.zeros((len(words), 4), np.int16)
         steps = np.searchsorted(passages, np.arange(0, len(words), self.engine.batch_tokens))
         for first, last in pairwise(np.unique([*steps, len(passages) - 1]).tolist()):
@@ -116,7 +120,12 @@ class Tagger:
             )
             heads = heads_of(words[own], around[own], offsets)
             spans, figures = _native.decode_opinions(
-                heads, batch.punctuation[own], offsets, tensors["distances"], self.file.thresholds
+                heads,
+                batch.punctuation[own],
+                starts_item[own],
+                offsets,
+                tensors["distances"],
+                self.file.thresholds,
             )
             kinds[own] = np.rint(KIND_STEPS * heads[:, _native.KIND_HEAD :][:, :4])
             placed = np.where(spans < 0, -1, spans + np.int32(own.start)).T

@@ -1,6 +1,6 @@
 """Each statement's vector, and the end of a scale that it blames or praises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -13,14 +13,17 @@ from lexicon._base.arrays import (
     Ids,
     Offsets,
     Truths,
+    firsts_of,
     offsets_of,
     places_in,
     rows_of,
 )
 from lexicon._engines.loaded import LoadedModel
+from lexicon._engines.packaged import PackagedModels
 from lexicon._languages.word_lists import word_lists, words_of
-from lexicon._model.statement_vectors import word_vectors
+from lexicon._model.statement_vectors import Steps, word_vectors
 from lexicon._model.tokenizer import Batch
+from lexicon._native import cosines
 from lexicon._statements.opinions import Kind
 from lexicon._statements.table import Statements
 from lexicon._statements.tagging import as_packaged
@@ -44,11 +47,6 @@ def directions_of(vectors: NDArray[Any]) -> Directions:
     return _native.directions(rows).reshape(vectors.shape)
 
 
-def cosines(these: Directions | Floats, those: Directions | Floats) -> Floats:
-    products: Floats = np.asarray(these, np.float32) @ np.asarray(those, np.float32).T
-    return np.multiply(products, np.float32(1 / LENGTH**2), out=products)
-
-
 class _Scales(NamedTuple):
     """The ends of scales are numbered from 1, and opposite ones differ in sign."""
 
@@ -70,7 +68,7 @@ def _scales() -> _Scales:
     return scales
 
 
-def _poles_of(words: _native.WordTable, vectors: NDArray[np.int16], is_foreign: bool) -> Ids:
+def _poles_of(words: _native.WordTable, is_foreign: bool, vectors: Steps) -> Ids:
     """Each word's end of a scale, or zero. Foreign words also go by their vectors."""
     listed = _scales().poles if is_foreign else _scales().english
     table, poles = _native.WordTable(listed), np.array([*listed.values(), 0], np.int32)
@@ -89,6 +87,7 @@ class Words:
 
     def __init__(self, batch: Batch, model: LoadedModel, is_foreign: Truths) -> None:
         batch, model = as_packaged(batch, model)
+        self._model, self._among = model, dict[str, Truths]()
         self.tables = [(_native.WordTable(_scales().names.values()), False)]
         size = batch.vocabulary_size + len(batch.new_words)
         keys = (
@@ -103,7 +102,20 @@ class Words:
         for way, own in zip((False, True), np.split(is_used, 2), strict=True):
             if len(used := np.flatnonzero(own).astype(np.int32)):
                 self.tables.append((model.file.vocabulary.some(used, batch.new_words), way))
-        self.vectors = np.vstack([word_vectors().of(*each) for each in self.tables])
+
+    @cached_property
+    def vectors(self) -> Steps:
+        return np.vstack([word_vectors().of(*each) for each in self.tables])
+
+    def _by_table(self) -> Iterator[tuple[_native.WordTable, bool, Steps]]:
+        ends = np.cumsum([len(table) for table, _ in self.tables])
+        parts = zip(self.tables, np.split(self.vectors, ends[:-1]), strict=True)
+        return ((*each, vectors) for each, vectors in parts)
+
+    @cached_property
+    def refined(self) -> Steps:
+        """The vectors by which findings are told apart."""
+        return np.vstack([word_vectors().refined(*each) for each in self._by_table()])
 
     @cached_property
     def spelled(self) -> list[str]:
@@ -111,17 +123,37 @@ class Words:
 
     @cached_property
     def poles(self) -> Ids:
-        ends = np.cumsum([len(table) for table, _ in self.tables])
-        parts = zip(self.tables, np.split(self.vectors, ends[:-1]), strict=True)
-        return np.concatenate([_poles_of(table, vectors, way) for (table, way), vectors in parts])
+        return np.concatenate([_poles_of(*each) for each in self._by_table()])
+
+    def classes(self) -> Floats:
+        """[word, `WordClass`]: its chance."""
+        found = []
+        for table, is_foreign in self.tables:
+            model = self._model
+            file = (
+                model.multilingual if is_foreign and isinstance(model, PackagedModels) else model
+            ).file
+            rows = file.vocabulary.numbers_of(table).clip(0)
+            found.append(file.vectors.senses(table.words(), rows).classes)
+        return np.vstack(found)
 
     def of_stretches(self, offsets: Offsets) -> Directions:
-        weights = np.ones(len(self.places), np.uint8)
-        return _native.summed_directions(self.vectors, self.places, weights, offsets)
+        return _native.summed_directions(self.vectors, self.places, None, offsets)
+
+    def of_passages(self, vectors: Steps, passages: Offsets, tokens: Ids) -> Directions:
+        """The vector of the passage that each of these tokens lies in. They are in order."""
+        numbers = np.searchsorted(passages, tokens, "right") - 1
+        used = numbers[firsts := firsts_of(numbers)]
+        lengths = passages[used + 1] - passages[used]
+        items = self.places.take(places_in(passages[used], lengths))
+        found = _native.summed_directions(vectors, items, None, offsets_of(lengths))
+        return found.repeat(np.diff(firsts, append=len(numbers)), axis=0)
 
     def among(self, name: str) -> Truths:
         """Which tokens are of this list of function words."""
-        return self.are_listed(words_of("function_words", name))[self.places]
+        if name not in self._among:
+            self._among[name] = self.are_listed(words_of("function_words", name)).take(self.places)
+        return self._among[name]
 
     def are_listed(self, words: Iterable[str]) -> Truths:
         listed = _native.WordTable({*words})
@@ -142,14 +174,20 @@ class Meanings:
             [own.ends - own.starts, (own.target_ends - own.target_starts) * is_outside]
         )
         tokens, self.offsets = places_in(starts, lengths.ravel()), offsets_of(lengths.sum(axis=1))
-        self.rows = rows = rows_of(self.offsets)
-        in_opinion = (own.opinion_starts[rows] <= tokens) & (tokens < own.opinion_ends[rows])
-        in_target = (own.target_starts[rows] <= tokens) & (tokens < own.target_ends[rows])
+        self.rows = rows_of(self.offsets)
         is_anothers = np.zeros(len(words.places), bool)
         for first, last in (every[2:4], every[4:6]):
             is_anothers[places_in(first, last - first)] = True
         # Each token's place in an `Emphasis`; the last is for what belongs to another statement.
-        self.parts = np.select([in_opinion, in_target, ~is_anothers[tokens]], [0, 1, 2], 3)
+        self.parts = is_anothers[tokens].view(np.uint8) + np.uint8(2)
+        firsts = self.offsets[:-1]
+        targets = np.where(is_outside, lengths[:, 0], own.target_starts - own.starts)
+        self.parts[places_in(firsts + targets, own.target_ends - own.target_starts)] = 1
+        self.parts[
+            places_in(
+                firsts + own.opinion_starts - own.starts, own.opinion_ends - own.opinion_starts
+            )
+        ] = 0
         self.tokens, self._statements = tokens, statements
 
     @cached_property
@@ -171,12 +209,16 @@ class Meanings:
     @cached_property
     def poles(self) -> Ids:
         """Of each statement: that of its opinion, or else of its first word that has one."""
-        poles, found = self.words.poles[self.items], np.zeros(len(self.offsets) - 1, np.int32)
+        poles, found = self.words.poles.take(self.items), np.zeros(len(self.offsets) - 1, np.int32)
+        at = np.flatnonzero(poles)[::-1]
         for part in (2, 1, 0):
-            at = np.flatnonzero((poles != 0) & (self.parts == part))
-            rows, firsts = np.unique(self.rows[at], return_index=True)
-            found[rows] = poles[at[firsts]]
+            own = at[self.parts[at] == part]
+            found[self.rows[own]] = poles[own]
         return found
+
+    @cached_property
+    def _is_read(self) -> Truths:
+        return ~self.words.among("idle").take(self.tokens)
 
     @property
     def are_named(self) -> Truths:
@@ -185,11 +227,8 @@ class Meanings:
         is_bare = (own.opinion_starts < 0) & own.is_sure & (own.kinds != Kind.NONE)
         is_name = is_bare | ((own.certainties == 1) & (own.target_starts < 0))
         is_name &= own.ends - own.starts <= _LONGEST_NAME
-        is_idle = self.words.among("idle")[self.tokens]
-        return np.asarray((self.parts == 1) | (is_name[self.rows] & ~is_idle))
+        return np.asarray((self.parts == 1) | (is_name[self.rows] & self._is_read))
 
-    def vectors(self, emphasis: Emphasis) -> Directions:
-        weights = (
-            np.array([*emphasis, 0], np.uint8)[self.parts] * ~self.words.among("idle")[self.tokens]
-        )
-        return _native.summed_directions(self.words.vectors, self.items, weights, self.offsets)
+    def summed(self, vectors: Steps, emphasis: Emphasis) -> Directions:
+        weights = np.array([*emphasis, 0], np.uint8).take(self.parts) * self._is_read
+        return _native.summed_directions(vectors, self.items, weights, self.offsets)

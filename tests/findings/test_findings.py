@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -87,6 +88,17 @@ def test_a_findings_file_passed_back_counts_alike(found, corpus):
     assert rows("findings", corpus, "--codebook", "f.csv") == found
 
 
+def test_the_order_of_a_codebooks_rows_changes_no_count(corpus):
+    book = [["Manners", "negative", "rude staff"], ["Tone", "negative", "staff rude"]]
+    counts = []
+    for order in (book, book[::-1]):
+        write_csv("c.csv", ["finding", "polarity", "wordings"], order)
+        found = rows("findings", corpus, "--codebook", "c.csv")
+        counts.append({row["finding"]: row["documents"] for row in found})
+    assert counts[0] == counts[1]
+    assert int(counts[0]["Manners"]) + int(counts[0]["Tone"]) > 0
+
+
 def test_a_codebook_can_rename_join_split_reject_and_add(corpus):
     book = [
         ["Fit", "negative", "Clothes", "too big", ""],
@@ -123,7 +135,7 @@ def test_a_codebook_can_rename_join_split_reject_and_add(corpus):
     assert [documents[name, "negative"] for name in new] == [holders("leak")]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_stored_codebook_still_counts_the_same(corpus, version):
     stored = STORED / f"findings-{version}.csv"
     counts = [
@@ -131,7 +143,7 @@ def test_a_stored_codebook_still_counts_the_same(corpus, version):
         for table in (read(stored), rows("findings", corpus, "--codebook", stored))
     ]
     assert counts[0] == counts[1]
-    write("later.csv", stored.read_text("utf-8").replace(f",v{version}-", ",v9-"))
+    write("later.csv", re.sub(r",v\d-", ",v9-", stored.read_text("utf-8")))
     assert "upgrade" in refusal("findings", corpus, "--codebook", "later.csv")
 
 

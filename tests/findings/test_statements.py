@@ -9,7 +9,10 @@ from stays import stays
 from support import INPUTS, parse, rows, run, write_csv
 
 import lexicon
+from lexicon._model.statement_vectors import word_vectors
+from lexicon._native import WordTable, cosines
 from lexicon._statements.tagging import Tagger
+from lexicon._statements.vectors import directions_of
 
 FOLDER = INPUTS / "statements"
 ITEMS = ["cold showers", "helpful trainers", "broken lockers", "clean pool"]
@@ -90,3 +93,28 @@ def test_a_report_tags_nothing_twice(monkeypatch):
     corpus = write_csv("a.csv", ["shop", "text"], zip("AB" * 100, texts, strict=True))
     run("build", corpus, "--report", "r.html", "--pairs", "p.csv", "--by", "shop")
     assert (len(seen), max(seen.values())) == (200, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("The chairs, desks and shelves were all wobbly.", ["chairs", "desks", "shelves"]),
+        ("Dirty carpets, curtains and windows.", ["carpets", "curtains", "windows"]),
+        ("Poor communication and planning.", ["communication", "planning"]),
+        ("Thin walls and rude staff.", ["walls", "staff"]),
+    ],
+)
+def test_each_item_of_a_list_is_a_target_once(text, targets):
+    assert [each.target for each in lexicon.opinions([text])] == targets
+
+
+def test_a_foreign_word_lies_nearest_to_its_translation():
+    """None of these is in the glossary that the vectors are made with."""
+    foreign = WordTable(["fenster", "cuchillo", "oublié", "scarpe", "дождь", "医生", "porta"])
+    english = WordTable(["window", "knife", "forgot", "shoes", "rain", "doctor", "door"])
+    ours, theirs = (
+        directions_of(word_vectors().of(*each)) for each in ((foreign, True), (english, False))
+    )
+    near = cosines(ours, theirs)
+    assert near.argmax(axis=1).tolist() == list(range(len(english)))
+    assert near.diagonal().mean() > 0.75

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -72,41 +71,6 @@ def test_ragged_sums(rows):
 
 def unit(vectors):
     return 127 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-
-
-@given(
-    st.lists(st.sampled_from([0, 1, 7, 255, 256, 257, 600]), min_size=1, max_size=5),
-    st.sampled_from([1, 7, 8, 9, 128]),
-    st.integers(0, 99),
-)
-def test_directions_of_sums(lengths, size, seed):
-    rng, offsets = np.random.default_rng(seed), offsets_of(lengths)
-    vectors = rng.integers(-32768, 32768, (9, size), dtype=np.int16)
-    items, weights = (
-        rng.integers(9, size=offsets[-1], dtype=np.int32),
-        rng.integers(256, size=offsets[-1], dtype=np.uint8),
-    )
-    plain, weighted = (
-        np.array(
-            [
-                (own[a:b, None] * vectors[items[a:b]].astype(float)).sum(axis=0)
-                for a, b in pairwise(offsets)
-            ]
-        )
-        for own in (np.ones(len(items)), weights)
-    )
-    rows, groups = _native.nested_directions(
-        vectors, items, offsets, np.array([0, 1, len(lengths)])
-    )
-    pairs = (
-        (_native.summed_directions(vectors, items, weights, offsets), weighted),
-        (_native.directions(plain.astype(np.float32)), plain),
-        (rows, plain),
-        (groups, np.array([plain[0], plain[1:].sum(axis=0)])),
-    )
-    assert all(np.abs(found - unit(sums)).max() < 0.501 for found, sums in pairs)
-    with pytest.raises(ValueError, match="cover"):
-        _native.nested_directions(vectors, items, offsets, np.array([0, len(lengths) + 1]))
 
 
 def test_signatures_agree_as_far_as_documents_do_on_every_instruction_set(isa):

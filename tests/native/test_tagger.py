@@ -56,10 +56,13 @@ def test_words_go_through_two_layers(isa, count):
     np.testing.assert_allclose(found, expected, atol=0.2)
 
 
-def decoded(heads, offsets):
+def decoded(heads, offsets, joints=()):
     distances = np.zeros(2 * _native.LINK_REACH + 1, np.float32)
     signs = np.zeros(len(heads), np.uint8)
-    return _native.decode_opinions(heads, signs, np.array(offsets), distances, [0.4] * 4)
+    starts_item = np.isin(np.arange(len(heads)), joints)
+    return _native.decode_opinions(
+        heads, signs, starts_item, np.array(offsets), distances, [0.4] * 4
+    )
 
 
 def test_an_opinion_takes_the_target_that_it_points_to():
@@ -69,6 +72,15 @@ def test_an_opinion_takes_the_target_that_it_points_to():
     heads[3:, 10] = heads[0, 10 + _native.LINK_RANK] = 4
     spans, figures = decoded(heads, [0, 5])
     assert (spans.tolist(), figures[0, 1] < -5) == ([[3, 5, 0, 1]], True)
+
+
+@pytest.mark.parametrize(("joints", "targets"), [([2], [1, 3]), ([], [1])])
+def test_the_items_of_a_list_share_an_opinion(joints, targets):
+    heads = np.zeros((4, HEADS), np.float32)
+    heads[:, [0, 3]] = 9
+    heads[0, 1] = heads[[1, 3], 4] = heads[0, 6] = 18
+    heads[0, 10], heads[[1, 3], 10 + _native.LINK_RANK] = 1, (8, 6)
+    assert decoded(heads, [0, 4], joints)[0][:, 2].tolist() == targets
 
 
 @given(st.integers(0, 999))

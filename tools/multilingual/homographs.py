@@ -24,6 +24,11 @@ def _homographs() -> dict[str, dict[str, str]]:
     return {ENGLISH: {}} | found
 
 
+def homograph_words() -> list[str]:
+    """The spellings and the words of their senses, all of which a vocabulary must hold."""
+    return sorted({word for own in _homographs().values() for pair in own.items() for word in pair})
+
+
 def _zipfs(code: str, vocabulary: Sequence[str]) -> list[float]:
     shares = reversed(get_frequency_dict(_LISTS.get(code, code), "small").items())
     zipfs = {form_of(word): math.log10(share) + 9 for word, share in shares}

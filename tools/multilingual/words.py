@@ -55,13 +55,13 @@ def encoder_subwords() -> Iterator[tuple[str, int, str, float]]:
             yield " " * (subword != spelling) + form[1:], number, spelling.lower(), likelihood
 
 
-def word_lists() -> dict[str, dict[str, float]]:
+def word_lists(count: int = WORDS_OF_A_LANGUAGE) -> dict[str, dict[str, float]]:
     """For each language, the share of each of its commonest words, as the lists spell them."""
     lists = {}
     for code in sorted(available_languages()):
         if ALIASES.get(code, code) in LANGUAGES or code == "sh":
             shares = get_frequency_dict(code)
-            lists[code] = {word: shares[word] for word in top_n_list(code, WORDS_OF_A_LANGUAGE)}
+            lists[code] = {word: shares[word] for word in top_n_list(code, count)}
     # Thai has no list, and most of the encoder's Thai subwords are words.
     thai = {s: math.exp(log) for _, _, s, log in encoder_subwords() if _script(s[0]) == "THAI"}
     total = sum(thai.values())

@@ -12,7 +12,7 @@ from wordfreq import top_n_list
 
 from lexicon._base.arrays import Ids, offsets_of
 from lexicon._model.file import ModelFile
-from lexicon._model.tagger import surroundings, word_features
+from lexicon._model.tagger import surroundings, translated_meanings, word_features
 from lexicon._model.tokenizer import PACKAGED, Batch, ids_of
 from tagger import kinds, texts
 from tagger.labelling import in_styles, kept, with_fewer_requests
@@ -27,7 +27,7 @@ DRAWN_STYLES = [Style.DMASTE] * 3 + [Style.MEMD] * 2 + [Style.OPENER]
 WRITTEN_TEXTS, WRITTEN_KINDS, COORDINATED = 10_000, 15_000, 400  # In an epoch.
 _DRAWINGS = 6  # The epochs take so many sets of written text in turn.
 _SWITCHED_INTO = "ar bg cs da de el es fa fi fr he hi hu id it ja ko nl pl pt ro ru sv tr uk vi zh"
-_WORDS_OF_A_LANGUAGE, _NEAREST = 12_000, 3
+_WORDS_OF_A_LANGUAGE, _NEAREST = 25_000, 3
 
 
 class Syllabus:
@@ -89,14 +89,11 @@ class Syllabus:
         ]
 
     def _meanings(self, words: list[str]) -> NDArray[np.float32]:
-        ids = ids_of(words, self.model.vocabulary)[0]
-        meanings = self.model.vectors.senses(
-            words, ids * (ids < len(self.model.vocabulary))
-        ).meanings
+        meanings = translated_meanings(words)
         return np.asarray(meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1e-6))
 
     def learn_translations(self) -> None:
-        """Each English word's nearest in other languages, by the model's meanings."""
+        """Each English word's nearest in other languages, by the statements' vectors."""
         known = self._meanings([*self.numbers])
         for code in _SWITCHED_INTO.split():
             listed = map(PACKAGED.words, top_n_list(code, _WORDS_OF_A_LANGUAGE))

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexicon._analysis.counting.hits import Hits, Subjects, statement_hits
-from lexicon._analysis.evidence.picks import Limits
+from lexicon._analysis.evidence.picks import Limits, Pick
 from lexicon._analysis.evidence.quoting import Quoter
 from lexicon._base.arrays import Floats, Integers, Numbers, firsts_of
 from lexicon._corpus.groups import Groups
 from lexicon._grouping.codebook import REJECTED
 from lexicon._grouping.matching import UNJOINED, Matcher, Points
 from lexicon._grouping.said import Said, Themer
+from lexicon._grouping.space import SPACE
 from lexicon._grouping.term_themes import TermThemes
 from lexicon._statements.opinions import Kind
 
@@ -22,6 +23,7 @@ STRATA, STRATA_OF_A_DOUBLING = 36, 3  # Of documents' lengths.
 MISSES = 10  # Of each finding.
 _POLARITIES = np.array(["neutral", "positive", "negative"], object)  # By side.
 _KINDS = np.array([kind.name.lower() for kind in Kind], object)
+_NO_PICKS = np.zeros((0, len(Pick._fields)), np.int64)
 _STRONGEST, _CLEAR_COMPLAINT, _OF_A_KIND = 4, 3, 1
 
 
@@ -70,6 +72,8 @@ class Counting:
     def _picks(
         self, hits: Hits, keys: Integers, groups: Integers, number: int, limits: Limits
     ) -> Integers:
+        if not limits.of_whole:
+            return _NO_PICKS
         columns = hits.subjects, keys, np.full(len(keys), number), hits.rows, *hits[3:]
         picks = np.column_stack(columns)
         if self.groups:
@@ -91,21 +95,19 @@ class Counting:
         """Each statement's finding, its nearest if it joins none, and its cosine with either."""
         found, likeness = np.full(len(said.rows), UNJOINED), np.zeros(len(said.rows), np.float32)
         if definitions := self.matcher.definitions:
-            stating = np.flatnonzero(said.statements.kinds)
-            found[stating], likeness[stating] = self.matcher.nearest(Points.of(said, stating))
+            found, likeness = self.matcher.nearest(Points.of(said, self.matcher.reads_opinions))
         found[np.array([*(each.status == REJECTED for each in definitions), False])[found]] = (
             UNJOINED
         )
-        joins = likeness > self.matcher.space.joining
+        joins = likeness > SPACE.joining
         return np.where(joins, found, UNJOINED), np.where(joins, UNJOINED, found), likeness
 
-    def _missed(
-        self, said: Said, number: int, hits: Hits, nearest: Integers, likeness: Floats
-    ) -> Integers:
+    def _missed(self, said: Said, number: int, hits: Hits, near: Hits) -> Integers:
         """The statements that came nearest to each finding, in documents that it does not count."""
-        is_new = ~np.isin(said.rows << 32 | nearest, hits.rows << 32 | hits.subjects)
-        near = statement_hits(said, nearest, likeness)._replace(merits=likeness.astype(float))
-        near = Hits.best_of(near.where(is_new & (nearest >= 0) & bool(self.sampling.of_whole)))
+        if not self.sampling.of_whole:
+            return _NO_PICKS
+        is_new = ~np.isin(near.rows << 32 | near.subjects, hits.rows << 32 | hits.subjects)
+        near = Hits.best_of(near.where(is_new & (near.subjects >= 0)))
         keys = -np.rint(1000 * near.merits).astype(np.int64) << 40 | (
             said.draws[near.rows] * (1 << 40)
         ).astype(np.int64)
@@ -167,7 +169,7 @@ class Counting:
         return [column[order].tolist() for column in columns]
 
     def _themes(
-        self, said: Said, findings: Integers, subjects: Subjects
+        self, said: Said, each: Hits, findings: Integers, subjects: Subjects
     ) -> tuple[list[Hits], _Mentions]:
         """A statement that joins a finding has that finding's theme, so their counts agree."""
         (themes, likeness, more), own = self.themes.read(said), said.statements
@@ -181,7 +183,7 @@ class Counting:
             findings >= 0, own.kinds, self.terms.kinds(said) if self.terms else own.kinds
         )
         scores = np.where(kinds == own.kinds, own.scores, np.array([0, -2, -2, 2])[kinds])
-        hits = statement_hits(said, subjects.of_theme(themes, kinds), likeness).where(themes >= 0)
+        hits = each.of(subjects.of_theme(themes, kinds), likeness).where(themes >= 0)
         parts = [hits, hits._replace(subjects=subjects.of_theme(themes[themes >= 0], Kind.NONE))]
         mentions = _Mentions._make(
             x[themes >= 0] for x in (said.rows, themes, kinds, scores, likeness)
@@ -205,14 +207,13 @@ class Counting:
         own = said.statements = said.statements.without_kinds(
             (findings < 0) & ~said.statements.is_sure
         )
-        of_themes, mentions = self._themes(said, findings, subjects)
-        hits = Hits.best_of(
-            statement_hits(said, findings, likeness).where(findings >= 0), *of_themes
-        )
+        each = statement_hits(said)
+        of_themes, mentions = self._themes(said, each, findings, subjects)
+        hits = Hits.best_of(each.of(findings, likeness).where(findings >= 0), *of_themes)
 
         # An opinion counts once for each finding that one of its targets joins, or once for none.
         starts = own.spans[0].astype(np.int64)
-        order = np.lexsort([-findings, starts])
+        order = np.argsort((starts << 32) - findings, kind="stable")
         order = order[firsts_of((starts << 32 | findings + 1)[order])]
         order = order[
             ((np.diff(starts[order], prepend=-1) > 0) | (findings[order] >= 0))
@@ -235,7 +236,9 @@ class Counting:
             self._term_keys(said),
             self._picks(hits, worst, said.groups, number, Limits(subjects.size, 1, 1)),
             self._picks(hits, draws, said.groups, number, self.sampling),
-            self._missed(said, number, hits, nearest, likeness),
+            self._missed(
+                said, number, hits, each._replace(subjects=nearest, merits=likeness.astype(float))
+            ),
             self._evidence(said, number, order, findings[order]) if self.lists_evidence else [],
             self._assignments(said, number, mentions) if self.lists_assignments else [],
         )

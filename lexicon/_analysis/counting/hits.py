@@ -5,13 +5,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from lexicon._base.arrays import Integers, Numbers, firsts_of
+from lexicon._base.arrays import Integers, Numbers, firsts_of, running_totals
 from lexicon._grouping.said import Said
 from lexicon._statements.opinions import Kind
 
 # What a theme's count is called, by `Kind`. The first holds all documents that speak of it.
 THEME_SIDES = ("any", "negative", "request", "positive")
 _BEST_LENGTH, _CLEAR, _OF_LIKENESS = 11, 4.0, 8
+_LAST = (1 << 32) - 1
 
 
 class Subjects(NamedTuple):
@@ -46,24 +47,31 @@ class Hits(NamedTuple):
     def best_of(cls, *parts: Self) -> Self:
         """One for each subject of each document, in the documents' order."""
         hits = cls._make(map(np.concatenate, zip(*parts, strict=True)))
-        hits = hits.where(np.lexsort([-hits.merits, hits.subjects, hits.rows]))
-        return hits.where(firsts_of(hits.rows << 32 | hits.subjects))
+        order = np.argsort(pairs := hits.rows << 32 | hits.subjects, kind="stable")
+        if not len(order):
+            return hits
+        # The earlier of two that are as good has the greater rank.
+        ranks = np.rint(1000 * hits.merits[order]).astype(np.int64) << 32 | _LAST - order
+        return hits.where(_LAST - (np.maximum.reduceat(ranks, firsts_of(pairs[order])) & _LAST))
+
+    def of(self, subjects: Integers, likeness: Any) -> Self:
+        """From `statement_hits`, for these subjects. The more typical is the better quotation."""
+        return self._replace(subjects=subjects, merits=self.merits + _OF_LIKENESS * likeness)
 
 
-def statement_hits(said: Said, subjects: Integers, likeness: Any) -> Hits:
-    """One for each statement. The best quotation is sure and typical, and has a readable sentence
-    that says nothing of the other side."""
+def statement_hits(said: Said) -> Hits:
+    """One for each statement, as yet without a subject. The best quotation is sure, and has a
+    readable sentence that says nothing of the other side."""
     own = said.statements
     first, last = said.sentences(own.starts)
-    at = np.searchsorted(own.starts, [first, last])
+    firsts = firsts_of(first)
+    sizes = np.diff(firsts, append=len(first))
     stated, sides = (
-        np.diff(np.insert(x.cumsum(), 0, 0)[at], axis=0)[0] for x in (own.sides**2, own.sides)
+        np.diff(running_totals(x)[np.append(firsts, len(first))]).repeat(sizes)
+        for x in (own.sides**2, own.sides)
     )
-    merits = (
-        _OF_LIKENESS * likeness + 1.5 * own.certainties + 0.2 * np.abs(own.scores).clip(0, _CLEAR)
-    )
+    merits = 1.5 * own.certainties + 0.2 * np.abs(own.scores).clip(0, _CLEAR)
     merits = merits - np.abs(np.log((last - first) / _BEST_LENGTH)) - 0.4 * stated
-    merits = (
-        merits - 5 * (stated != np.abs(sides)) + (said.chunk.logits[said.rows] * own.scores > 0)
-    )
-    return Hits(said.rows, subjects, merits, *(x.astype(np.int64) for x in (*own.spans, *own[4:6])))
+    merits += (said.chunk.logits[said.rows] * own.scores > 0) - 5 * (stated != np.abs(sides))
+    spans = (each.astype(np.int64) for each in (*own.spans, *own[4:6]))
+    return Hits(said.rows, said.rows * 0 - 1, merits, *spans)

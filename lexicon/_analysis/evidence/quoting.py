@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, pairwise
 from typing import NamedTuple, Self
 
@@ -14,12 +15,12 @@ from numpy.typing import NDArray
 from lexicon import _native
 from lexicon._analysis.evidence.picks import Pick
 from lexicon._base.arrays import Ids, Integers
-from lexicon._base.personal_data import masked_part, with_short_masks
+from lexicon._base.personal_data import masked, masked_part, with_short_masks
 from lexicon._base.visible import visible
 from lexicon._corpus.groups import Groups
 from lexicon._corpus.layouts.surveys import QUESTION
-from lexicon._grouping.said import Said
-from lexicon._grouping.wordings import wordings_of
+from lexicon._grouping.said import Said, said_in
+from lexicon._grouping.wordings import Excerpts
 from lexicon._scoring.scoring import row_numbers
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
@@ -31,6 +32,8 @@ _LONGEST_PIECE, _LONGEST_WORD, _LONGEST_DOCUMENT, _MARGIN = 300, 60, 20_000, 30
 # Numbers, names and signs are no tokens, and may stand at either end of a sentence.
 _LEAD = re.compile(r"[^.!?;。！？…\n>]*\Z")
 _TAIL = re.compile(r"(?:[^.!?;。！？…\n<]|\.(?=\d))*[.!?。！？…]*")
+
+_masked_whole, _LONGEST_KEPT = lru_cache(1 << 12)(masked), 4000  # A document is quoted many times.
 
 
 class Quotation(NamedTuple):
@@ -72,8 +75,17 @@ class _Window(NamedTuple):
 
 
 def _tidied(piece: str, longest: int) -> str:
-    piece = with_short_masks(_SPACE.sub(" ", html.unescape(piece)))
+    piece = html.unescape(piece)
+    if not piece.isprintable() or "  " in piece or "<" in piece:
+        piece = _SPACE.sub(" ", piece)
+    piece = with_short_masks(piece)
     return piece[:longest] + "…" * (len(piece) > longest)
+
+
+@lru_cache(1 << 15)
+def _shown_piece(piece: str) -> str:
+    """A word, or what stands between two. The same ones recur."""
+    return visible(_tidied(piece, _LONGEST_WORD))
 
 
 def _windows(
@@ -102,7 +114,7 @@ def _wordings(said: Said, firsts: Integers, target_firsts: Integers) -> list[str
     starts, targets = said.statements.spans[0].astype(np.int64), said.statements.target_starts
     known = dict(zip((starts << 32 | np.where(targets < 0, starts, targets)).tolist(), count()))
     places = np.array([known.get(key, -1) for key in (firsts << 32 | target_firsts).tolist()])
-    found = iter(wordings_of(said, places[places >= 0]))
+    found = iter(Excerpts.of(said, places[places >= 0]).wordings())
     return [next(found) if place >= 0 else "" for place in places.tolist()]
 
 
@@ -158,21 +170,19 @@ class Quoter:
         edges = [edges[0] * (first > opening), *edges, edges[-1] if last < closing else len(text)]
         shown = self._shown(text, edges[0], edges[-1])
         pieces = [
-            _tidied(shown[a - edges[0] : b - edges[0]], _LONGEST_WORD) for a, b in pairwise(edges)
+            *map(_shown_piece, (shown[a - edges[0] : b - edges[0]] for a, b in pairwise(edges)))
         ]
         return [
-            *map(
-                visible,
-                [
-                    "… " if first > opening else pieces[0],
-                    *pieces[1:-1],
-                    " …" if last < closing else pieces[-1],
-                ],
-            )
+            "… " if first > opening else pieces[0],
+            *pieces[1:-1],
+            " …" if last < closing else pieces[-1],
         ]
 
     def _shown(self, text: str, start: int, end: int) -> str:
-        return text[start:end] if self.shows_personal_data else masked_part(text, start, end)
+        if self.shows_personal_data:
+            return text[start:end]
+        is_short = len(text) <= _LONGEST_KEPT
+        return _masked_whole(text)[start:end] if is_short else masked_part(text, start, end)
 
     def sentences(self, said: Said, rows: Integers, starts: Ids, ends: Ids) -> list[str]:
         """Letter for letter, but for personal data."""
@@ -191,7 +201,7 @@ class Quoter:
         return pieces + [(" …", PLAIN)] * window.is_cut_after
 
     def _of_chunk(self, picks: list[Pick]) -> Iterator[tuple[Pick, Quotation]]:
-        said = self.said(picks[0].chunk)
+        said = said_in(self.annotations, self.names[picks[0].chunk], [pick.row for pick in picks])
         *_, rows, firsts, lasts, target_firsts, target_lasts = np.array(picks).T
         target_firsts, target_lasts = np.where(
             target_firsts < 0, [firsts, lasts], [target_firsts, target_lasts]

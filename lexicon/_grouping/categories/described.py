@@ -12,8 +12,9 @@ from lexicon._engines.loaded import LoadedModel
 from lexicon._grouping.categories.frame import Frame
 from lexicon._grouping.space import summed
 from lexicon._model.statement_vectors import SIZE
+from lexicon._native import cosines
 from lexicon._statements.clauses import Clauses
-from lexicon._statements.vectors import LENGTH, Directions, cosines, directions_of
+from lexicon._statements.vectors import LENGTH, Directions, directions_of
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ class DescribedCoder(NamedTuple):
         return cls(whitening, vectors, phrases[places])
 
     def affinities(self, text: Clauses) -> Floats:
-        clauses = self.whitening.in_context(text).astype(np.float32)
+        clauses = self.whitening.in_context(text)
         nearest = reduce(np.maximum, (cosines(own, clauses) for own in self.phrases))
         return (
             (1 - DESCRIBED.phrase) * cosines(self.vectors, clauses) + DESCRIBED.phrase * nearest

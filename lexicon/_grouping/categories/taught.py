@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Numbers, Offsets, Truths, rows_of, sigmoid
 from lexicon._model.tokenizer import Punctuation
+from lexicon._native import cosines
 from lexicon._statements.clauses import Clauses
-from lexicon._statements.vectors import Directions, cosines, directions_of
+from lexicon._statements.vectors import Directions, directions_of
 from lexicon._terms.families import stems_of
 
 

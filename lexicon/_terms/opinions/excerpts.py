@@ -63,7 +63,8 @@ class _Tagging:
         self, words: _native.WordTable, name: str, without_copies: str
     ) -> tuple[Excerpts, Statements, Truths]:
         annotations, size = self.annotations, len(self.of_vocabulary)
-        chunk, is_foreign = annotations.chunk(name), annotations.is_foreign(name)
+        chunk = annotations.chunk(name)
+        is_foreign = annotations.is_foreign(chunk)
         batch = chunk.batch(size).with_items()
         chances = np.append(self.of_vocabulary, self.chances[words.numbers_of(batch.new_words)])
         passages = passages_of(batch)
