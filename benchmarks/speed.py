@@ -87,13 +87,18 @@ def scripts(data: Path) -> None:
 
 
 def findings(data: Path) -> None:
+    corpus = Corpus.made(data, "kitchen", 25)
+    _race("kitchen", [with_count_vectorizer(corpus), _ours("findings", corpus)])
+
+
+def tables(data: Path) -> None:
     corpus = Corpus.made(data, "kitchen", 5)
     contenders = [
         with_count_vectorizer(corpus),
         *(with_count_vectorizer_from(t, corpus.words) for t in (corpus.table, corpus.parquet())),
         _ours("build", corpus, "--text-column text"),
         _from_parquet("build", corpus),
-        *(_ours(job, corpus) for job in ("opinions", "findings")),
+        _ours("opinions", corpus),
     ]
     _race("kitchen", contenders)
 
@@ -102,11 +107,15 @@ def usual_job(data: Path) -> None:
     path = data / "domains/kitchen/train.tsv.gz"
     words = len(PACKAGED.encode([row["text"] for row in read_rows(path)]).ids)
 
-    def contender(job: str) -> Contender:
-        command = [word for word in job_command(job, path) if word != "--keep-duplicates"]
-        return Contender(job, words, partial(time_process, command, 1, OPENBLAS_NUM_THREADS="1"))
+    def contender(job: str, flags: str = "") -> Contender:
+        command = [word for word in job_command(job, path, flags) if word != "--keep-duplicates"]
+        timing = partial(time_process, command, 1, OPENBLAS_NUM_THREADS="1")
+        return Contender(f"{job} {flags.partition(' ')[0]}", words, timing)
 
-    _race("kitchen/train", [*map(contender, ("score", "build", "opinions", "findings"))])
+    with_report = contender("build", f"--report {WORK / 'report.html'}")
+    _race(
+        "kitchen/train", [*map(contender, ("score", "build", "opinions", "findings")), with_report]
+    )
 
 
 def ways(data: Path) -> None:
@@ -181,6 +190,7 @@ if __name__ == "__main__":
         tweets,
         scripts,
         findings,
+        tables,
         usual_job,
         ways,
         real_text,

@@ -22,7 +22,7 @@ from lexicon._grouping.matching import UNJOINED, Matcher
 from lexicon._grouping.name_candidates import Subjects
 from lexicon._grouping.naming import Names, free_name, names_of
 from lexicon._grouping.sample import Sample
-from lexicon._grouping.space import Space, read_wordings
+from lexicon._grouping.space import Space, are_moods, read_wordings
 from lexicon._grouping.vagueness import are_vague
 from lexicon._native import average_linkage, cosines
 from lexicon._statements.tagging import packaged_reader
@@ -117,9 +117,10 @@ def _wordings(
     wordings, found = sample.excerpts.where(members).wordings(), []
     alone = read_wordings(wordings, model, sample.points.is_foreign[members])
     vectors, scores = space.placed(alone.vectors), sample.points.sides[members] * alone.scores
+    is_mood = are_moods(alone.vectors)  # As a wording it would take all who are merely unhappy.
     for group, own in zip(groups, places_by_value(owners), strict=True):
         # One that only its passage has brought into the group would take other statements.
-        near = cosines(group.centre[None], vectors[own])[0]
+        near = cosines(group.centre[None], vectors[own])[0] - is_mood[own]
         telling = own[near >= min(DEFINING.telling, near.max())]
         said = [wordings[i] for i in telling.tolist()]
         found.append(_chosen(said, {*compress(said, scores[telling] > DEFINING.plain)}))

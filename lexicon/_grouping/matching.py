@@ -13,7 +13,7 @@ from lexicon._base.arrays import Floats, Ids, Integers, Truths
 from lexicon._engines.loaded import LoadedModel
 from lexicon._grouping.codebook import Definition
 from lexicon._grouping.said import Said
-from lexicon._grouping.space import OPINION_ALONE, SPACE, Readings, Space, read_wordings
+from lexicon._grouping.space import OPINION_ALONE, SPACE, Readings, Space, are_moods, read_wordings
 from lexicon._grouping.wordings import ANY_TARGET, Keys, keys_of
 from lexicon._native import nearest_groups
 from lexicon._statements.vectors import Directions
@@ -78,6 +78,8 @@ class _Side:
         has_end = np.zeros((2 * self.reach + 1, self.count), bool)
         has_end[self.reach + poles[self.is_taken], self.groups[self.is_taken]] = True
         self.barred = has_end[::-1] & ~has_end
+        self.takes_moods = np.zeros(self.count, bool)
+        self.takes_moods[self.groups[self.is_taken & are_moods(self.read.vectors)]] = True
 
     def _nearest(self, vectors: Directions, poles: Ids, rows: Truths | slice) -> tuple[Ids, Floats]:
         ends = self.reach + poles.clip(-self.reach, self.reach)
@@ -94,6 +96,9 @@ class _Side:
             theirs *= SPACE.any_target
             found, near = np.where(theirs > near, other, found), np.maximum(near, theirs)
         near -= SPACE.doubt * points.doubts
+        # "Disappointed" is near to "disappointed by what arrived", and says nothing of arriving.
+        rows = np.flatnonzero((near > SPACE.joining) & ~self.takes_moods[found])
+        near[rows[are_moods(points.vectors[rows])]] = 0
         # A wording in a statement's very words settles it; a later way overrules an earlier.
         keys, groups = self.read.keys[self.is_taken], self.groups[self.is_taken]
         for way, value in ((2, 0.98), (1, 0.99), (0, 1)):

@@ -20,29 +20,29 @@ from lexicon._grouping.wordings import SPLICE
 from lexicon._statements.vectors import Directions
 
 _SHORTLIST, _NAMES = 24, 3
-# Of a logistic regression, fitted on model-labelled names for 210 groups in six languages.
+# Of a logistic regression, fitted on model-labelled names for 188 groups in six languages.
 WEIGHTS = {
-    "cosine": 3.6,  # With the group's centre.
-    "uses": 0.73,  # Their logarithm.
-    "rarest": 0.87,  # The log of the share of the clauses that hold its rarest word.
-    "several": 1.85,  # It has more than one word of substance,
+    "cosine": 3.7,  # With the group's centre.
+    "uses": 0.9,  # Their logarithm.
+    "rarest": 0.75,  # The log of the share of the clauses that hold its rarest word.
+    "several": 1.7,  # It has more than one word of substance,
     "length": -0.3,  # and so many more than two.
-    "specificity": 1.0,  # How unlike a mood or a whole product its most specific word is.
-    "weight": 0.55,  # The log of the length of its longest vector.
-    "opens": 0.55,  # The share of its uses that start their clause,
-    "closes": 0.65,  # that end it,
-    "after_minor": -0.65,  # that follow a function word,
-    "after_denial": -1.3,  # that leave out a negator,
-    "before_noun": -0.8,  # and that are cut off before a noun.
-    "stray_negation": -1.6,  # It has a negator, which most of the clauses have not.
+    "specificity": 0.95,  # How unlike a mood or a whole product its most specific word is.
+    "weight": 0.58,  # The log of the length of its longest vector.
+    "opens": 0.66,  # The share of its uses that start their clause,
+    "closes": 1.0,  # that end it,
+    "after_minor": -0.33,  # that follow a function word,
+    "after_denial": -1.35,  # that leave out a negator,
+    "before_noun": -1.15,  # and that are cut off before a noun.
+    "stray_negation": -1.2,  # It has a negator, which most of the clauses have not.
     "repeats": -2.0,  # A word stands twice.
     "spliced": -2.3,  # Its words do not stand side by side in the text.
-    "digits": -1.4,  # Or brackets.
-    "adjective": 0.63,  # The chance that it has one,
-    "verb": -0.37,
-    "name": -0.37,
-    "closes_minor": -1.0,  # and that it ends in a function word.
-    "side": 1.3,  # The log-odds of the finding's side, when the tagger reads it alone.
+    "digits": -1.85,  # Or brackets.
+    "adjective": 0.43,  # The chance that it has one,
+    "verb": -0.2,
+    "name": -0.6,
+    "closes_minor": -1.25,  # and that it ends in a function word.
+    "side": 1.55,  # The log-odds of the finding's side, when the tagger reads it alone.
     "has_target": 0.5,
     "opposite": -3.0,  # It names the other end of the finding's scale.
 }

@@ -41,6 +41,7 @@ class SpaceSettings:
     doubt: float = 0.15  # What a statement's cosine loses if it is quite unsure of its side.
     any_target: float = 0.95  # What counts of a cosine that leaves the target out.
     exclusion: float = 0.15  # An excluded wording must be nearer by this much.
+    mood: float = 0.65  # A statement this near to a mood is one.
 
 
 SPACE = SpaceSettings()
@@ -133,3 +134,7 @@ def _verdicts(name: str) -> Directions:
 def verdict_likeness(vectors: Directions, name: str) -> Floats:
     """The cosine of each with the nearest wording of this list of verdicts."""
     return np.asarray(cosines(_verdicts(name), vectors).max(axis=0))
+
+
+def are_moods(vectors: Directions) -> Truths:
+    return verdict_likeness(vectors, "moods") > SPACE.mood

@@ -11,31 +11,30 @@ from lexicon._grouping.discovery import Group
 from lexicon._grouping.matching import Points
 from lexicon._grouping.name_candidates import Features
 from lexicon._grouping.naming import Names, weighted
-from lexicon._grouping.space import verdict_likeness
+from lexicon._grouping.space import are_moods, verdict_likeness
 from lexicon._statements.vectors import directions_of
 
-# Of a logistic regression for a group's being a finding, fitted on 365 model-labelled groups.
+# Of a logistic regression for a group's being a finding, fitted on 348 model-labelled groups.
 WEIGHTS = {
-    "constant": -8.0,
-    "sure": 2.6,  # The share of its statements that are sure of their side,
-    "pole": 2.5,  # and that name an end of a scale.
-    "side": 0.84,  # Their log-odds of that side, when each is read alone.
-    "mood": -3.65,  # The cosine of their mean with the nearest mood.
+    "constant": -13.1,
+    "sure": 1.55,  # The share of its statements that are sure of their side,
+    "pole": 1.6,  # that name an end of a scale,
+    "moody": -4.85,  # and that are near to a mood.
+    "side": 1.0,  # Their log-odds of that side, when each is read alone.
     # As naming.py has them, of its best name:
-    "name's side": 0.7,
-    "name's specificity": 6.3,
-    "name's weight": 1.1,
-    "name's name": -2.5,
-    "name's has_target": 0.75,
+    "name's cosine": 5.0,
+    "name's side": 0.63,
+    "name's specificity": 6.55,
+    "name's weight": 1.4,
+    "name's name": -4.45,
+    "name's has_target": 0.8,
 }
 
 
 @dataclass(frozen=True)
 class VaguenessSettings:
     log_odds: float = -1.0  # A finding has at least these,
-    below_the_best: float = (
-        3.0  # or, where few statements are plain, is this near to the best tenth,
-    )
+    below_the_best: float = 3.0  # or, where few are plain, is this near to the best tenth,
     least_log_odds: float = -3.0  # down to these.
     coherence: float = 0.17  # The least mean cosine of its passages.
     mood: float = 0.77  # A group this near to a mood or to a bare failure is one.
@@ -52,16 +51,15 @@ def features_of(
         return np.array([values[group.members].mean() for group in groups], np.float32)
 
     sums = [points.vectors[group.members].sum(axis=0, dtype=np.int64) for group in groups]
-    centres, of_names = (
-        directions_of(np.array(sums)),
-        ("side", "specificity", "weight", "name", "has_target"),
-    )
+    centres = directions_of(np.array(sums))
+    of_names = ("cosine", "side", "specificity", "weight", "name", "has_target")
     return {
         "constant": np.ones(len(groups)),
         "sure": means(points.doubts < _SURE),
         "pole": means(points.poles != 0),
         "side": sides,
         "mood": verdict_likeness(centres, "moods"),
+        "moody": means(are_moods(points.vectors)),
         "failure": verdict_likeness(centres, "failures"),
         **{
             f"name's {key}": np.array([each.features.get(key, 0) for each in names])

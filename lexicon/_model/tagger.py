@@ -13,7 +13,8 @@ from lexicon._base.arrays import Floats, Ids, Offsets
 from lexicon._model.card import parse_versioned
 from lexicon._model.file import METADATA_KEY, ModelFile
 from lexicon._model.onnx_file import read_onnx
-from lexicon._model.tokenizer import Batch, Punctuation
+from lexicon._model.statement_vectors import SIZE, word_vectors
+from lexicon._model.tokenizer import NO_WORDS, Batch, Punctuation, ids_of
 from lexicon._model.vectors import WordClass
 from lexicon._model.weights import Tensors, embedding_of
 
@@ -55,6 +56,13 @@ class TaggerFile:
         return cls(name, content, tensors, card["dilations"], thresholds, card["model_sha256"])
 
 
+def translated_meanings(words: list[str]) -> Floats:
+    """The multilingual model knows little of rarer words, and their translations tell more."""
+    ids, table = ids_of(words, NO_WORDS)
+    vectors = word_vectors().of(table, is_foreign=True).astype(np.float32)
+    return np.asarray(_native.directions(vectors)[ids] * np.float32(SIZE**0.5 / 127))
+
+
 def word_features(model: ModelFile, batch: Batch, ids: Ids) -> tuple[Bytes, Floats]:
     """Of some distinct ids of a batch: the model's vector, the meaning, the classes and the
     seed-axis prior. And how far each is an adjective such as "small", with no side of its own."""
@@ -68,6 +76,8 @@ def word_features(model: ModelFile, batch: Batch, ids: Ids) -> tuple[Bytes, Floa
     seed_priors = model.seed_priors[rows] + spelled_priors * is_new
     lengths = np.sqrt(np.square(meanings).mean(axis=1, keepdims=True)).clip(1e-6)
     features = np.column_stack([2 * own, meanings / lengths, 3 * classes, seed_priors, is_new])
+    if vectors.splits_words:
+        features = np.hstack([features, translated_meanings(spelled)])
     steps = np.rint(np.pad(features, ((0, 0), (0, -features.shape[1] % 4))) * FEATURE_UNIT)
     ambiguities = classes[:, WordClass.ADJECTIVE] * (2 - np.abs(seed_priors)).clip(0, 1)
     return (steps + FEATURE_ZERO).clip(0, 127).astype(np.uint8), ambiguities.astype(np.float32)

@@ -30,7 +30,7 @@ class KindSettings:
     """The least chance that a clause with no opinion needs, for each kind."""
 
     complaint: float = 0.05  # Together with that of a request.
-    request: float = 0.45  # Also of a clause that has an opinion.
+    request: float = 0.4  # Also of a clause that has an opinion.
     praise: float = 0.55
     spread: float = 0.04  # A request that is by this much less sure than its neighbour is none,
     plain_praise: float = 1.5  # if its words score above this.
