@@ -35,9 +35,9 @@ class SpaceSettings:
     """Stored codebooks count by these, so a change raises the method's version."""
 
     emphasis: Emphasis = Emphasis(opinion=3, target=3, rest=2)
-    context: float = 0.45  # The weight of a statement's passage beside its own words.
+    context: float = 0.55  # The weight of a statement's passage beside its own words.
     prior_statements: int = 60  # With so few, a corpus is centred half way.
-    joining: float = 0.6  # The least cosine at which a statement joins a finding.
+    joining: float = 0.55  # The least cosine at which a statement joins a finding.
     doubt: float = 0.15  # What a statement's cosine loses if it is quite unsure of its side.
     any_target: float = 0.95  # What counts of a cosine that leaves the target out.
     exclusion: float = 0.15  # An excluded wording must be nearer by this much.

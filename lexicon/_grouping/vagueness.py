@@ -33,8 +33,8 @@ WEIGHTS = {
 
 @dataclass(frozen=True)
 class VaguenessSettings:
-    log_odds: float = -1.0  # A finding has at least these,
-    below_the_best: float = 3.0  # or, where few are plain, is this near to the best tenth,
+    log_odds: float = -1.5  # A finding has at least these,
+    below_the_best: float = 3.5  # or, where few are plain, is this near to the best tenth,
     least_log_odds: float = -3.0  # down to these.
     coherence: float = 0.17  # The least mean cosine of its passages.
     mood: float = 0.77  # A group this near to a mood or to a bare failure is one.
