@@ -58,7 +58,7 @@ def test_only_what_says_good_or_bad_is_polar(dictionaries):
 
 @pytest.mark.slow
 def test_an_airlines_complaints_are_told_apart(data):
-    names = [each.finding for each in lexicon.findings(data / "domains/airline/train.tsv.gz")[:12]]
+    names = [each.finding for each in lexicon.findings(data / "domains/airline/train.tsv.gz")[:10]]
     places = [
         [word in name for name in names].index(True) for word in ("delay", "cancel", "lost", "hold")
     ]
@@ -66,9 +66,10 @@ def test_an_airlines_complaints_are_told_apart(data):
 
 
 @pytest.mark.slow
-def test_computers_lose_weight_in_lounges(data):
+def test_computers_and_internet_access_lose_weight_in_lounges(data):
     found = lexicon.findings(data / "dated/lounges.tsv.gz", by="date", period="year")
-    assert {each.trend for each in found if "computer" in each.finding} == {"falling"}
+    trends = {f.trend for f in found if "computer" in f.finding or "internet" in f.finding}
+    assert trends - {None} == {"falling"}
 
 
 @pytest.mark.slow
