@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
 
 _MASK = "•"
 _CONTEXT = 48  # Characters: more than an account number with its spaces.
@@ -29,6 +30,7 @@ _MAY_HOLD_SOME = re.compile(r"[\d@＠?？)\]](?:(?<=[\d@＠])|(?<=[?？])\S|(?<=
 # A quick test that most texts with a number fail. Each pattern has four digits near each other,
 # or a country's code and two, or else a sign.
 _MAY_MATCH = re.compile(r"\d(?:.{0,8}\d){3}|\d(?<=[a-z]{2}\d)\d|@|\?\S|at[)\]]", re.I)
+_SENTENCE_END = re.compile(r"[.!](?<=[a-z][.!]) (?![(\[])")  # No pattern reaches across one.
 
 _YEAR, _HOUR = r"(?:19|20)\d\d", r"(?:[01]?\d|2[0-4])"
 _DATE = (
@@ -100,9 +102,10 @@ def masked(text: str) -> str:
     if not _MAY_HOLD_SOME.search(text):
         return text
     plain = text if text.isascii() else "".join(map(_plain, text))
-    if not _MAY_MATCH.search(plain):
+    ends = [0, *(found.end() for found in _SENTENCE_END.finditer(plain)), len(plain)]
+    if not (searched := [span for span in pairwise(ends) if _MAY_MATCH.search(plain, *span)]):
         return text
-    matches = _PERSONAL.finditer(plain)
+    matches = (m for span in searched for m in _PERSONAL.finditer(plain, *span))
     spans = [m.span() for m in matches if not (m["digits"] and _is_harmless(m, text))]
     if not (spans := spans + _checked_ibans(plain)):
         return text

@@ -104,6 +104,7 @@ def test_kept_progress_is_private_and_gone_after_any_success():
         *[
             "12345678",
             "XK-48213",
+            "jo. (at) example.com",
             "1Z999AA10123456784",
             "https://x.example/r?id=7&n=jo",
             "**** 4242",

@@ -135,6 +135,14 @@ def test_a_codebook_can_rename_join_split_reject_and_add(corpus):
     assert [documents[name, "negative"] for name in new] == [holders("leak")]
 
 
+def test_a_mere_mood_joins_no_finding_that_says_more():
+    wording = "disappointed by what arrived"
+    write_csv("c.csv", ["finding", "polarity", "wordings"], [["Arrival", "negative", wording]])
+    write("a.txt", f"I was {wording}.\nI was so disappointed.\n")
+    run("findings", "a.txt", "--codebook", "c.csv", "-o", "f.csv", "--evidence", "e.csv")
+    assert documents_of(read("e.csv")) == {("Arrival", "negative"): {1}, ("", "negative"): {2}}
+
+
 @pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_stored_codebook_still_counts_the_same(corpus, version):
     stored = STORED / f"findings-{version}.csv"
