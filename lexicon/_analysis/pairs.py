@@ -8,7 +8,16 @@ import numpy as np
 
 from lexicon._analysis.evidence.picks import Pick
 from lexicon._analysis.evidence.quoting import Quoter
-from lexicon._base.arrays import Ids, Integers, Numbers, Truths, offsets_of, places_in, rows_of
+from lexicon._base.arrays import (
+    Ids,
+    Integers,
+    Numbers,
+    Truths,
+    offsets_of,
+    places_in,
+    rows_of,
+    running_totals,
+)
 from lexicon._base.choices import Polarity
 from lexicon._base.personal_data import masked
 from lexicon._base.significance import Z_95
@@ -103,7 +112,7 @@ class _Pairing:
         )
         heads = _greatest(saliences, own.opinion_starts, own.opinion_ends)
         nouns = self._targets(said, own, rows, heads, np.append(self.is_topic, False)[of_tokens])
-        negators = np.insert(said.words.among("negators").cumsum(), 0, 0)
+        negators = running_totals(said.words.among("negators"))
         is_plain = negators[heads] == negators[np.maximum(own.opinion_starts - 1, own.starts)]
         is_plain &= (
             (saliences[heads] > 0) & (nouns >= 0) & (nouns != heads) & (own.kinds != Kind.REQUEST)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon._analysis.evidence.quoting import Quoter
-from lexicon._base.arrays import Floats, Integers, Truths, firsts_of
+from lexicon._base.arrays import Floats, Integers, Truths, firsts_of, running_totals
 from lexicon._grouping.said import Said, said_in
 from lexicon._grouping.term_themes import TermThemes
 from lexicon._spool.annotations import Annotations
@@ -90,7 +90,7 @@ class _Drawing:
         stops = np.minimum(
             ends + np.clip(last - ends, _LEAST_CONTEXT, _CONTEXT), chunk.offsets[rows + 1]
         )
-        hashes = np.insert(_scrambled(batch.ids.astype(np.uint64)).cumsum(), 0, 0)
+        hashes = running_totals(_scrambled(batch.ids.astype(np.uint64)))
         draws = _scrambled(hashes[stops] - hashes[starts] + terms.astype(np.uint64))
         best = np.flatnonzero((draws < self.cut_offs[slots]) & is_clear)
         best = best[np.unique(draws[best], return_index=True)[1]]

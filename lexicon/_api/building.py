@@ -119,8 +119,9 @@ def build(
     pairs: also write the polarity of each opinion with each of its targets.
     codebook: a findings file for the report to count by.
     by, period, day_first, themes, weights, keep_duplicates, show_personal_data, force: as for
-    `themes`. The groups appear in the report, and the terms that set them apart in the file
-    `groups`. memory, work_dir, resume, scheduler: for large corpora; see docs/large-jobs.md.
+        `themes`. The groups appear in the report, and the terms that set them apart in the file
+        `groups`.
+    memory, work_dir, resume, scheduler: for large corpora; see docs/large-jobs.md.
 
     >>> dictionary = lexicon.build("examples/reviews.csv", min_docs=3)
     >>> dictionary["leaks"].polarity

@@ -54,9 +54,10 @@ def evaluate(
     Texts need `labels`; a file's label column is found by its name.
 
     categories, coded: as for `score`. The corpus is then texts that people have coded, as `coded`
-    is. against: another dictionary, for a paired test on the same documents. stability: build a
-    dictionary from each half of the corpus, and tell how they agree. It takes the settings of
-    `dictionary`, if there is one, and uses labels only where you point to them.
+        is.
+    against: another dictionary, for a paired test on the same documents.
+    stability: build a dictionary from each half of the corpus, and tell how they agree. It takes
+        the settings of `dictionary`, if there is one, and uses labels only where you point to them.
 
     >>> lexicon.evaluate("examples/reviews.csv").accuracy > 0.8
     True

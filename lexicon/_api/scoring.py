@@ -172,12 +172,15 @@ def score(
     language: a code such as "de", for all documents. By default each is read in its own.
     list_encoding: that of a word list which is not UTF-8.
     by, period, day_first, weights: as for `themes`. The result's `summary` has each group's mean
-    score. categories: "emotions", or a frame: a path, a list of names, or a description or a list
-    of examples for each name. coded: texts that people have coded by that frame: a path, a
-    `Corpus`, or the names for each text. per_category: count each category of a dictionary that
-    could also be read as polarity. coding_sheet: also write a random `sample` of the documents, for
-    people to code. Filled in, it is `coded`, and corrects the shares in `summary`.
-    `show_personal_data` and `force` are for it.
+        score.
+    categories: "emotions", or a frame: a path, a list of names, or a description or a list of
+        examples for each name.
+    coded: texts that people have coded by that frame: a path, a `Corpus`, or the names for each
+        text.
+    per_category: count each category of a dictionary that could also be read as polarity.
+    coding_sheet: also write a random `sample` of the documents, for people to code. Filled in, it
+        is `coded`, and corrects the shares in `summary`. `show_personal_data` and `force` are for
+        it.
 
     >>> [score.label for score in lexicon.score(["A sturdy pan", "An awful lid"])]
     ['positive', 'negative']

@@ -132,9 +132,9 @@ class GroupClauses:
             words.refined, words.places[tokens], ~self.is_idle[tokens], offsets
         )
         near = np.einsum("ij,ij->i", space.placed(sums), centres[groups], dtype=np.int32)
+        alone = directions_of(words.refined)
         judging, *others = (
-            verdict_likeness(directions_of(words.refined), name)[words.places]
-            for name in ("judging", "moods", "wholes")
+            verdict_likeness(alone, name)[words.places] for name in ("judging", "moods", "wholes")
         )
         shares = np.maximum(self._stem_shares(), _SHARE_OF_A_JUDGING_WORD * (judging > _JUDGING))
         denying = np.bincount(self.groups, is_denial, len(self.sizes)) / self.sizes

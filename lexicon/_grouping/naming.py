@@ -57,9 +57,7 @@ class Names(NamedTuple):
 
 def weighted(features: Features, weights: Mapping[str, float]) -> Numbers:
     """Rounded, so that the last bits of a logarithm break no tie."""
-    return np.asarray(
-        sum(weights.get(name, 0) * values for name, values in features.items())
-    ).round(3)
+    return np.asarray(sum(weights[name] * values for name, values in features.items())).round(3)
 
 
 class Shortlist(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
+from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths, running_totals
 from lexicon._corpus.groups import Groups
 from lexicon._engines.languages import joined_samples, sample_of, texts_of
 from lexicon._model.languages import ALIASES
@@ -75,7 +75,8 @@ class Said:
         self.groups[~self._is_needed] = -1
         found = annotations.statements(name)
         rows = found.rows(self.chunk.offsets)
-        found, rows = found.where(self.groups[rows] >= 0), rows[self.groups[rows] >= 0]
+        is_counted = self.groups[rows] >= 0
+        found, rows = found.where(is_counted), rows[is_counted]
         if len(rows) and self._answers:
             found = under_headings(
                 found, self._answers, self.texts, self.chunk.offsets, self.offsets
@@ -147,7 +148,7 @@ class Said:
 
     @cached_property
     def _totals(self) -> Integers:
-        return np.insert(self.chunk.scores.cumsum(dtype=np.int64), 0, 0)
+        return running_totals(self.chunk.scores)
 
     def model_scores(self, starts: Integers | Ids, ends: Integers | Ids) -> Numbers:
         return np.asarray((self._totals[ends] - self._totals[starts]) / SCORE_SCALE)

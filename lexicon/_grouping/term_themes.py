@@ -16,6 +16,7 @@ from lexicon._base.arrays import (
     offsets_of,
     places_in,
     rows_of,
+    running_totals,
 )
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import Matches, TermIndex
@@ -149,7 +150,7 @@ class TermThemes:
     def kinds(self, said: Said) -> Integers:
         """Of the statements. On another axis than praise and complaint, only the terms give one."""
         own, found = said.statements, self.matches(said.chunk)[1]
-        totals = np.insert((np.sign(found.scores) * self.decides[found.terms]).cumsum(), 0, 0)
+        totals = running_totals(np.sign(found.scores) * self.decides[found.terms])
         starts, ends = own.spans if self.is_sentiment else own[:2]
         sides = np.diff(totals[np.searchsorted(found.positions, [starts, ends])], axis=0)[0]
         kinds = own.kinds.astype(np.int64) * self.is_sentiment

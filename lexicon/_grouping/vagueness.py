@@ -44,23 +44,19 @@ VAGUENESS = VaguenessSettings()
 _SURE = 0.07  # The most doubt of a sure statement.
 
 
-def features_of(
+def _features(
     groups: Sequence[Group], names: Sequence[Names], sides: Numbers, points: Points
 ) -> Features:
     def means(values: Floats | Truths) -> Floats:
         return np.array([values[group.members].mean() for group in groups], np.float32)
 
-    sums = [points.vectors[group.members].sum(axis=0, dtype=np.int64) for group in groups]
-    centres = directions_of(np.array(sums))
     of_names = ("cosine", "side", "specificity", "weight", "name", "has_target")
     return {
         "constant": np.ones(len(groups)),
         "sure": means(points.doubts < _SURE),
         "pole": means(points.poles != 0),
         "side": sides,
-        "mood": verdict_likeness(centres, "moods"),
         "moody": means(are_moods(points.vectors)),
-        "failure": verdict_likeness(centres, "failures"),
         **{
             f"name's {key}": np.array([each.features.get(key, 0) for each in names])
             for key in of_names
@@ -72,14 +68,17 @@ def are_vague(
     groups: Sequence[Group], names: Sequence[Names], sides: Numbers, points: Points
 ) -> Truths:
     """`sides` has each group's mean log-odds of its side, when its statements are read alone."""
-    features = features_of(groups, names, sides, points)
-    log_odds = weighted(features, WEIGHTS)
+    log_odds = weighted(_features(groups, names, sides, points), WEIGHTS)
+    sums = [points.vectors[group.members].sum(axis=0, dtype=np.int64) for group in groups]
+    centres = directions_of(np.array(sums))
+    is_mood, fails = (
+        verdict_likeness(centres, name) > VAGUENESS.mood for name in ("moods", "failures")
+    )
     coherences, sizes = np.array([(group.coherence, group.documents) for group in groups]).T
     least = np.quantile(log_odds, 0.9) - VAGUENESS.below_the_best
     found = log_odds < np.clip(least, VAGUENESS.least_log_odds, VAGUENESS.log_odds)
     # Asked what they dislike, people name bare topics.
     found &= np.array([points.is_prompted[group.members].mean() <= 0.5 for group in groups])
-    found |= (coherences < VAGUENESS.coherence) | (features["mood"] > VAGUENESS.mood)
+    found |= (coherences < VAGUENESS.coherence) | is_mood
     # "It doesn't work" is a finding only where the texts seldom say what failed.
-    fails = features["failure"] > VAGUENESS.mood
     return np.asarray(found | (fails & (sizes[~found & ~fails].sum() > 2 * sizes[fails].sum())))

@@ -17,7 +17,6 @@ from lexicon._native import WordTable
 _CORPUS_WORDS, _MODEL_WORDS = 5000, 2500
 _PROBES_AMONG, _ADJECTIVE, _STRONG = 1500, 0.7, 1.5
 _PROBES, _FIRST_PROBES = 12, 3  # The first trial only saves time.
-_FIXED_PROBES = ("good", "comfortable", "bad", "dirty")
 _MOST_PROBES, _CLEARLY, _AS_WELL = 0.35, 0.22, 0.85
 
 
@@ -73,22 +72,6 @@ def learned_negators(model: LoadedModel, common: Sequence[str]) -> dict[str, lis
     least = np.maximum(_CLEARLY, _AS_WELL * np.maximum(before, after))
     sides = {"before": before > least, "after": after > least}
     return {side: sorted(compress(words, negates)) for side, negates in sides.items()}
-
-
-def turning_words(model: LoadedModel, words: list[str]) -> Truths:
-    """Which of them turn a few fixed adjectives, from either side. No corpus has a say."""
-    ids, new_words = ids_of([*_FIXED_PROBES, *words], model.file.vocabulary)
-
-    def logits(terms: Ids) -> Numbers:
-        offsets = np.arange(0, terms.size + 1, terms.shape[-1])
-        batch = Batch.of_terms(terms.ravel(), offsets, new_words, len(model.file.vocabulary))
-        found = model.engine.infer(batch).logits - model.file.card.calibration.prior
-        return found.reshape(terms.shape[:-1]).astype(np.float64)
-
-    probes, tried = np.split(ids, [len(_FIXED_PROBES)])
-    pairs = np.stack(np.broadcast_arrays(tried[:, None], probes), axis=-1)
-    turns = -logits(np.stack([pairs, pairs[..., ::-1]])) / logits(probes[:, None])
-    return np.asarray(turns.min(axis=2).max(axis=0) > 0)
 
 
 def _recovered_negators(dictionary: Dictionary, model: LoadedModel) -> dict[str, list[str]]:

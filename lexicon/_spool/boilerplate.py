@@ -6,7 +6,15 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.arrays import Integers, Numbers, Truths, offsets_of, places_in, rows_of
+from lexicon._base.arrays import (
+    Integers,
+    Numbers,
+    Truths,
+    offsets_of,
+    places_in,
+    rows_of,
+    running_totals,
+)
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.tokenizer import Batch, Punctuation
 from lexicon._spool.formulas import Formulas
@@ -32,7 +40,7 @@ class _Stretches:
             np.full(len(batch.ids), base, np.uint64).cumprod()
             for base in (_BASE, pow(_BASE, -1, 1 << 64))
         )
-        self._sums = np.insert((word_hashes[batch.ids] * powers).cumsum(), 0, 0)
+        self._sums = running_totals(word_hashes[batch.ids] * powers)
         self._offsets = batch.offsets
 
     def at(self, starts: Integers, length: int | Integers) -> Hashes:

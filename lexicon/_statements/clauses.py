@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.arrays import Integers, Offsets, Truths, firsts_of, places_in
+from lexicon._base.arrays import Integers, Offsets, Truths, firsts_of, places_in, running_totals
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.statement_vectors import word_vectors
 from lexicon._model.tokenizer import Batch
@@ -66,7 +66,7 @@ class Clauses:
     def has_known_word(self) -> Truths:
         tables = self.words.tables
         is_word = np.concatenate([word_vectors().are_words(table) for table, _ in tables])
-        known = np.insert(is_word[self.words.places].cumsum(), 0, 0)
+        known = running_totals(is_word[self.words.places])
         return np.asarray((np.diff(known[self.batch.offsets]) > 0) & self.is_read)
 
     def greatest(self, values: NDArray[Any], otherwise: float) -> NDArray[Any]:

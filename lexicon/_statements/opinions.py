@@ -17,6 +17,7 @@ from lexicon._base.arrays import (
     Truths,
     offsets_of,
     places_in,
+    running_totals,
     sigmoid,
 )
 from lexicon._engines.loaded import LoadedModel
@@ -123,7 +124,7 @@ def opinions_of(
 ) -> Opinions:
     """`kinds` has the chance of each `Kind` at each tagged span."""
     if model.is_packaged:
-        totals = np.insert(verdicts.of_tokens.cumsum(dtype=np.int64), 0, 0) / _native.SCORE_SCALE
+        totals = running_totals(verdicts.of_tokens) / _native.SCORE_SCALE
         said, say = totals[found.ends] - totals[found.starts], OPINIONS.packaged_say
         said *= 1 - found.ambiguities  # The model gives "long" one side, whatever is long.
         logits = verdicts.of_documents[np.searchsorted(batch.offsets, found.starts, "right") - 1]

@@ -38,10 +38,9 @@ class KindSettings:
     sure: float = 0.98
     # What a document's log-odds add to its clauses', if they are against and if they are for,
     lean: tuple[float, float] = (0.5, 2.5)
-    words: float = (
-        0.3  # What a clause's log-odds of a complaint lose for each unit of its words' praise.
-    )
     most_lean: float = 3  # up to this size of them.
+    # What a clause's log-odds of a complaint lose for each unit of its words' praise.
+    words: float = 0.3
     # People write to complain, so a short text likelier is a complaint, and a long one has asides.
     # At each of these lengths of its document, a clause's log-odds of a complaint gain so much.
     brevity: tuple[tuple[int, ...], tuple[float, ...]] = (

@@ -244,6 +244,7 @@ def test_themes_count_what_score_codes(corpus):
     [
         ("I was so frightened in the dark", ("fear",)),
         ("We are really happy with it!", ("joy",)),
+        ("Das macht mich so wütend", ("anger",)),
         ("Tengo mucho miedo", ("fear",)),
         ("Estoy muy triste", ("sadness",)),
         ("Not afraid.", ()),

@@ -69,10 +69,6 @@ def test_ragged_sums(rows):
     )
 
 
-def unit(vectors):
-    return 127 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-
-
 def test_signatures_agree_as_far_as_documents_do_on_every_instruction_set(isa):
     hashes = _native.stored_hashes(_native.WordTable(f"w{i}" for i in range(900)))
     agreements = []

@@ -24,7 +24,7 @@ MISSES = 10  # Of each finding.
 _POLARITIES = np.array(["neutral", "positive", "negative"], object)  # By side.
 _KINDS = np.array([kind.name.lower() for kind in Kind], object)
 _NO_PICKS = np.zeros((0, len(Pick._fields)), np.int64)
-_STRONGEST, _CLEAR_COMPLAINT, _OF_A_KIND = 4, 3, 1
+_STRONGEST, _CLEAR_COMPLAINT = 4, 3
 
 
 class Counted(NamedTuple):
@@ -156,7 +156,7 @@ class Counting:
         ).astype(int)
         standing = np.bincount(
             places,
-            np.rint(100 * (mentions.likeness + _OF_A_KIND * (mentions.kinds > 0))),
+            np.rint(100 * (mentions.likeness + (mentions.kinds > 0))),
             len(keys),
         )
         order = np.lexsort([-standing, rows])

@@ -30,13 +30,11 @@ class Limits(NamedTuple):
 
     def lowest(self, picks: Integers) -> Integers:
         """A row for each `Pick`."""
-        if self.of_whole == 1:  # Then only ties are left to sort.
-            cells, lowest = (
-                np.unique(picks[:, 0], return_inverse=True)[1],
-                np.full(len(picks), np.iinfo(np.int64).max),
-            )
+        if self.of_whole == 1 and self.of_group <= 1:  # Then only ties are left to sort.
+            cells = np.unique(picks[:, 0], return_inverse=True)[1]
+            lowest = np.full(len(picks), np.iinfo(np.int64).max)
             np.minimum.at(lowest, cells, picks[:, 1])
-            picks = picks[(picks[:, 1] == lowest[cells]) | (self.of_group > 1)]
+            picks = picks[picks[:, 1] == lowest[cells]]
         picks = picks[np.lexsort([picks[:, 1], picks[:, 0]])]
         firsts = firsts_of(picks[:, 0])
         ranks = np.arange(len(picks)) - np.repeat(firsts, np.diff(firsts, append=len(picks)))
