@@ -1,7 +1,7 @@
 """The C++ extension. The headers in csrc/ describe each part."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import overload
 
 import numpy as np
@@ -14,7 +14,7 @@ _Integers = NDArray[np.int64]
 _Bytes = NDArray[np.uint8]
 _Path = str | os.PathLike[str]
 
-KIND_HEAD: int
+KIND_STEPS: int
 LINK_RANK: int
 LINK_REACH: int
 LONGEST_WORD: int
@@ -24,6 +24,7 @@ SCOPE_REACH: int
 SCORE_SCALE: float
 TALLEST_FILTER: int
 
+def keep_freed_memory() -> None: ...
 def supported_isas() -> list[str]: ...
 def current_isa() -> str: ...
 def use_isa(name: str) -> None: ...
@@ -72,6 +73,23 @@ def token_spans(
     texts: Iterable[str], settings: TokenizerSettings
 ) -> tuple[_Words, _Integers, bool]: ...
 def find_tokens(text: str, settings: TokenizerSettings) -> list[tuple[str, int, int, bool]]: ...
+
+class WordTrie:
+    def __init__(
+        self, letters: NDArray[np.uint16], costs: _Bytes, child_counts: NDArray[np.uint16]
+    ) -> None: ...
+
+def segment(
+    tokens: WordTable,
+    words: WordTrie | None,
+    otherwise: Callable[[str], Sequence[tuple[str, int, int]]],
+) -> tuple[WordTable, _Words, _Integers, _Words]: ...
+def is_utf8(content: bytes) -> bool: ...
+def places_in(starts: _Integers | _Words, lengths: _Integers | _Words) -> _Integers: ...
+def rows_at(offsets: _Integers | _Words, places: _Integers | _Words) -> _Integers: ...
+def stretch_sums(
+    table: NDArray[np.int16], starts: _Integers | _Words, ends: _Integers | _Words
+) -> _Words: ...
 
 class FoldedCam2:
     def __init__(
@@ -185,7 +203,7 @@ def decode_opinions(
     offsets: _Integers,
     distances: _Floats,
     thresholds: Sequence[float],
-) -> tuple[_Words, _Floats]: ...
+) -> tuple[_Words, _Floats, NDArray[np.int16]]: ...
 
 class Glove:
     def __init__(

@@ -133,6 +133,8 @@ void bind_dcnn(py::module_& module);
 void bind_fingerprints(py::module_& module);
 void bind_delimited(py::module_& module);
 void bind_lines(py::module_& module);
+void bind_segmenting(py::module_& module);
+void bind_ragged(py::module_& module);
 void bind_rows(py::module_& module);
 void bind_sums(py::module_& module);
 void bind_directions(py::module_& module);

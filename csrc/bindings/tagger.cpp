@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "bindings/bindings.h"
 #include "simd/isa.h"
 #include "tagger/decoding.h"
@@ -5,6 +7,8 @@
 
 namespace lexicon {
 namespace {
+
+constexpr int kKindSteps = 16;  // Of a logit, so that sums of them are exact.
 
 Dense make_dense(const Array<int8_t>& weights, const Array<float>& scales,
                  const Array<float>& biases) {
@@ -17,61 +21,56 @@ Dense make_dense(const Array<int8_t>& weights, const Array<float>& scales,
           weights.data(), scales.data(), biases.data()};
 }
 
+py::object first_rows(const Array<float>& table, size_t count) {
+  return table[py::slice(0, static_cast<py::ssize_t>(count), 1)];
+}
+
 // Through two layers of one tap.
 py::object project_words(const Dense& first, const Dense& second, const Array<uint8_t>& features) {
-  const size_t count = features.size() / first.inputs, rows = in_dense_rows(count);
+  const size_t count = features.size() / first.inputs;
   require(first.taps == 1 && second.taps == 1 && second.inputs == first.outputs &&
               has_shape(features, {count, first.inputs}) && all_below(features, 128),
           "the features do not fit its layers");
-  auto vectors = zeros<float>({rows, second.outputs});
-  float* out = vectors.mutable_data();
-  without_gil([&] {
-    constexpr size_t kWords = 256;
-    std::vector<float> hidden;
-    std::vector<uint8_t> activations(kWords * first.outputs);
+  auto vectors = new_array<float>({count + kDenseRows, second.outputs});
+  without_gil([&, out = vectors.mutable_data()] {
+    constexpr size_t kWords = 8 * kDenseRows;
+    Table<float> hidden(kWords * first.outputs);
+    Table<uint8_t> inputs(kWords * first.inputs), activations(hidden.size());
     for (size_t done = 0; done < count; done += kWords) {
       const size_t size = std::min(kWords, count - done);
-      hidden.assign(activations.size(), 0);
-      add_pointwise(first, features.data() + done * first.inputs, size, hidden.data());
+      std::copy_n(features.data() + done * first.inputs, size * first.inputs, inputs.data());
+      first.apply(inputs.data(), size, hidden.data());
       loops().to_seven_bits(hidden.data(), hidden.size(), activations.data());
-      add_pointwise(second, activations.data(), size, out + done * second.outputs);
+      second.apply(activations.data(), size, out + done * second.outputs);
     }
   });
-  return vectors[py::slice(0, static_cast<py::ssize_t>(count), 1)];
+  return first_rows(vectors, count);
 }
 
 TaggerNetwork make_network(std::vector<Dense> convolutions, std::vector<size_t> dilations,
                            Dense heads) {
   const auto fits = [&](const Dense& each) {
-    return each.taps == 3 && each.inputs == heads.inputs && each.outputs == heads.inputs;
+    return each.taps == 3 && each.inputs == kTaggerWidth && each.outputs == kTaggerWidth;
   };
-  require(!convolutions.empty() && convolutions.size() == dilations.size() && heads.taps == 1 &&
-              std::ranges::all_of(convolutions, fits) && std::ranges::max(dilations) < 1024,
+  require(!convolutions.empty() && convolutions.size() == dilations.size() && heads.taps == 1 && heads.inputs == kTaggerWidth &&
+              std::ranges::all_of(convolutions, fits) && std::ranges::min(dilations) > 0 && std::ranges::max(dilations) < kMostDilation,
           "its layers do not fit each other");
   return {std::move(convolutions), std::move(dilations), std::move(heads)};
 }
 
-// A token's vector is its word's, and that of the punctuation around it.
 py::object run(const TaggerNetwork& network, const Array<float>& vectors,
                const Array<int32_t>& words, const Array<float>& surroundings,
                const Array<uint8_t>& punctuation, const Array<int64_t>& offsets) {
-  const size_t width = network.heads.inputs, outputs = network.heads.outputs;
-  const Documents passages = checked_words(words, offsets, vectors.size() / width);
+  const Documents passages = checked_words(words, offsets, vectors.size() / kTaggerWidth);
   const size_t count = passages.tokens();
-  require(has_shape(punctuation, {count}) && all_below(punctuation, surroundings.size() / width),
+  require(has_shape(punctuation, {count}) &&
+              all_below(punctuation, surroundings.size() / kTaggerWidth),
           "each token needs its punctuation");
-  auto heads = zeros<float>({in_dense_rows(count), outputs});
-  float* out = heads.mutable_data();
-  without_gil([&] {
-    std::vector<float> states(in_dense_rows(count) * width);
-    for (size_t t = 0; t < count; ++t) {
-      const float* word = vectors.data() + words.data()[t] * width;
-      const float* around = surroundings.data() + punctuation.data()[t] * width;
-      std::transform(word, word + width, around, &states[t * width], std::plus());
-    }
-    network.run(passages, states.data(), out);
+  auto heads = new_array<float>({count + kDenseRows, network.heads.outputs});
+  without_gil([&, out = heads.mutable_data()] {
+    network.run({passages, words.data(), vectors.data(), punctuation.data(), surroundings.data()}, out);
   });
-  return heads[py::slice(0, static_cast<py::ssize_t>(count), 1)];
+  return first_rows(heads, count);
 }
 
 auto decode_opinions(const Array<float>& heads, const Array<uint8_t>& punctuation,
@@ -95,14 +94,22 @@ auto decode_opinions(const Array<float>& heads, const Array<uint8_t>& punctuatio
       *span++ = at;
     for (const float value : {each.certainty, each.side, each.neutrality}) *figure++ = value;
   }
-  return std::pair(spans, figures);
+  auto kinds = new_array<int16_t>({count, kHeads - kKinds});
+  int16_t* kind = kinds.mutable_data();
+  for (size_t t = 0; t < count; ++t) {
+    for (size_t k = kKinds; k < kHeads; ++k) {
+      const float steps = std::clamp(kKindSteps * heads.data()[t * width + k], -3e4f, 3e4f);
+      *kind++ = static_cast<int16_t>(steps + std::copysign(0.5f, steps));
+    }
+  }
+  return std::tuple(spans, figures, kinds);
 }
 
 }  // namespace
 
 void bind_tagger(py::module_& module) {
   module.attr("LINK_REACH") = kLinkReach;
-  module.attr("KIND_HEAD") = size_t{kKinds};
+  module.attr("KIND_STEPS") = kKindSteps;
   module.attr("LINK_RANK") = kLinkRank;
   py::class_<Dense>(module, "Dense")
       .def(py::init(&make_dense), "weights"_a, "scales"_a, "biases"_a);

@@ -91,22 +91,39 @@ std::vector<const int8_t*> ScopedCam2::rows_of_new_words(const WordTable& words,
                                                          std::vector<Unfolded>& unfolded) {
   std::vector<const int8_t*> rows(words.size(), rows_.get());
   if (!subwords_ || words.size() == 0) return rows;
+  constexpr size_t kGuestBytes = 64 << 20, kMostStrangers = 1 << 20;
   if (!guests_ || guests_->words.size() + words.size() > guests_->capacity ||
-      guests_->words.bytes() > subwords_->cache_bytes()) {
-    const size_t capacity = std::max(subwords_->cache_bytes() / width(), words.size());
-    if (guests_.use_count() == 1 && guests_->capacity == capacity) {
-      guests_->words = {};  // Fresh pages would cost more than the folding does.
-    } else {
-      guests_ = std::make_shared<Guests>(Guests{{}, capacity, new_rows(capacity * width())});
-    }
+      guests_->words.bytes() > kGuestBytes || guests_->strangers > kMostStrangers) {
+    const size_t capacity = std::max(kGuestBytes / width(), words.size());
+    guests_.reset();
+    guests_ = std::make_shared<Guests>(Guests{{}, capacity, new_rows(capacity * width())});
   }
-  guests_->words.look_up_each(words.words(), [&](size_t i, PaddedWord word, uint64_t hash) {
-    const size_t known = guests_->words.size(), number = guests_->words.add(word, hash);
-    int8_t* row = &guests_->rows[number * width()];
+  Guests& guests = *guests_;
+  guests.words.look_up_each(words.words(), [&](size_t i, PaddedWord word, uint64_t hash) {
+    if (!guests.met_before.may_hold(hash)) {
+      guests.met_before.add(hash), ++guests.strangers;
+      rows[i] = nullptr;
+      return;
+    }
+    const size_t known = guests.words.size(), number = guests.words.add(word, hash);
+    int8_t* row = &guests.rows[number * width()];
     if (number == known) unfolded.push_back({-1, word.view(), row});
     rows[i] = row;
   });
   return rows;
+}
+
+UntouchedTable ScopedCam2::fold_strangers(const WordTable& words,
+                                          std::span<const int8_t*> rows) const {
+  UntouchedTable table = new_rows(std::ranges::count(rows, nullptr) * width());
+  std::vector<Unfolded> strangers;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i]) continue;
+    strangers.push_back({-1, words[i].view(), &table[strangers.size() * width()]});
+    rows[i] = strangers.back().row;
+  }
+  fold(strangers);
+  return table;
 }
 
 void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
@@ -134,6 +151,7 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
     }
     guests = guests_;
   }
+  const UntouchedTable strangers = fold_strangers(tokens.new_words, of_new_words);
 
   // One stream of the words and the punctuation between them. A place is written even where no mark
   // stands, and then written over, because a branch there could not be predicted.

@@ -7,6 +7,7 @@
 
 #include "huge_pages.h"
 #include "kernels/documents.h"
+#include "words/sieve.h"
 #include "words/subword_vectors.h"
 
 namespace lexicon {
@@ -40,11 +41,14 @@ class ScopedCam2 {
   void score(const Tokens& tokens, int threads, Scores scores);
 
  private:
-  // The rows of words that the vocabulary lacks. A full one is replaced, which bounds memory.
+  // The rows of words that the vocabulary lacks, from their second batch on: most never come again.
+  // A full one is replaced, which bounds memory.
   struct Guests {
     WordTable words;
     size_t capacity;
     UntouchedTable rows;
+    Sieve met_before{23};
+    size_t strangers = 0;  // The words in that sieve.
   };
   struct Unfolded {
     int32_t id;  // Of a word of the vocabulary, or else negative.
@@ -53,8 +57,10 @@ class ScopedCam2 {
   };
 
   size_t width() const;
+  // Null for a word that is met for the first time.
   std::vector<const int8_t*> rows_of_new_words(const WordTable& words,
                                                std::vector<Unfolded>& unfolded);
+  UntouchedTable fold_strangers(const WordTable& words, std::span<const int8_t*> rows) const;
   void fold(std::span<const Unfolded> words) const;
 
   Embedding embedding_;

@@ -9,8 +9,10 @@
 #include "simd/direction_loops.h"
 #include "simd/hash_loop.h"
 #include "simd/k_max_loop.h"
+#include "simd/link_loop.h"
 #include "simd/scoped_loop.h"
 #include "simd/training_loops.h"
+#include "simd/utf8_loop.h"
 
 namespace lexicon::LEXICON_ISA {
 
@@ -27,8 +29,13 @@ const Loops kLoops = {project,
                       convolve_groups,
                       tanh_with_slopes,
                       least_triple_hashes,
-                      add_dense,
+is_utf8,
+                      apply_dense,
+add_convolution,
+add_states,
                       to_seven_bits,
+add_products,
+to_odds,
                       keep_greatest_products,
                       sum_rows,
                       add_centred,

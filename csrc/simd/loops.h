@@ -51,8 +51,16 @@ struct GroupedFilters {
 // A layer on activations of seven bits, so that no instruction set's sum of two products saturates.
 constexpr size_t kDenseRows = 8, kDenseOutputs = 48;  // Each comes in multiples of these.
 struct DenseLayer {
-  size_t taps, inputs, outputs;
-  const int8_t* weights;  // [outputs / kDenseOutputs][tap][inputs / 4][kDenseOutputs][4]
+  size_t inputs, outputs;
+  const int8_t* weights;  // [outputs / kDenseOutputs][inputs / 4][kDenseOutputs][4]
+  const float *scales, *biases;
+};
+
+// Three taps on the tagger's states.
+constexpr size_t kTaggerWidth = 96, kMostDilation = 16;  // A dilation is less than that.
+struct Convolution {
+  size_t dilation;
+  const int8_t* weights;  // [kTaggerWidth / 4][tap][kTaggerWidth][4]
   const float *scales, *biases;
 };
 
@@ -96,11 +104,23 @@ struct Loops {
   // For each of sixteen hash functions, its least value over the runs of three words.
   void (*least_triple_hashes)(const int32_t* ids, size_t count, const uint32_t* word_hashes,
                               uint32_t* least);
+  bool (*is_utf8)(const uint8_t* bytes, size_t count);
 
-  // out[r] += the layer on rows[r * taps .. (r + 1) * taps), for each of `count` rows.
-  void (*add_dense)(const DenseLayer& layer, const uint8_t* const* rows, size_t count, float* out);
+  // out[r] = the layer on row r of the activations.
+  void (*apply_dense)(const DenseLayer& layer, const uint8_t* activations, size_t count, float* out);
+  // states += the convolution on the activations of one passage.
+  void (*add_convolution)(Convolution layer, const uint8_t* activations, size_t count,
+                          float* states);
+  // sum = one + other, for rows of kTaggerWidth.
+  void (*add_states)(const float* one, const float* other, float* sum);
   // Rounds each value to a whole number from 0 to 127. They come in multiples of kMostLanes.
   void (*to_seven_bits)(const float* values, size_t count, uint8_t* out);
+  // sums[i] += query · column i of keys[rank][stride]. This and the next touch kMostLanes past their
+  // arrays.
+  void (*add_products)(const float* query, size_t rank, const float* keys, size_t stride,
+                       size_t count, float* sums);
+  // Replaces each logit, none of which is above the peak, by exp(logit - peak).
+  void (*to_odds)(float* logits, size_t count, float peak);
 
   // out[groups[r]][c] rises to the product of row r with column c, if that is greater. The columns
   // are [kDirectionSize / 4][kProductColumns][4].

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "simd/isa.h"
 #include "text/punctuation.h"
 
 namespace lexicon {
@@ -18,17 +19,6 @@ std::array<float, kSize> softmax(const float* logits) {
   const float total = std::accumulate(chances.begin(), chances.end(), 0.0f);
   for (float& chance : chances) chance /= total;
   return chances;
-}
-
-constexpr float kNegligible = -9;  // A logit this far below the greatest has no chance.
-
-// Four sums side by side, which the compiler keeps in one register.
-float affinity(const float* query, const float* key) {
-  float sums[4] = {};
-  for (size_t k = 0; k < kLinkRank; k += 4) {
-    for (size_t j = 0; j < 4; ++j) sums[j] += query[k + j] * key[k + j];
-  }
-  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 struct Span {
@@ -62,21 +52,31 @@ struct Passage {
     }
   }
 
+  size_t key_stride() const { return size + kMostLanes; }
+
+  // As [rank][token], so that one query meets many at once.
+  void gather_keys(std::vector<float>& keys) const {
+    keys.resize(std::max(keys.size(), kLinkRank * key_stride()));
+    for (size_t t = 0; t < size; ++t) {
+      for (size_t k = 0; k < kLinkRank; ++k) keys[k * key_stride() + t] = at(t, kKey)[k];
+    }
+  }
+
   // The mean chance of each token being the opinion's target. One in another sentence is too often
   // wrong, and counts as none.
-  void link(const Span& opinion, const float* distances, std::vector<float>& chances) const {
+  void link(const Span& opinion, const float* keys, const float* distances, std::vector<float>& chances) const {
+    const Loops& simd = loops();
     chances.assign(size, 0);
     for (size_t t = opinion.start; t < opinion.end; ++t) {
       const size_t from = t - std::min(t, kLinkReach),
                    count = std::min(t + kLinkReach + 1, size) - from;
-      float odds[2 * kLinkReach + 1], total = 0;
-      for (size_t i = 0; i < count; ++i)
-        odds[i] =
-            affinity(at(t, kQuery), at(from + i, kKey)) + distances[from + i + kLinkReach - t];
+      float odds[2 * kLinkReach + kMostLanes] = {};
+      std::copy_n(distances + from + kLinkReach - t, count, odds);
+      simd.add_products(at(t, kQuery), kLinkRank, keys + from, key_stride(), count, odds);
       odds[t - from] = *at(t, kNoTarget);
-      const float peak = *std::max_element(odds, odds + count);
-      for (size_t i = 0; i < count; ++i)
-        total += odds[i] = odds[i] - peak > kNegligible ? std::exp(odds[i] - peak) : 0;
+      const auto larger = [](float a, float b) { return std::max(a, b); };
+      simd.to_odds(odds, count, std::accumulate(odds, odds + count, odds[0], larger));
+      const float total = std::accumulate(odds, odds + count, 0.0f);
       const float share = 1 / (total * static_cast<float>(opinion.end - opinion.start));
       for (size_t i = 0; i < count; ++i) chances[from + i] += odds[i] * share;
     }
@@ -122,7 +122,8 @@ void keep_likely(std::vector<Span>& targets, float least, const std::vector<Span
     return one.end <= next.start && next.start <= one.end + kLongestJoint && starts_item[one.end] &&
            std::ranges::none_of(opinions, is_between);
   };
-  std::vector<Span> kept;
+  thread_local std::vector<Span> kept;
+  kept.clear();
   for (auto first = targets.begin(), last = first; first != targets.end(); first = last) {
     while (++last != targets.end() && are_listed(last[-1], *last)) {
     }
@@ -146,7 +147,7 @@ std::vector<Opinion> decode(Documents passages, const uint8_t* punctuation, cons
                             Thresholds thresholds) {
   std::vector<Opinion> found;
   std::vector<Span> opinions, tagged, targets;
-  std::vector<float> chances;
+  std::vector<float> keys, chances;
   for (size_t i = 0; i < passages.size(); ++i) {
     const size_t first = passages.begin(i);
     const Passage passage{passages.length(i), width, punctuation + first, starts_item + first,
@@ -154,6 +155,7 @@ std::vector<Opinion> decode(Documents passages, const uint8_t* punctuation, cons
     passage.find_spans(kOpinionTags, thresholds.opinion, opinions);
     if (opinions.empty()) continue;
     passage.find_spans(kTargetTags, thresholds.target, tagged);
+    passage.gather_keys(keys);
     for (const Span& span : opinions) {
       const auto length = static_cast<float>(span.end - span.start);
       std::array<float, 3> sides{1e-4f, 0, 1e-4f};
@@ -169,7 +171,7 @@ std::vector<Opinion> decode(Documents passages, const uint8_t* punctuation, cons
                       span.chance / length,
                       std::log(sides[2] / sides[0]),
                       sides[1]};
-      passage.link(span, distances, chances);
+      passage.link(span, keys.data(), distances, chances);
       weigh(span, chances, targets = tagged);
       const float best = std::ranges::max(targets, {}, &Span::chance).chance;
       keep_likely(targets, thresholds.second_link * best, opinions, passage.starts_item);

@@ -5,19 +5,6 @@
 #include "simd/isa.h"
 
 namespace lexicon {
-namespace {
-
-constexpr size_t kRowsInCache = 64;
-
-void add_in_blocks(const Dense& dense, std::span<const uint8_t* const> rows, float* out) {
-  const size_t count = rows.size() / dense.taps;
-  for (size_t first = 0; first < count; first += kRowsInCache) {
-    loops().add_dense(dense.layer(), &rows[first * dense.taps],
-                      std::min(kRowsInCache, count - first), out + first * dense.outputs);
-  }
-}
-
-}  // namespace
 
 Dense::Dense(size_t its_outputs, size_t its_inputs, size_t its_taps, const int8_t* weights,
              const float* scales, const float* biases)
@@ -27,43 +14,53 @@ Dense::Dense(size_t its_outputs, size_t its_inputs, size_t its_taps, const int8_
       weights_(outputs * inputs * taps),
       scales_(scales, scales + outputs),
       biases_(biases, biases + outputs) {
+  const size_t side_by_side = taps > 1 ? outputs : kDenseOutputs;
   for (size_t output = 0; output < outputs; ++output) {
-    const size_t within = output % kDenseOutputs, block = (output - within) * taps * inputs;
+    const size_t within = output % side_by_side, block = (output - within) * taps * inputs;
     for (size_t input = 0; input < inputs; ++input) {
       for (size_t tap = 0; tap < taps; ++tap) {
-        const size_t group = (tap * inputs + input) / 4;
-        weights_[block + 4 * (group * kDenseOutputs + within) + input % 4] = *weights++;
+        const size_t group = input / 4 * taps + tap;
+        weights_[block + 4 * (group * side_by_side + within) + input % 4] = *weights++;
       }
     }
   }
 }
 
-void add_pointwise(const Dense& dense, const uint8_t* activations, size_t count, float* out) {
-  std::vector<const uint8_t*> rows(in_dense_rows(count), activations);
-  for (size_t i = 0; i < count; ++i) rows[i] += i * dense.inputs;
-  add_in_blocks(dense, rows, out);
+void Dense::apply(const uint8_t* activations, size_t count, float* out) const {
+  const DenseLayer layer = {inputs, outputs, weights_.data(), scales_.data(), biases_.data()};
+  loops().apply_dense(layer, activations, count, out);
 }
 
-void TaggerNetwork::run(Documents passages, float* states, float* out) const {
-  const size_t count = passages.tokens(), width = heads.inputs;
-  std::vector<uint8_t> activations((count + 1) * width);
-  const uint8_t* const nothing = &activations[count * width];
-  std::vector<const uint8_t*> rows(3 * in_dense_rows(count), nothing);
-  for (size_t i = 0; i < convolutions.size(); ++i) {
-    loops().to_seven_bits(states, count * width, activations.data());
-    const size_t step = dilations[i];
-    for (size_t passage = 0; passage < passages.size(); ++passage) {
-      const size_t begin = passages.begin(passage), end = passages.begin(passage + 1);
-      for (size_t t = begin; t < end; ++t) {
-        rows[3 * t] = t >= begin + step ? &activations[(t - step) * width] : nothing;
-        rows[3 * t + 1] = &activations[t * width];
-        rows[3 * t + 2] = t + step < end ? &activations[(t + step) * width] : nothing;
+void TaggerNetwork::run(const Tokens& tokens, float* out) const {
+  constexpr size_t kAtOnce = 256, kAhead = 8;  // Tokens. Their states stay in the cache.
+  const Loops& simd = loops();
+  const Documents passages = tokens.passages;
+  thread_local Table<float> states;
+  thread_local Table<uint8_t> activations;
+  for (size_t first = 0, last = 0; first < passages.size(); first = last) {
+    const size_t begin = passages.begin(first);
+    while (last < passages.size() && passages.begin(last) < begin + kAtOnce) ++last;
+    const size_t count = passages.begin(last) - begin;
+    states.resize(std::max(states.size(), (count + kDenseRows) * kTaggerWidth));
+    activations.resize(states.size());
+    for (size_t t = begin; t < begin + count; ++t) {
+      const auto word = [&](size_t at) { return tokens.word_rows + tokens.words[at] * kTaggerWidth; };
+      const float* coming = word(std::min(t + kAhead, passages.tokens() - 1));
+      for (size_t i = 0; i < kTaggerWidth; i += 16) __builtin_prefetch(coming + i);
+      simd.add_states(word(t), tokens.punctuation_rows + tokens.punctuation[t] * kTaggerWidth,
+                      &states[(t - begin) * kTaggerWidth]);
+    }
+    for (size_t i = 0; i < convolutions.size(); ++i) {
+      simd.to_seven_bits(states.data(), count * kTaggerWidth, activations.data());
+      for (size_t passage = first; passage < last; ++passage) {
+        const size_t at = (passages.begin(passage) - begin) * kTaggerWidth;
+        simd.add_convolution(convolutions[i].convolution(dilations[i]), &activations[at],
+                             passages.length(passage), &states[at]);
       }
     }
-    add_in_blocks(convolutions[i], rows, states);
+    simd.to_seven_bits(states.data(), count * kTaggerWidth, activations.data());
+    heads.apply(activations.data(), count, out + begin * heads.outputs);
   }
-  loops().to_seven_bits(states, count * width, activations.data());
-  add_pointwise(heads, activations.data(), count, out);
 }
 
 }  // namespace lexicon

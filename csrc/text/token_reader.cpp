@@ -1,8 +1,11 @@
 #include "text/token_reader.h"
 
+#include <utility>
+
 #include "text/korean.h"
 #include "text/patterns.h"
 #include "text/ratings.h"
+#include "unicode/scripts.h"
 
 namespace lexicon {
 
@@ -21,6 +24,31 @@ bool starts_tag_part(const char* word, const char* at, const char* end) {
 }
 
 }  // namespace
+
+bool TokenReader::read_unspaced(Token& token) {
+  const char* after = at_;
+  for (char16_t last = 0, code; after < end_; last = code) {
+    code = three_byte_code({after, end_});
+    if (last ? are_out_of_order(last, code) : is_thai_mark(code)) return false;
+    if (is_han_or_kana(code) || is_thai(code)) {
+      after += 3;
+    } else if (last && is_ascii_alnum(*after) && !settings_.split_digits) {
+      code = *after++;
+    } else {
+      break;
+    }
+  }
+  if (after == at_ || at_ == tag_part_ || !settings_.fold_case) return false;
+  const Character next = read_character(after, end_);
+  const bool ends = next.kind == Kind::space || next.kind == Kind::hyphen || next.kind == Kind::other;
+  if (!ends || next.code == kGeresh) return false;
+  spelling_.assign(at_, after);
+  for (char& byte : spelling_) byte |= is_upper(byte) << 5;
+  if (settings_.unified && inner_sign(spelling_.back(), next, end_)) return false;
+  token = {pad(spelling_), at_, after, std::exchange(punctuation_, kNone)};
+  word_end_ = at_ = after;
+  return true;
+}
 
 bool TokenReader::step(Token& token) {
   const Character first = read_character(at_, end_);

@@ -39,7 +39,7 @@ class TokenReader {
         ++at_;
       } else if (at_ == tag_part_ ||
                  !((is_ascii_letter(*at_) && read_plain_words(take)) || read_simple_words(take))) {
-        if (Token token; step(token)) take(token);
+        if (Token token; read_unspaced(token) || step(token)) take(token);
       }
     }
     return punctuation_;
@@ -147,6 +147,8 @@ class TokenReader {
     }
   }
 
+  // Most tokens of Chinese, Japanese and Thai go this way, as they need no normalising.
+  bool read_unspaced(Token& token);
   // Passes one token, or one thing that is none.
   bool step(Token& token);
   bool continues_word(const Character& c) const;

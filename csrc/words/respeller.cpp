@@ -63,7 +63,9 @@ int32_t Respeller::undrawn(std::string_view word) const {
 void Respeller::index_common_words() const {
   for (size_t id = 0; id < std::min(vocabulary_.size(), kCommonWords); ++id) {
     if (!is_plain(vocabulary_[id].view())) continue;
+    sieve_.add(WordTable::hash_of(vocabulary_[id]));
     for_each_shortening(vocabulary_[id].view(), [&](PaddedWord rest) {
+      sieve_.add(WordTable::hash_of(rest));
       shortened_.add(rest);
       sources_.resize(shortened_.size(), static_cast<int32_t>(id));
     });
@@ -78,13 +80,12 @@ int32_t Respeller::corrected(std::string_view word) const {
     const int32_t found = shortened_.find(rest);
     return static_cast<uint32_t>(found == WordTable::kMissing ? found : sources_[found]);
   };
+  std::array<char, kLongest + kWordPadding> letters = {};
+  const PaddedWord whole = {letters.data(), word.copy(letters.data(), kLongest)};
+  const auto may_be_known = [&](PaddedWord any) { return sieve_.may_hold(WordTable::hash_of(any)); };
+  uint32_t far = WordTable::kMissing, near = may_be_known(whole) ? source(whole) : far;
   for_each_shortening(word, [&](PaddedWord rest) {
-    vocabulary_.prefetch(rest);
-    shortened_.prefetch(rest, word.size() >= kShortestWithWrongLetter);
-  });
-  std::string whole(word);
-  uint32_t near = source(pad(whole)), far = WordTable::kMissing;
-  for_each_shortening(word, [&](PaddedWord rest) {
+    if (!may_be_known(rest)) return;
     const auto id = static_cast<uint32_t>(vocabulary_.find(rest));
     if (id < kCommonWords && rest.size >= kShortest) near = std::min(near, id);
     if (word.size() >= kShortestWithWrongLetter) far = std::min(far, source(rest));

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "words/sieve.h"
 #include "words/word_table.h"
 
 namespace lexicon {
@@ -27,6 +28,8 @@ class Respeller {
   mutable std::once_flag indexed_;
   mutable WordTable shortened_;
   mutable std::vector<int32_t> sources_;
+  // Of the common words, whole or shortened. It fits the cache, and spares most look-ups.
+  mutable Sieve sieve_{21};
 };
 
 }  // namespace lexicon

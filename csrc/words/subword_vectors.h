@@ -18,8 +18,6 @@ class SubwordVectors {
 
   size_t vector_size() const { return vectors_.vector_size; }
   virtual void write_vector(std::string_view word, float* out) const = 0;
-  // What a model may spend on keeping the rows of these words.
-  virtual size_t cache_bytes() const { return 32 << 20; }
 
  protected:
   const WordTable& subwords_;
@@ -49,8 +47,6 @@ class SplitVectors : public SubwordVectors {
       : SubwordVectors(subwords, vectors), splitter_(subwords, likelihoods), weights_(weights) {}
 
   void write_vector(std::string_view word, float* out) const override;
-  // Most forms of an inflected language are in no vocabulary.
-  size_t cache_bytes() const override { return 128 << 20; }
 
  private:
   Splitter splitter_;

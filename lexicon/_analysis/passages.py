@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lexicon._analysis.evidence.quoting import Quoter
 from lexicon._base.arrays import Floats, Integers, Truths, firsts_of, running_totals
-from lexicon._grouping.said import Said, said_in
+from lexicon._grouping.said import Said
 from lexicon._grouping.term_themes import TermThemes
 from lexicon._spool.annotations import Annotations
 from lexicon._spool.spool import Resources, Spool
@@ -120,7 +120,7 @@ class _Drawing:
 def _quote(passages: list[Passage], quoter: Quoter) -> None:
     for name, grouped in groupby(sorted(passages, key=attrgetter("chunk")), attrgetter("chunk")):
         own = [*grouped]
-        said = said_in(quoter.annotations, name, [passage.row for passage in own])
+        said = Said(quoter.annotations, name, rows=[passage.row for passage in own])
         for passage in own:
             first, last = passage.first_token, passage.first_token + len(passage.scores)
             passage.pieces = quoter.words(said, passage.row, first, last)

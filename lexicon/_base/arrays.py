@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon import _native
+
 Floats = NDArray[np.float32]
 Numbers = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -24,8 +26,12 @@ def sigmoid(logits: NDArray[Any]) -> Numbers:
 
 def places_in(starts: NDArray[Any], lengths: NDArray[Any]) -> Integers:
     """The places of some stretches, one stretch after another."""
-    ends = offsets_of(lengths)
-    return np.asarray(np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1]))
+    return _native.places_in(starts, lengths)
+
+
+def rows_at(offsets: NDArray[Any], places: NDArray[Any]) -> Integers:
+    """The row that each of some items of a flat array stands in."""
+    return _native.rows_at(offsets, places)
 
 
 def items_in(offsets: Offsets, is_kept: Truths) -> Integers | Truths:
@@ -44,6 +50,15 @@ def rows_of(offsets: Offsets) -> Integers:
 def firsts_of(ordered: NDArray[Any]) -> Integers:
     """Where each run of equal values starts."""
     return np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+
+
+def distinct(ids: Ids, limit: int) -> tuple[Ids, Ids]:
+    """As np.unique with its inverse, for ids below a small limit."""
+    is_used, places = np.zeros(limit, bool), np.empty(limit, np.int32)
+    is_used[ids] = True
+    used = np.flatnonzero(is_used).astype(np.int32)
+    places[used] = np.arange(len(used))
+    return used, places.take(ids)
 
 
 def places_by_value(values: NDArray[Any]) -> list[Integers]:

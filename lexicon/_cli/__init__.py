@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
+from lexicon import _native
 from lexicon._base.arguments import ArgumentError
 from lexicon._base.errors import LexiconError
 from lexicon._base.visible import visible
@@ -109,6 +110,7 @@ def _leave(status: int, message: str) -> NoReturn:
 def main() -> None:
     # Jobs make many small objects and few cycles, so the usual rate of collection is wasted.
     gc.set_threshold(100_000)
+    _native.keep_freed_memory()
     for name in ("SIGTERM", "SIGHUP"):
         # Under nohup, a hang-up is to be ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:

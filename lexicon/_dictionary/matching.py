@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Ids, Integers, Numbers, offsets_of
+from lexicon._base.arrays import Ids, Integers, Numbers, offsets_of, rows_at
 from lexicon._base.progress import Progress
 from lexicon._corpus.input.chunk import Chunk
 from lexicon._dictionary.dictionary import Dictionary
@@ -38,7 +38,7 @@ class Matches(NamedTuple):
     negators: Ids  # The term that turned each, or -1.
 
     def documents(self, batch: Batch) -> Integers:
-        return np.searchsorted(batch.offsets, self.positions, "right") - 1
+        return rows_at(batch.offsets, self.positions)
 
 
 class Totals(NamedTuple):

@@ -1,9 +1,9 @@
 """The tagger's network on either engine. Both compute in whole numbers, and give the same heads."""
 
-from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Offsets, rows_of
@@ -18,19 +18,20 @@ from lexicon._engines.runtime import (
 )
 from lexicon._model.tagger import Bytes, TaggerFile
 
-# Takes some passages: each token's place among the words, its surroundings, and the offsets.
-Heads = Callable[[Ids, Bytes, Offsets], Floats]
-
 
 class TaggerEngine(Protocol):
     description: str
     batch_tokens: int
 
-    def for_words(self, features: Bytes, own_rows: Ids) -> Heads: ...
+    def word_rows(self, features: Bytes, own_rows: Ids) -> NDArray[Any]:
+        """All that `heads` needs of each word, whatever its context."""
+
+    def heads(self, rows: NDArray[Any], words: Ids, around: Bytes, offsets: Offsets) -> Floats:
+        """Of some passages, from each token's place among the rows, and its surroundings."""
 
 
 class NativeTagger:
-    batch_tokens = 2048  # Their states stay in the cache.
+    batch_tokens = 2048  # Their heads stay in the cache.
 
     def __init__(self, file: TaggerFile) -> None:
         self.description, self._tensors = describe_processor(), file.tensors
@@ -41,12 +42,14 @@ class NativeTagger:
     def _dense(self, name: str) -> _native.Dense:
         return _native.Dense(*(self._tensors[name + part] for part in ("", ".scales", ".biases")))
 
-    def for_words(self, features: Bytes, own_rows: Ids) -> Heads:
-        tensors, vectors = self._tensors, _native.project_words(*self._words, features)
-        vectors += tensors["own"][own_rows] * tensors["own.scales"][own_rows]
-        return lambda words, around, offsets: self._network.run(
-            vectors, words, tensors["surroundings"], around, offsets
-        )
+    def word_rows(self, features: Bytes, own_rows: Ids) -> Floats:
+        tensors, rows = self._tensors, _native.project_words(*self._words, features)
+        at = np.flatnonzero(own_rows)
+        rows[at] += tensors["own"][own_rows[at]] * tensors["own.scales"][own_rows[at]]
+        return rows
+
+    def heads(self, rows: Floats, words: Ids, around: Bytes, offsets: Offsets) -> Floats:
+        return self._network.run(rows, words, self._tensors["surroundings"], around, offsets)
 
 
 class OnnxTagger:
@@ -61,24 +64,27 @@ class OnnxTagger:
                 np.zeros((1, file.tensors["words.0"].shape[1]), np.uint8),
                 np.zeros(1, np.int32),
             )
-            self.for_words(features, none)(none, none.astype(np.uint8), np.array([0, 1]))
+            self.heads(
+                self.word_rows(features, none), none, none.astype(np.uint8), np.array([0, 1])
+            )
 
-    def for_words(self, features: Bytes, own_rows: Ids) -> Heads:
-        def heads(words: Ids, around: Bytes, offsets: Offsets) -> Floats:
-            used, places = np.unique(words, return_inverse=True)
-            inputs = {
-                "features": features[used],
-                "own_rows": own_rows[used].astype(np.int64),
-                "words": places.astype(np.int64),
-                "punctuation": around.astype(np.int64),
-                "passages": rows_of(offsets).astype(np.int32),
-            }
-            try:
-                return np.asarray(self._session.run(None, inputs)[0])
-            except Exception as error:
-                raise failure(error, self._name, self._device) from error
+    def word_rows(self, features: Bytes, own_rows: Ids) -> Ids:
+        """The graph projects the words itself."""
+        return np.column_stack([features, own_rows])
 
-        return heads
+    def heads(self, rows: Ids, words: Ids, around: Bytes, offsets: Offsets) -> Floats:
+        used, places = np.unique(words, return_inverse=True)
+        inputs = {
+            "features": rows[used, :-1].astype(np.uint8),
+            "own_rows": rows[used, -1].astype(np.int64),
+            "words": places.astype(np.int64),
+            "punctuation": around.astype(np.int64),
+            "passages": rows_of(offsets).astype(np.int32),
+        }
+        try:
+            return np.asarray(self._session.run(None, inputs)[0])
+        except Exception as error:
+            raise failure(error, self._name, self._device) from error
 
 
 def start_tagger(file: TaggerFile, engine: EngineName, device: Device) -> TaggerEngine:

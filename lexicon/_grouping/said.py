@@ -1,12 +1,12 @@
 """What a spooled chunk's documents say: their statements, and the words that they are made of."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths, running_totals
+from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths, rows_at, running_totals
 from lexicon._corpus.groups import Groups
 from lexicon._engines.languages import joined_samples, sample_of, texts_of
 from lexicon._model.languages import ALIASES
@@ -65,24 +65,29 @@ class Said:
         annotations: Annotations,
         name: str,
         groups: Groups | None = None,
-        only: Callable[["Said"], Truths] | None = None,
+        rows: Sequence[int] | None = None,
+        share: float = 1,
     ) -> None:
-        """`only` picks the documents that are needed, so that no work is spent on the others."""
-        self._annotations, self._name, self.chunk = annotations, name, annotations.chunk(name)
-        self.model = annotations.model
+        """With `rows`, no work is spent on other documents. With a `share`, only a random sample is
+        read, and its tokens have other places than in the chunk."""
+        self._annotations, self.chunk = annotations, annotations.chunk(name)
+        self.model, found = annotations.model, annotations.statements(name)
         self.groups = self.chunk.groups(groups).astype(np.int64)
-        self._is_needed = only(self) if only else np.ones(len(self.groups), bool)
-        self.groups[~self._is_needed] = -1
-        found = annotations.statements(name)
-        rows = found.rows(self.chunk.offsets)
-        is_counted = self.groups[rows] >= 0
-        found, rows = found.where(is_counted), rows[is_counted]
-        if len(rows) and self._answers:
+        if rows is not None:
+            self.groups[~np.isin(np.arange(len(self.groups)), rows)] = -1
+        if share < 1:
+            self.groups[self.draws >= share] = -1
+        self._is_needed = self.groups >= 0
+        if not self._is_needed.all():
+            found = found.where(np.flatnonzero(self._is_needed[found.rows(self.chunk.offsets)]))
+        if share < 1:
+            whole, self.chunk = self.chunk, self.chunk.emptied(~self._is_needed)
+            found = found.moved((self.chunk.offsets - whole.offsets)[found.rows(whole.offsets)])
+        if len(found.starts) and self._answers:
             found = under_headings(
                 found, self._answers, self.texts, self.chunk.offsets, self.offsets
             )
-            rows = found.rows(self.chunk.offsets)
-        self.statements, self.rows = found, rows
+        self.statements, self.rows = found, found.rows(self.chunk.offsets)
 
     @cached_property
     def written(self) -> Written:
@@ -116,7 +121,9 @@ class Said:
 
     @cached_property
     def words(self) -> Words:
-        ids = self.batch.ids * np.repeat(self._is_needed, self.chunk.lengths)
+        ids, lengths = self.batch.ids, self.chunk.lengths
+        if lengths[~self._is_needed].any():
+            ids = ids * np.repeat(self._is_needed, lengths)
         return Words(self.batch._replace(ids=ids), self.model, self.is_foreign)
 
     @cached_property
@@ -143,8 +150,8 @@ class Said:
 
     def sentences(self, tokens: Integers | Ids) -> tuple[Integers, Integers]:
         """The start and the end of the sentence that each token lies in."""
-        after = np.searchsorted(self._sentence_starts, tokens, "right")
-        return self._sentence_starts[after - 1], self._sentence_starts[after]
+        numbers = rows_at(self._sentence_starts, tokens)
+        return self._sentence_starts[numbers], self._sentence_starts[numbers + 1]
 
     @cached_property
     def _totals(self) -> Integers:
@@ -152,8 +159,3 @@ class Said:
 
     def model_scores(self, starts: Integers | Ids, ends: Integers | Ids) -> Numbers:
         return np.asarray((self._totals[ends] - self._totals[starts]) / SCORE_SCALE)
-
-
-def said_in(annotations: Annotations, name: str, rows: Sequence[int]) -> Said:
-    """Of a few of a chunk's documents."""
-    return Said(annotations, name, only=lambda said: np.isin(np.arange(len(said.groups)), rows))

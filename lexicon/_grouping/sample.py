@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.arrays import Integers
+from lexicon._base.arrays import Integers, rows_at
 from lexicon._base.personal_data import masked
 from lexicon._corpus.groups import Groups
 from lexicon._grouping.matching import Points
@@ -52,7 +52,7 @@ class _Part(NamedTuple):
 def _spellings(said: Said) -> Counter[tuple[str, str]]:
     starts, ends = said.offsets
     tokens = np.unique(said.meanings.tokens[said.meanings.are_named])
-    rows = np.searchsorted(said.chunk.offsets, tokens, "right") - 1
+    rows = rows_at(said.chunk.offsets, tokens)
     texts = {row: said.texts[row] for row in np.unique(rows).tolist()}
     columns = said.words.places[tokens], rows, starts[tokens], ends[tokens]
     return Counter(
@@ -69,12 +69,13 @@ class _Drawing:
     themes: Themer | None
 
     def __call__(self, name: str) -> _Part:
-        said = Said(self.annotations, name, self.groups, lambda own: own.draws < self.share)
+        said = Said(self.annotations, name, self.groups, share=self.share)
+        whole = self.annotations.chunk(name)
         chunk, rows, has_kind = said.chunk, said.rows, said.statements.kinds != 0
         within = (np.arange(len(rows)) - np.searchsorted(rows, rows)).astype(np.uint64)
         return _Part(
             int((said.groups >= 0).sum()),
-            int(chunk.hashes[chunk.groups(self.groups) >= 0].sum()),
+            int(whole.hashes[whole.groups(self.groups) >= 0].sum()),
             Points.of(said).where(np.flatnonzero(has_kind)),
             np.array([np.diff(running_keys(said.words)[chunk.offsets])[rows], within]),
             rows,

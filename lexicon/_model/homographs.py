@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from lexicon import _native
-from lexicon._base.arrays import Integers, offsets_of, places_in
+from lexicon._base.arrays import Integers, offsets_of, places_in, rows_at
 from lexicon._model.tokenizer import Batch
 from lexicon._model.weights import Tensors
 
@@ -56,7 +56,7 @@ class Homographs:
         if language:
             ids[places] = self._senses[senses[places], self.languages.index(language)]
         else:
-            holders = np.searchsorted(batch.offsets, places, "right") - 1
+            holders = rows_at(batch.offsets, places)
             rows, of_places = np.unique(holders, return_inverse=True)
             ids[places] = self._senses[senses[places], self.languages_of(batch, rows)[of_places]]
         return batch._replace(ids=ids)

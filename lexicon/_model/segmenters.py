@@ -2,18 +2,20 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence, Sized
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain, compress
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from lexicon import _native
-from lexicon._base.arrays import Integers, Truths, offsets_of, places_in
+from lexicon._base.arrays import Ids, Offsets
 from lexicon._base.choices import Segmenter
 from lexicon._base.errors import needs_extra
 
+WORD_LISTS = Path(__file__).with_name("unspaced_words.zlib")
 _SCRIPTS: dict[Segmenter, tuple[str, re.Pattern[str]]] = {
     "kiwi": ("Korean", re.compile("[\u1100-\u11ff\uac00-\ud7a3]")),
     "icu": (
@@ -90,58 +92,28 @@ def splitter(segmenter: Segmenter) -> Callable[[str], Sequence[Piece]]:
     return pieces
 
 
+@cache
+def _listed_words() -> _native.WordTrie:
+    """As tools/make_unspaced_words.py packs them."""
+    planes = np.frombuffer(zlib.decompress(WORD_LISTS.read_bytes()), np.uint8).reshape(5, -1)
+    letters, child_counts = planes[0:4:2].astype(np.uint16) << 8 | planes[1:4:2]
+    return _native.WordTrie(letters, planes[4], child_counts)
+
+
 class Segmented(NamedTuple):
     """The pieces of some words, word after word."""
 
-    forms: list[str]
-    counts: Integers  # Of each word's pieces.
-    starts: Integers  # In characters of their word.
-    ends: Integers
+    forms: _native.WordTable
+    numbers: Ids  # Each piece's, among the forms.
+    offsets: Offsets  # Of each word's pieces.
+    spans: Ids  # Each piece's start and end, in characters of its word.
 
 
-def _one_by_one(segmenter: Segmenter, words: Sequence[str]) -> Segmented:
-    of_words = [*map(splitter(segmenter), words)]
-    pieces = [*chain.from_iterable(of_words)]
-    starts, ends = np.array([piece[1:] for piece in pieces], np.int64).reshape(-1, 2).T
-    return Segmented([piece.form for piece in pieces], _sizes(of_words), starts, ends)
-
-
-def _sizes(items: Sequence[Sized]) -> Integers:
-    return np.fromiter(map(len, items), np.int64, len(items))
-
-
-def _all_at_once(words: Sequence[str]) -> tuple[Segmented, Truths]:
-    """A line break ends a word for ICU, so one call serves all. Also tells which words have a
-    piece without letters, such as a number."""
-    from icu4py.breakers import WordBreaker
-
-    forms = [*filter("\n".__ne__, WordBreaker("\n".join(words), "und"))]
-    bounds, of_words = offsets_of(_sizes(forms)), offsets_of(_sizes(words))
-    counts = np.diff(np.searchsorted(bounds, of_words))
-    before = np.repeat(of_words[:-1], counts)
-    unlettered = {form for form in {*forms} if not any(map(str.isalpha, form))}
-    is_unlettered = np.fromiter(map(unlettered.__contains__, forms), bool, len(forms))
-    found = Segmented(forms, counts, bounds[:-1] - before, bounds[1:] - before)
-    return found, np.logical_or.reduceat(is_unlettered, offsets_of(counts)[:-1])
-
-
-def segmented(segmenter: Segmenter, words: Sequence[str]) -> Segmented:
-    """As `splitter` splits each."""
-    is_plain = np.fromiter(map(bool, map(_SCRIPTS["icu"][1].search, words)), bool, len(words))
-    if segmenter != "icu" or not is_plain.any():
-        return _one_by_one(segmenter, words)
-    plain, is_odd = _all_at_once([*compress(words, is_plain)])
-    firsts, counts = np.zeros((2, len(words)), np.int64)
-    firsts[is_plain], counts[is_plain] = offsets_of(plain.counts)[:-1], plain.counts
-    is_plain[np.flatnonzero(is_plain)[is_odd]] = False
-    rest = _one_by_one(segmenter, [*compress(words, ~is_plain)])
-    firsts[~is_plain] = len(plain.forms) + offsets_of(rest.counts)[:-1]
-    counts[~is_plain] = rest.counts
-    places = places_in(firsts, counts)
-    starts, ends = (np.append(*both)[places] for both in zip(plain[2:], rest[2:], strict=True))
-    return Segmented(
-        np.array(plain.forms + rest.forms, object)[places].tolist(), counts, starts, ends
-    )
+def segmented(segmenter: Segmenter, words: _native.WordTable) -> Segmented:
+    """As `splitter` splits each. ICU is slow, so it gets only words that need its rarer rules."""
+    listed = _listed_words() if segmenter == "icu" else None
+    *found, spans = _native.segment(words, listed, lambda word: splitter(segmenter)(word))
+    return Segmented._make([*found, spans.reshape(-1, 2)])
 
 
 def advice(texts: Sequence[str]) -> str | None:

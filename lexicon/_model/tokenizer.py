@@ -168,17 +168,16 @@ class Tokenizer:
         return self._segmented(batch, vocabulary)
 
     def _segmented(self, batch: Batch, vocabulary: _native.WordTable) -> Batch:
-        pieces, whole = segmented(self.segmenter, batch.new_words.words()), batch.vocabulary_size
-        ids, new_words = ids_of(pieces.forms, vocabulary)
-        ids = np.concatenate([np.arange(whole, dtype=np.int32), ids])
-        in_words = offsets_of(np.append(np.ones(whole, np.int64), pieces.counts))
-        counts = np.diff(in_words)[batch.ids]
-        firsts = offsets_of(counts)
-        places = np.repeat(in_words[batch.ids] - firsts[:-1], counts) + np.arange(firsts[-1])
+        pieces, whole = segmented(self.segmenter, batch.new_words), batch.vocabulary_size
+        ids, new_words = _native.translated(pieces.numbers, NO_WORDS, pieces.forms, vocabulary)
+        ids = np.append(np.arange(whole, dtype=np.int32), ids)
+        in_words = np.append(np.arange(whole), whole + pieces.offsets)
+        counts = in_words[batch.ids + 1] - in_words[batch.ids]
+        firsts, places = offsets_of(counts), places_in(in_words[batch.ids], counts)
         punctuation = np.zeros(firsts[-1], np.uint8)
         punctuation[firsts[:-1]] = batch.punctuation
         return batch._replace(
-            ids=ids[places],
+            ids=ids.take(places),
             punctuation=punctuation,
             offsets=firsts[batch.offsets],
             item_starts=firsts[batch.item_starts],
@@ -208,10 +207,11 @@ class Tokenizer:
         found = _native.encode(texts, self._settings(), vocabulary if is_whole else NO_WORDS)
         if is_whole and not has_work(self.segmenter, found.new_words):
             return starts, ends, offsets
-        pieces = segmented(self.segmenter, words := found.new_words.words())
-        lengths = np.repeat(np.array([*map(len, words)], np.int64), pieces.counts)
-        table = np.vstack([(0, 1, 1), np.column_stack([pieces.starts, pieces.ends, lengths])])
-        firsts = offsets_of(np.append(1, pieces.counts))
+        pieces = segmented(self.segmenter, found.new_words)
+        sizes = np.array([*map(len, found.new_words.words())], np.int64)
+        lengths = np.repeat(sizes, np.diff(pieces.offsets))
+        table = np.vstack([(0, 1, 1), np.column_stack([pieces.spans, lengths])])
+        firsts = np.append(0, 1 + pieces.offsets)
         kinds = (found.ids - found.vocabulary_size + 1).clip(0)
         counts = np.diff(firsts)[kinds]
         first, last, length = table[places_in(firsts[kinds], counts)].T

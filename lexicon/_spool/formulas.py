@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon._base.arrays import Integers, Truths, offsets_of, places_in
+from lexicon._base.arrays import Integers, Truths, offsets_of, places_in, rows_at
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.tokenizer import Batch, Punctuation
 from lexicon._statements.tagging import foreign_documents, tag
@@ -47,7 +47,7 @@ class Formulas(NamedTuple):
         has_no_opinion = (self.model.judge(alone).sides == 0) & (is_first | is_last)
         if has_no_opinion.any():  # The model alone misses a plain fact, such as a long wait.
             tagged = tag(alone, self.model, foreign_documents(alone, self.model))[0].starts
-            has_no_opinion[np.searchsorted(alone.offsets, tagged, "right") - 1] = False
+            has_no_opinion[rows_at(alone.offsets, tagged)] = False
         is_long = lengths >= _WORDS_OF_A_DISCLAIMER
         return np.asarray(
             (has_formula | is_question | has_no_opinion | is_long) & ~(is_first & is_last)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Ids, Integers, offsets_of, places_in
+from lexicon._base.arrays import Floats, Ids, Integers, offsets_of, places_in, rows_at
 from lexicon._corpus.values.labels import Labels
 from lexicon._model.tokenizer import Batch, Punctuation, ids_of
 from lexicon._spool.spool import Spool
@@ -61,7 +61,7 @@ class Excerpts(NamedTuple):
         ids, punctuation = chunk.ids[places], chunk.punctuation[places]
         offsets = offsets_of(lengths)
         firsts, after = places[offsets[:-1]], places[offsets[1:] - 1] + 1
-        rows = np.searchsorted(chunk.offsets, firsts, "right") - 1
+        rows = rows_at(chunk.offsets, firsts)
         punctuation[1:][np.diff(places) > 1] = punctuation[offsets[:-1]] = Punctuation.STOP
         is_last = after == chunk.offsets[rows + 1]
         endings = np.where(is_last, chunk.endings[rows], chunk.punctuation[after - is_last])
@@ -73,17 +73,28 @@ class Excerpts(NamedTuple):
             ids, punctuation, chunk.scores[places], lengths, endings, keys, *of_rows, new_words
         )
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        *arrays, new_words = zip(*parts, strict=True)
+        return cls._make([*map(np.concatenate, arrays), [*chain.from_iterable(new_words)]])
 
-def joined(parts: Sequence[Excerpts], vocabulary: _native.WordTable) -> tuple[Sample, Integers]:
-    """One sample from several, and the order in which it has their stretches."""
-    *arrays, new_words = zip(*parts, strict=True)
-    ids, punctuation, scores, lengths, endings, keys, logits, classes = map(np.concatenate, arrays)
-    size, order = len(vocabulary), np.lexsort([classes, lengths, keys])
-    ids[ids >= size], table = ids_of([*chain.from_iterable(new_words)], vocabulary)
-    places = places_in(offsets_of(lengths)[order], lengths[order])
-    tokens = ids[places], punctuation[places], endings[order], offsets_of(lengths[order])
-    scores = (scores[places] / _native.SCORE_SCALE).astype(np.float32)
-    return Sample(Batch(*tokens, table, size), scores, logits[order], classes[order]), order
+    def batch(self, vocabulary: _native.WordTable) -> Batch:
+        """Each stretch is a document."""
+        ids, size = self.ids.copy(), len(vocabulary)
+        ids[ids >= size], table = ids_of(self.new_words, vocabulary)
+        return Batch(ids, self.punctuation, self.endings, offsets_of(self.lengths), table, size)
+
+    def sample(self, vocabulary: _native.WordTable) -> tuple[Sample, Integers]:
+        """And the order in which it has the stretches."""
+        batch, order = self.batch(vocabulary), np.lexsort([self.classes, self.lengths, self.keys])
+        places, offsets = (
+            places_in(batch.offsets[order], self.lengths[order]),
+            offsets_of(self.lengths[order]),
+        )
+        tokens = batch.ids[places], self.punctuation[places], self.endings[order], offsets
+        batch = Batch(*tokens, batch.new_words, len(vocabulary))
+        scores = (self.scores[places] / _native.SCORE_SCALE).astype(np.float32)
+        return Sample(batch, scores, self.logits[order], self.classes[order]), order
 
 
 def _drawn(spool: Spool, count: int) -> Integers:
@@ -106,7 +117,7 @@ def sample_of(spool: Spool, vocabulary: _native.WordTable) -> Sample:
     firsts, size = offsets_of(spool.rows), len(vocabulary)
     count = _TOKENS * spool.survey.rows.read // spool.survey.tokens
     drawn = _drawn(spool, min(max(count, _FEWEST_DOCUMENTS), _MOST_DOCUMENTS))
-    chunk_of = np.searchsorted(firsts, drawn, "right") - 1
+    chunk_of = rows_at(firsts, drawn)
     parts = []
     for number in np.unique(chunk_of).tolist() or [0]:
         chunk = SpooledChunk.read(spool.workspace.folder / spool.names[number])
@@ -116,4 +127,4 @@ def sample_of(spool: Spool, vocabulary: _native.WordTable) -> Sample:
         starts = np.column_stack([chunk.offsets[rows], chunk.offsets[rows + 1] - tails])
         places = places_in(starts.ravel(), np.column_stack([heads, tails]).ravel())
         parts.append(Excerpts.of(chunk, places, heads + tails, size, spool.labels))
-    return joined(parts, vocabulary)[0]
+    return Excerpts.joined(parts).sample(vocabulary)[0]

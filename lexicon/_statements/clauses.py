@@ -7,7 +7,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon._base.arrays import Integers, Offsets, Truths, firsts_of, places_in, running_totals
+from lexicon._base.arrays import (
+    Integers,
+    Offsets,
+    Truths,
+    firsts_of,
+    places_in,
+    rows_at,
+    running_totals,
+)
 from lexicon._engines.loaded import LoadedModel
 from lexicon._model.statement_vectors import word_vectors
 from lexicon._model.tokenizer import Batch
@@ -48,7 +56,7 @@ class Clauses:
     @cached_property
     def rows(self) -> Integers:
         """The document of each clause."""
-        return np.searchsorted(self.batch.offsets, self.offsets[:-1], "right") - 1
+        return rows_at(self.batch.offsets, self.offsets[:-1])
 
     @cached_property
     def vectors(self) -> Directions:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from lexicon import _native
-from lexicon._base.arrays import Ids, Offsets, Truths, places_in
+from lexicon._base.arrays import Ids, Offsets, Truths, places_in, rows_at
 from lexicon._languages.word_lists import words_of
 from lexicon._model.tokenizer import Batch, Punctuation
 
@@ -17,7 +17,7 @@ def passages_of(batch: Batch) -> Offsets:
     """A short document is one, unless it is a list. A longer one is read sentence by sentence, so
     that a sample of its sentences is tagged as the whole would be."""
     starts = batch.sentences()
-    rows = np.searchsorted(batch.offsets, starts[:-1], "right") - 1
+    rows = rows_at(batch.offsets, starts[:-1])
     is_cut = (batch.lengths[rows] > _READ_WHOLE) & (np.diff(starts) > _AFTERTHOUGHT)
     is_cut |= (starts[:-1] == batch.offsets[rows]) | (
         batch.punctuation[starts[:-1]] == Punctuation.ITEM

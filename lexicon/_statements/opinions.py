@@ -17,6 +17,7 @@ from lexicon._base.arrays import (
     Truths,
     offsets_of,
     places_in,
+    rows_at,
     running_totals,
     sigmoid,
 )
@@ -127,7 +128,7 @@ def opinions_of(
         totals = running_totals(verdicts.of_tokens) / _native.SCORE_SCALE
         said, say = totals[found.ends] - totals[found.starts], OPINIONS.packaged_say
         said *= 1 - found.ambiguities  # The model gives "long" one side, whatever is long.
-        logits = verdicts.of_documents[np.searchsorted(batch.offsets, found.starts, "right") - 1]
+        logits = verdicts.of_documents[rows_at(batch.offsets, found.starts)]
     else:
         said, say = _alone(batch, found, model), OPINIONS.own_say
         logits = said.astype(np.float32)

@@ -14,15 +14,16 @@ from lexicon._base.arrays import (
     Numbers,
     Offsets,
     Truths,
-    offsets_of,
     places_in,
+    rows_at,
 )
 from lexicon._engines.loaded import LoadedModel
 from lexicon._languages.word_lists import words_of
 from lexicon._model.tokenizer import Batch, Punctuation
+from lexicon._native import KIND_STEPS
 from lexicon._statements.cutting import clauses_of, tokens_among
 from lexicon._statements.opinions import Kind, Opinions, Scores, opinions_of, praise_odds
-from lexicon._statements.tagging import KIND_STEPS, KindLogits, as_packaged, tag
+from lexicon._statements.tagging import KindLogits, as_packaged, tag
 
 
 @dataclass(frozen=True)
@@ -73,15 +74,12 @@ class Statements(NamedTuple):
 
     def rows(self, offsets: Integers) -> Integers:
         """The document of each."""
-        return np.searchsorted(offsets, self.starts, "right") - 1
+        return rows_at(offsets, self.starts)
 
-    def placed(self, places: Integers) -> Self:
-        """In a batch where each token has another place."""
-        moved = [
-            np.where(column < 0, -1, places[(column - is_end).clip(0)] + is_end).astype(np.int32)
-            for column, is_end in zip(self[:6], [0, 1] * 3, strict=True)
-        ]
-        return type(self)._make([*moved, *self[6:]])
+    def moved(self, steps: Integers | int) -> Self:
+        """In a batch where each one's tokens stand so many places later."""
+        spans = ((column + steps * (column >= 0)).astype(np.int32) for column in self[:6])
+        return type(self)._make([*spans, *self[6:]])
 
     @property
     def sides(self) -> Integers:
@@ -121,10 +119,7 @@ class Statements(NamedTuple):
 
 def _chances(logits: KindLogits, starts: Ids | Integers, ends: Ids | Integers) -> Numbers:
     """Of each kind in each span, from the mean of its tokens' logits."""
-    lengths = ends - starts
-    own = logits.take(places_in(starts, lengths), axis=0)
-    sums = np.add.reduceat(own, offsets_of(lengths)[:-1], dtype=np.int32).T
-    odds = np.exp(np.ascontiguousarray(sums) / (KIND_STEPS * lengths))
+    odds = np.exp(_native.stretch_sums(logits, starts, ends) / (KIND_STEPS * (ends - starts)))
     return np.asarray((odds / odds.sum(axis=0)).T)
 
 
@@ -176,7 +171,7 @@ def statements_in(
     firsts, ends = clauses[:-1][is_praise], clauses[1:][is_praise]
     logits[places_in(firsts, ends - firsts), Kind.REQUEST] -= 8 * KIND_STEPS
     chances[is_praise] = _chances(logits, firsts, ends)
-    rows = np.searchsorted(batch.offsets, clauses[:-1], "right") - 1
+    rows = rows_at(batch.offsets, clauses[:-1])
     kinds, certainties = _kinds_without_opinions(
         chances, said, scores.of_documents[rows], batch.lengths[rows]
     )
@@ -196,7 +191,7 @@ def statements_in(
     kinds[is_empty | sets_scene] = Kind.NONE
 
     def clause_of(tokens: Ids) -> Integers:
-        return np.searchsorted(clauses, tokens, "right") - 1
+        return rows_at(clauses, tokens)
 
     at_spans, asks = _chances(logits, tagged.starts, tagged.ends), kinds == Kind.REQUEST
     opinions = opinions_of(tagged, at_spans, asks[clause_of(tagged.starts)], batch, scores, model)

@@ -1,7 +1,7 @@
 """Opinions in a batch: the packaged taggers, and the choice between them for each document."""
 
 import threading
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Ids, Truths
+from lexicon._base.arrays import Floats, Ids, Truths, distinct
 from lexicon._base.choices import Device, EngineName
+from lexicon._base.kept_rows import KeptRows
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import PackagedModels, packaged
 from lexicon._engines.tagger import start_tagger
 from lexicon._languages.word_lists import words_of
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
 from lexicon._model.tagger import (
-    Bytes,
     TaggerFile,
     own_rows,
     surroundings,
@@ -28,10 +28,8 @@ from lexicon._model.tokenizer import PACKAGED, Batch, Punctuation, ids_of
 from lexicon._statements.cutting import passages_of, tokens_among
 
 _STARTING = threading.Lock()
-_WORDS_AT_ONCE = 512  # Their floats stay in the cache.
-KIND_STEPS = 16
 
-# [token, kind]: the logit that its statement is of that kind, in steps.
+# [token, kind]: the logit that its statement is of that kind, in `KIND_STEPS`.
 KindLogits = NDArray[np.int16]
 
 
@@ -73,64 +71,40 @@ class Tagged(NamedTuple):
 class Tagger:
     def __init__(self, file: TaggerFile, engine: EngineName, device: Device) -> None:
         self.file, self.engine = file, start_tagger(file, engine, device)
-        self._kept: tuple[Bytes, Floats, Truths] | None = None
+        self._kept = KeptRows()
 
-    def _features(self, model: ModelFile, batch: Batch, ids: Ids) -> tuple[Bytes, Floats]:
-        """Those of the vocabulary's words are made when first met. Threads write the same."""
-        size, width = batch.vocabulary_size, self.file.tensors["words.0"].shape[1]
-        with _STARTING:
-            self._kept = self._kept or (
-                np.zeros((size, width), np.uint8),
-                np.zeros(size, np.float32),
-                np.zeros(size, bool),
-            )
-        kept_features, kept_ambiguities, is_kept = self._kept
-        rows = ids.clip(0, size - 1)
-        is_missing = (ids >= size) | ~is_kept[rows]
-        features, ambiguities = kept_features[rows], kept_ambiguities[rows]
-        missing = np.flatnonzero(is_missing)
-        for first in range(0, len(missing), _WORDS_AT_ONCE):
-            part = missing[first : first + _WORDS_AT_ONCE]
-            features[part], ambiguities[part] = word_features(model, batch, ids[part])
-            new = part[ids[part] < size]
-            kept_features[ids[new]], kept_ambiguities[ids[new]] = features[new], ambiguities[new]
-            is_kept[ids[new]] = True
-        return features, ambiguities
+    def _word_rows(self, model: ModelFile, batch: Batch, ids: Ids) -> tuple[NDArray[Any], Floats]:
+        features, ambiguities = word_features(model, batch, ids)
+        own = own_rows(self.file.tensors["constant.own_words"], ids)
+        return self.engine.word_rows(features, own), ambiguities
 
     def tag(self, batch: Batch, model: LoadedModel) -> tuple[Tagged, KindLogits]:
         """`batch` has the ids of `model`, the one that this tagger goes with."""
         batch = model.in_own_senses(batch)
-        is_used = np.zeros(batch.vocabulary_size + len(batch.new_words), bool)
-        is_used[batch.ids] = True
-        ids, tensors = np.flatnonzero(is_used).astype(np.int32), self.file.tensors
-        words = (is_used.cumsum(dtype=np.int32) - 1)[batch.ids]
-        rows = own_rows(tensors["constant.own_words"], ids)
-        features, ambiguities = self._features(model.file, batch, ids)
-        heads_of = self.engine.for_words(features, rows)
+        ids, words = distinct(batch.ids, batch.vocabulary_size + len(batch.new_words))
+        make, tensors = partial(self._word_rows, model.file, batch), self.file.tensors
+        rows, ambiguities = self._kept.of(ids, batch.vocabulary_size, make)
         around, parts = surroundings(batch, passages := passages_of(batch)), []
         joints = words_of("function_words", "list joints")
         starts_item = tokens_among(batch, model.file.vocabulary, joints)
         starts_item |= batch.punctuation == Punctuation.PAUSE
-        kinds = np.zeros((len(words), 4), np.int16)
         steps = np.searchsorted(passages, np.arange(0, len(words), self.engine.batch_tokens))
         for first, last in pairwise(np.unique([*steps, len(passages) - 1]).tolist()):
             own, offsets = (
                 slice(passages[first], passages[last]),
                 passages[first : last + 1] - passages[first],
             )
-            heads = heads_of(words[own], around[own], offsets)
-            spans, figures = _native.decode_opinions(
-                heads,
+            spans, *rest = _native.decode_opinions(
+                self.engine.heads(rows, words[own], around[own], offsets),
                 batch.punctuation[own],
                 starts_item[own],
                 offsets,
                 tensors["distances"],
                 self.file.thresholds,
             )
-            kinds[own] = np.rint(KIND_STEPS * heads[:, _native.KIND_HEAD :][:, :4])
-            placed = np.where(spans < 0, -1, spans + np.int32(own.start)).T
-            parts.append(Tagged._make([*placed, *figures.T, ambiguities[words[placed[1] - 1]]]))
-        return Tagged.joined(parts), kinds
+            parts.append((spans + np.int32(own.start) * (spans >= 0), *rest))
+        spans, figures, kinds = map(np.concatenate, zip(*parts, strict=True))
+        return Tagged._make([*spans.T, *figures.T, ambiguities[words[spans[:, 1] - 1]]]), kinds
 
 
 @cache

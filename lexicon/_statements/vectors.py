@@ -13,9 +13,11 @@ from lexicon._base.arrays import (
     Ids,
     Offsets,
     Truths,
+    distinct,
     firsts_of,
     offsets_of,
     places_in,
+    rows_at,
     rows_of,
 )
 from lexicon._engines.loaded import LoadedModel
@@ -95,13 +97,13 @@ class Words:
             if is_foreign.any()
             else batch.ids
         )
-        is_used = np.zeros(2 * size, bool)
-        is_used[keys] = True
-        # Each token's place among them.
-        self.places: Ids = (is_used.cumsum(dtype=np.int32) + len(_scales().names) - 1)[keys]
-        for way, own in zip((False, True), np.split(is_used, 2), strict=True):
-            if len(used := np.flatnonzero(own).astype(np.int32)):
-                self.tables.append((model.file.vocabulary.some(used, batch.new_words), way))
+        used, places = distinct(keys, 2 * size)
+        self.places: Ids = places + len(_scales().names)  # Each token's, among them.
+        for way, own in enumerate(np.split(used, [np.searchsorted(used, size)])):
+            if len(own):
+                self.tables.append(
+                    (model.file.vocabulary.some(own - way * size, batch.new_words), bool(way))
+                )
 
     @cached_property
     def vectors(self) -> Steps:
@@ -142,7 +144,7 @@ class Words:
 
     def of_passages(self, vectors: Steps, passages: Offsets, tokens: Ids) -> Directions:
         """The vector of the passage that each of these tokens lies in. They are in order."""
-        numbers = np.searchsorted(passages, tokens, "right") - 1
+        numbers = rows_at(passages, tokens)
         used = numbers[firsts := firsts_of(numbers)]
         lengths = passages[used + 1] - passages[used]
         items = self.places.take(places_in(passages[used], lengths))

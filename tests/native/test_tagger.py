@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lexicon import _native
 
-WIDTH, HEADS = 48, _native.KIND_HEAD + 4
+WIDTH, HEADS = 96, 14 + 2 * _native.LINK_RANK
 
 
 def layer(rng, outputs, inputs, taps):
@@ -27,11 +27,11 @@ def applied(own, activations, step=0):
     return sums.astype(np.float32) * scales + biases
 
 
-@given(st.lists(st.integers(1, 70), min_size=1, max_size=5), st.integers(0, 99))
+@given(st.lists(st.integers(1, 70), min_size=1, max_size=9), st.integers(0, 99))
 def test_the_network_reads_each_passage_alone(isa, lengths, seed):
     rng, dilations = np.random.default_rng(seed), [1, 4]
     layers, heads = [layer(rng, WIDTH, WIDTH, 3) for _ in dilations], layer(rng, WIDTH, WIDTH, 1)
-    vectors, around = (rng.normal(16, 32, (n, WIDTH)).astype(np.float32) for n in (9, 4))
+    vectors, around = (rng.normal(seed - 80, 32, (n, WIDTH)).astype(np.float32) for n in (9, 4))
     words = rng.integers(9, size=sum(lengths), dtype=np.int32)
     signs, offsets = rng.integers(4, size=len(words), dtype=np.uint8), np.cumsum([0, *lengths])
     dense = [_native.Dense(*each) for each in (*layers, heads)]
@@ -62,7 +62,7 @@ def decoded(heads, offsets, joints=()):
     starts_item = np.isin(np.arange(len(heads)), joints)
     return _native.decode_opinions(
         heads, signs, starts_item, np.array(offsets), distances, [0.4] * 4
-    )
+    )[:2]
 
 
 def test_an_opinion_takes_the_target_that_it_points_to():

@@ -1,4 +1,5 @@
 #include "bindings/bindings.h"
+#include "simd/isa.h"
 #include "unicode/unicode.h"
 #include "words/word_table.h"
 
@@ -20,26 +21,48 @@ std::vector<std::string_view> lines_in(const Lines& lines, const py::slice& slic
   return found;
 }
 
-// A needle is sought by its last byte, which should be a rare one. A text's start counts as a line
-// feed.
+// The texts with some place that holds this byte, and where is_match(text, place).
+template <class IsMatch>
+void find_texts(const HeldTexts& held, char byte, IsMatch is_match, std::vector<size_t>& found) {
+  const char* next = nullptr;  // One search may pass over many short texts.
+  for (size_t i = 0; i < held.views.size(); ++i) {
+    const std::string_view text = held.views[i], whole = held.storage.empty() ? text : held.storage;
+    const auto search = [&](const char* from) {
+      return whole.data() + std::min(whole.find(byte, from - whole.data()), whole.size());
+    };
+    if (held.storage.empty() || !next || next < text.data()) next = search(text.data());
+    const char* const end = text.data() + text.size();
+    while (next < end && !is_match(text, next - text.data())) next = search(next + 1);
+    if (next < end) found.push_back(i);
+  }
+}
+
+// A needle is sought by its last byte that is no small letter, as those are common. A text's start
+// counts as a line feed.
+void find_needle(const HeldTexts& held, std::string_view needle, std::vector<size_t>& found) {
+  const size_t before =
+      std::min(needle.find_last_not_of("abcdefghijklmnopqrstuvwxyz"), needle.size() - 1);
+  const auto is_match = [&](std::string_view text, size_t at) {
+    if (at >= before) return text.substr(at - before).starts_with(needle);
+    return at + 1 == before && needle[0] == '\n' && text.starts_with(needle.substr(1));
+  };
+  find_texts(held, needle[before], is_match, found);
+}
+
+std::vector<size_t> in_order(std::vector<size_t> rows) {
+  std::ranges::sort(rows);
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  return rows;
+}
+
 std::vector<size_t> texts_holding(const py::object& texts,
                                   const std::vector<std::string>& needles) {
   const HeldTexts held(texts);
   require(std::ranges::none_of(needles, &std::string::empty), "needles must not be empty");
   py::gil_scoped_release released;
   std::vector<size_t> found;
-  for (size_t i = 0; i < held.views.size(); ++i) {
-    const std::string_view text = held.views[i];
-    const auto holds = [&](std::string_view needle) {
-      if (needle[0] == '\n' && text.starts_with(needle.substr(1))) return true;
-      for (size_t at = 0; (at = text.find(needle.back(), at)) != text.npos;) {
-        if (text.substr(0, ++at).ends_with(needle)) return true;
-      }
-      return false;
-    };
-    if (std::ranges::any_of(needles, holds)) found.push_back(i);
-  }
-  return found;
+  for (const std::string_view needle : needles) find_needle(held, needle, found);
+  return in_order(std::move(found));
 }
 
 // The texts that, but for ASCII's case and the spaces around them, are one of `wanted`.
@@ -64,25 +87,28 @@ std::vector<size_t> texts_among(const py::object& texts, const WordTable& wanted
 std::vector<size_t> texts_saved_twice(const py::object& texts) {
   const HeldTexts held(texts);
   py::gil_scoped_release released;
-  const auto has_signs = [](std::string_view text) {
-    for (size_t at = 0; (at = text.find('\xC3', at)) != text.npos && at + 2 < text.size(); ++at) {
-      // A lead byte as a letter, and then a continuation byte as a sign.
-      const auto letter = static_cast<uint8_t>(text[at + 1]);
-      const bool may_lead = (letter >= 0x82 && letter <= 0x85) || letter == 0x8E ||
-                            letter == 0x90 || letter == 0x91 ||
-                            (letter >= 0x97 && letter <= 0x99) ||
-                            (letter >= 0xA0 && letter <= 0xB0);
-      const bool is_sign = std::string_view("\xC2\xC5\xC6\xCB\xE2").find(text[at + 2]) != text.npos;
-      const std::string_view before = text.substr(0, at);
-      if ((may_lead && is_sign) || before.ends_with("‚") || before.ends_with("√")) return true;
-    }
-    return text.find("\xEF\xBF\xBD") != text.npos;
+  const auto has_signs = [](std::string_view text, size_t at) {
+    if (at + 2 >= text.size()) return false;
+    // A lead byte as a letter, and then a continuation byte as a sign.
+    const auto letter = static_cast<uint8_t>(text[at + 1]);
+    const bool may_lead = (letter >= 0x82 && letter <= 0x85) || letter == 0x8E || letter == 0x90 ||
+                          letter == 0x91 || (letter >= 0x97 && letter <= 0x99) ||
+                          (letter >= 0xA0 && letter <= 0xB0);
+    const bool is_sign = std::string_view("\xC2\xC5\xC6\xCB\xE2").find(text[at + 2]) != text.npos;
+    const std::string_view before = text.substr(0, at);
+    return (may_lead && is_sign) || before.ends_with("‚") || before.ends_with("√");
+  };
+  const auto is_lost = [](std::string_view text, size_t at) {
+    return text.substr(at).starts_with("\xEF\xBF\xBD");
   };
   std::vector<size_t> found;
-  for (size_t i = 0; i < held.views.size(); ++i) {
-    if (has_signs(held.views[i])) found.push_back(i);
-  }
-  return found;
+  find_texts(held, '\xC3', has_signs, found);
+  find_texts(held, '\xEF', is_lost, found);
+  return in_order(std::move(found));
+}
+
+bool is_utf8(std::string_view bytes) {
+  return loops().is_utf8(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
 }
 
 // All in one buffer, and where each starts.
@@ -175,6 +201,7 @@ void bind_lines(py::module_& module) {
       .def("__len__", [](const Lines& lines) { return lines.views.size(); })
       .def("__getitem__", &line_at)
       .def("__getitem__", &lines_in);
+  module.def("is_utf8", &is_utf8, "content"_a, py::call_guard<py::gil_scoped_release>());
   module.def("packed_texts", &packed_texts, "texts"_a);
   module.def("texts_at", &texts_at, "texts"_a, "rows"_a, "characters"_a = py::none());
   module.def("distinct_texts", &distinct_texts, "texts"_a);

@@ -8,26 +8,29 @@
 namespace lexicon {
 namespace {
 
-void append_whole(std::string& out, int64_t number) {
-  char digits[24];
-  out.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+constexpr size_t kLongestNumber = 400, kLongestWords = 32;
+
+char* write(char* out, std::string_view text) { return std::ranges::copy(text, out).out; }
+
+char* write_whole(char* out, int64_t number) {
+  return std::to_chars(out, out + kLongestNumber, number).ptr;
 }
 
 // As printf's %.6f, which only has to settle the near ties.
-void append_decimal(std::string& out, double number) {
+char* write_decimal(char* out, double number) {
   const double scaled = std::abs(number) * 1e6;
-  const auto whole = static_cast<uint64_t>(scaled < 1e12 ? scaled + 0.5 : 0);
+  const auto whole = static_cast<int64_t>(scaled < 1e12 ? scaled + 0.5 : 0);
   if (!(std::abs(scaled - static_cast<double>(whole)) < 0.499)) {
-    char text[400];
-    out.append(text, std::snprintf(text, sizeof text, "%.6f", number));
-    return;
+    return out + std::snprintf(out, kLongestNumber, "%.6f", number);
   }
-  if (std::signbit(number)) out += '-';
-  append_whole(out, static_cast<int64_t>(whole / 1'000'000));
-  char digits[8];
-  std::to_chars(digits, std::end(digits), 1'000'000 + whole % 1'000'000);
-  digits[0] = '.';
-  out.append(digits, 7);
+  *out = '-';
+  out = write_whole(out + std::signbit(number), whole / 1'000'000);
+  *out = '.';
+  auto fraction = static_cast<uint32_t>(whole % 1'000'000);
+  for (int place = 6; place > 0; --place, fraction /= 10) {
+    out[place] = static_cast<char>('0' + fraction % 10);
+  }
+  return out + 7;
 }
 
 template <class T>
@@ -47,28 +50,33 @@ py::bytes score_rows(const Array<int64_t>& numbers, const py::object& ids,
               (cells.views.empty() || cells.views.size() == count),
           "each row needs a cell in each column");
   return without_gil([&] {
-    std::string out;
-    out.reserve(64 * count);
+    constexpr std::string_view kLabels[] = {",negative,", ",positive,"};
+    constexpr std::string_view kSides[] = {",negative\n", ",neutral\n", ",positive\n"};
+    std::string rows;
+    size_t size = 0;
     for (size_t i = 0; i < count; ++i) {
+      const auto name = names.views.empty() ? "" : names.views[i];
+      const auto rest = cells.views.empty() ? "" : cells.views[i];
+      const size_t most = size + name.size() + rest.size() + 4 * kLongestNumber + kLongestWords;
+      if (most > rows.size()) rows.resize(std::max(2 * most, 48 * count));
       const bool has_score = is_scored.data()[i];
       const double score = scores.data()[i];
-      const int side = sides.data()[i];
       const bool has_label = has_score && score != 0;
-      if (names.views.empty()) append_whole(out, numbers.data()[i]);
-      if (!names.views.empty()) out += names.views[i];
-      out += !has_label ? ",," : score > 0 ? ",positive," : ",negative,";
-      if (has_score && probabilities) append_decimal(out, probabilities->data()[i]);
-      out += ',';
-      if (has_score) append_decimal(out, score);
-      out += ',';
-      if (matches) append_whole(out, matches->data()[i]);
-      if (!cells.views.empty()) out.append(1, ',').append(cells.views[i]);
-      out += !has_label ? ",\n"
-             : side > 0 ? ",positive\n"
-             : side < 0 ? ",negative\n"
-                        : ",neutral\n";
+      char* out = &rows[size];
+      out = names.views.empty() ? write_whole(out, numbers.data()[i]) : write(out, name);
+      out = write(out, has_label ? kLabels[score > 0] : ",,");
+      if (has_score && probabilities) out = write_decimal(out, probabilities->data()[i]);
+      *out++ = ',';
+      if (has_score) out = write_decimal(out, score);
+      *out++ = ',';
+      if (matches) out = write_whole(out, matches->data()[i]);
+      if (!cells.views.empty()) out = write(write(out, ","), rest);
+      const int side = sides.data()[i];
+      out = write(out, has_label ? kSides[(side >= 0) + (side > 0)] : ",\n");
+      size = out - rows.data();
     }
-    return out;
+    rows.resize(size);
+    return rows;
   });
 }
 

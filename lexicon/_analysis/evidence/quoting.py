@@ -19,7 +19,7 @@ from lexicon._base.personal_data import masked, masked_part, with_short_masks
 from lexicon._base.visible import visible
 from lexicon._corpus.groups import Groups
 from lexicon._corpus.layouts.surveys import QUESTION
-from lexicon._grouping.said import Said, said_in
+from lexicon._grouping.said import Said
 from lexicon._grouping.wordings import Excerpts
 from lexicon._scoring.scoring import row_numbers
 from lexicon._spool.annotations import Annotations
@@ -201,7 +201,7 @@ class Quoter:
         return pieces + [(" …", PLAIN)] * window.is_cut_after
 
     def _of_chunk(self, picks: list[Pick]) -> Iterator[tuple[Pick, Quotation]]:
-        said = said_in(self.annotations, self.names[picks[0].chunk], [pick.row for pick in picks])
+        said = Said(self.annotations, self.names[picks[0].chunk], rows=[pick.row for pick in picks])
         *_, rows, firsts, lasts, target_firsts, target_lasts = np.array(picks).T
         target_firsts, target_lasts = np.where(
             target_firsts < 0, [firsts, lasts], [target_firsts, target_lasts]

@@ -10,13 +10,16 @@ import shutil
 import sys
 import tempfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from lexicon import _native
 from lexicon._base import limits
 from lexicon._base.errors import LexiconError, naming_file, needs_extra
 
@@ -26,6 +29,7 @@ ENCODING_CURE = (
     "`encoding_errors='replace'` if only a few bytes are bad"
 )
 _READ_BYTES, _PIECE_BYTES = 1 << 16, 1 << 20
+_MOST_BYTES_OF_A_CHARACTER = 4
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -59,18 +63,16 @@ def too_long(place: str) -> LexiconError:
 
 
 class _Metered(io.RawIOBase):
-    """Reads through `read`, and leaves the file behind it open."""
+    """Reads through `read_into`, and leaves the file behind it open."""
 
-    def __init__(self, read: Callable[[int], bytes]) -> None:
-        self._read = read
+    def __init__(self, read_into: Callable[[memoryview], int]) -> None:
+        self._read_into = read_into
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        content = self._read(len(buffer))
-        buffer[: len(content)] = content
-        return len(content)
+        return self._read_into(memoryview(buffer))
 
 
 @dataclass(frozen=True)
@@ -96,22 +98,23 @@ class Source:
         """The bytes from the start, unpacked. One reading at a time."""
         decompressor = self.decompressor()
         self.file.seek(self.start)
-        stored = _Metered(lambda size: self.file.read(min(size, self.stop - self.file.tell())))
+        file: Any = self.file
+        stored = _Metered(lambda buffer: file.readinto(buffer[: self.stop - file.tell()]))
         if decompressor is None:
             return io.BufferedReader(stored, _READ_BYTES)
         unpacking, unpacked = decompressor(io.BufferedReader(stored)), 0
 
-        def unpack(size: int) -> bytes:
+        def unpack(buffer: memoryview) -> int:
             nonlocal unpacked
             try:
-                content: bytes = unpacking.read(size)
+                size: int = unpacking.readinto(buffer)
             except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
                 raise LexiconError(
                     f"{self.name} is damaged or cut short; fetch it again"
                 ) from error
-            unpacked += len(content)
+            unpacked += size
             check_expansion(self.name, self.bytes_read(), unpacked)
-            return content
+            return size
 
         return io.BufferedReader(_Metered(unpack), _READ_BYTES)
 
@@ -125,70 +128,75 @@ class Source:
             return self.encoding
         return "utf-8-sig" if stated.name == "utf-8" else "utf-16"
 
-    def _decoded(self, size: int) -> Iterator[tuple[bytes, str]]:
-        decoder, stream = codecs.getincrementaldecoder(self.codec())(self.errors), self.stream()
+    def _contents(self, size: int) -> Iterator[bytes]:
         with naming_file("read", self.name):
-            while content := stream.read(size):
-                yield content, decoder.decode(content)
-            yield b"", decoder.decode(b"", final=True)
+            yield from iter(partial(self.stream().read, size), b"")
+
+    def _decoded(self, size: int) -> Iterator[str]:
+        return codecs.iterdecode(self._contents(size), self.codec(), self.errors)
 
     def _line_after(self, characters: int) -> int:
         """Lines are counted only for a message, by a second reading."""
         count, last = 1, ""
-        for _, piece in replace(self, errors="replace")._decoded(_READ_BYTES):
+        for piece in replace(self, errors="replace")._decoded(_READ_BYTES):
             count += len(_LINE_END.findall(last + piece[:characters])) - len(last)
             if (characters := characters - len(piece)) <= 0:
                 break
             last = "\r" * piece.endswith("\r")
         return count
 
-    def _checked(self, size: int) -> Iterator[tuple[bytes, str]]:
+    def pieces(self, size: int = _PIECE_BYTES) -> Iterator[str]:
+        """All text, in pieces that need not end with a line."""
         done = 0
         try:
-            for content, piece in self._decoded(size):
+            for piece in self._decoded(size):
                 if not done and "\0" in piece.partition("\n")[0]:
                     raise self._not_text(1, "holds NUL bytes")
                 done += len(piece)
-                yield content, piece
+                yield piece
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 done += len(error.object[: error.start].decode(self.codec(), "replace"))
             fault = f"is not valid {self.codec().removesuffix('-sig')}"
             raise self._not_text(self._line_after(done), fault) from error
 
-    def pieces(self) -> Iterator[str]:
-        """All text, in pieces that need not end with a line."""
-        return (piece for _, piece in self._checked(_PIECE_BYTES) if piece)
-
-    def _as_utf8(self, size: int) -> Iterator[bytes]:
-        """Without a line that is too long. What is valid UTF-8 already need not be encoded
-        again."""
-        is_utf8 = (self.codec(), self.errors) == ("utf-8-sig", "strict")
-        done, in_last_line, longest = 0, 0, limits.DOCUMENT_CHARACTERS
-        for content, piece in self._checked(min(size, longest)):
-            first_end = _LINE_END.search(piece)
-            if in_last_line + (first_end.start() if first_end else len(piece)) > longest:
-                raise too_long(f"{self.name}, line {self._line_after(done)}")
-            feed = piece.rfind("\n")
-            end = max(feed, piece.rfind("\r", feed + 1)) + 1
-            in_last_line = len(piece) - end + in_last_line * (not end)
-            done += len(piece)
-            yield content if is_utf8 else piece.encode(errors="replace")
-
     def _whole_lines(self, size: int) -> Iterator[bytes]:
-        held = list[bytes | memoryview]()
-        for content in self._as_utf8(size):
+        """A file of UTF-8 is not decoded, and so is not yet checked."""
+        size, held = min(size, limits.DOCUMENT_CHARACTERS), list[bytes | memoryview]()
+        is_utf8 = (self.codec(), self.errors) == ("utf-8-sig", "strict")
+        recoded = (piece.encode(errors="replace") for piece in self.pieces(size))
+        for content in self._contents(size) if is_utf8 else recoded:
             # A carriage return at the very end may have its line feed still to come.
             feed = content.rfind(b"\n")
             if end := max(feed, content.rfind(b"\r", feed + 1, -1)) + 1:
                 yield b"".join([*held, memoryview(content)[:end]])
                 held = []
             held.append(content[end:])
+            if (
+                not end
+                and sum(map(len, held)) > _MOST_BYTES_OF_A_CHARACTER * limits.DOCUMENT_CHARACTERS
+            ):
+                break
         yield b"".join(held)
+
+    def _checked(self, size: int) -> Iterator[bytes]:
+        for number, block in enumerate(self._whole_lines(size)):
+            if len(block) > limits.DOCUMENT_CHARACTERS:
+                lengths = [len(line.decode(errors="replace")) for line in block.splitlines()]
+                if max(lengths) > limits.DOCUMENT_CHARACTERS:
+                    before = sum(
+                        len(b.splitlines()) for b in islice(self._whole_lines(size), number)
+                    )
+                    raise too_long(f"{self.name}, line {before + lengths.index(max(lengths)) + 1}")
+            if not _native.is_utf8(block):
+                deque(self.pieces(), 0)  # Decoding fails, and names the line.
+            if not number and b"\0" in block.partition(b"\n")[0]:
+                raise self._not_text(1, "holds NUL bytes")
+            yield block
 
     def blocks(self, size: int) -> Iterator[bytes]:
         """All text as UTF-8, in blocks of whole lines."""
-        blocks = self._whole_lines(size)
+        blocks = self._checked(size)
         first = next(blocks).removeprefix(codecs.BOM_UTF8)
         yield from map(self._without_comments, filter(None, chain([first], blocks)))
 

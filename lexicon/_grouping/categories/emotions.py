@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Numbers, Offsets, Truths, firsts_of, sigmoid
+from lexicon._base.arrays import Floats, Numbers, Offsets, Truths, firsts_of, rows_at, sigmoid
 from lexicon._grouping.categories.frame import EMOTIONS
 from lexicon._model.file import DEFAULT_MODEL
 from lexicon._statements.clauses import Clauses
@@ -34,7 +34,7 @@ class EmotionCoder:
         found = np.full((len(text.batch.lengths), len(EMOTIONS)), -np.inf)
         if len(text.batch.ids):
             passages = passages_of(text.batch)
-            rows = np.searchsorted(text.batch.offsets, passages[:-1], "right") - 1
+            rows = rows_at(text.batch.offsets, passages[:-1])
             firsts = firsts_of(rows)
             found[rows[firsts]] = np.maximum.reduceat(_logits(text, passages), firsts)
         return found

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Integers
+from lexicon._base.arrays import Floats, Integers, rows_at
 from lexicon._grouping.categories.coders import Fitted, Scheme, sample_of_texts
 from lexicon._grouping.said import Mentions, Said
 from lexicon._spool.spool import Resources, Spool
@@ -38,7 +38,7 @@ class CategoryThemes(NamedTuple):
         has = (self.fitted.logits(text) >= 0) & (said.groups >= 0)[:, None]
         near = np.where(has[text.rows], self.fitted.coder.affinities(text).clip(1e-3), 0)
         best = text.greatest(near, 0)[text.rows]
-        at = np.searchsorted(text.offsets, said.statements.spans[0], "right") - 1
+        at = rows_at(text.offsets, said.statements.spans[0])
         own = np.where(near[at] >= _OF_THE_BEST * best[at], near[at], 0)
         clauses, themes = np.nonzero((near == best) & has[text.rows])
         mentions = Mentions(

@@ -1,23 +1,27 @@
 """The passages that a build tags: all of a small corpus, and some for each word of a large one."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Numbers, Truths, offsets_of, places_in
+from lexicon._base.arrays import Floats, Numbers, Truths, offsets_of, places_in, rows_at
+from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import PackagedModels
 from lexicon._model.tokenizer import Batch
 from lexicon._spool.annotations import Annotations
-from lexicon._spool.sample import Excerpts, among, joined
+from lexicon._spool.sample import Excerpts, among
 from lexicon._spool.spool import Resources, Spool
 from lexicon._statements.cutting import passages_of
 from lexicon._statements.opinions import Opinions, Scores
 from lexicon._statements.table import Statements, statements_in
 
 TAGGED_WHOLE, _SHARE_OF_THE_REST, _MOST_WORDS = 100_000, 0.015, 1_500_000
+_TAGGED_AT_ONCE = 100_000  # Words.
 _FEW_FOREIGN = 0.01  # Of the documents: too few to be worth starting the other tagger.
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -46,8 +50,14 @@ def _chances(needs: Numbers, sample: Batch, tokens: int) -> Floats:
     return np.asarray(needs * scales[np.searchsorted(shares[1:], allowed / tokens)], np.float32)
 
 
+class _Chosen(NamedTuple):
+    excerpts: Excerpts
+    is_foreign: Truths
+    statements: Statements | None  # Where the whole chunk's are made anyway.
+
+
 @dataclass(frozen=True)
-class _Tagging:
+class _Choosing:
     annotations: Annotations
     words: bytes
     chances: Floats
@@ -55,41 +65,46 @@ class _Tagging:
     reads_foreign: bool
     needs_all: bool  # A later stage does, so the whole table is made now, and read from.
 
-    def __call__(self, names: list[tuple[str, str]]) -> list[tuple[Excerpts, Statements, Truths]]:
+    def __call__(self, names: list[tuple[str, str]]) -> list[_Chosen]:
         words = _native.WordTable.from_lines(self.words)
-        return [self._tagged(words, *pair) for pair in names]
+        return [self._chosen(words, *pair) for pair in names]
 
-    def _tagged(
-        self, words: _native.WordTable, name: str, without_copies: str
-    ) -> tuple[Excerpts, Statements, Truths]:
+    def _chosen(self, words: _native.WordTable, name: str, without_copies: str) -> _Chosen:
         annotations, size = self.annotations, len(self.of_vocabulary)
         chunk = annotations.chunk(name)
         is_foreign = annotations.is_foreign(chunk)
         batch = chunk.batch(size).with_items()
         chances = np.append(self.of_vocabulary, self.chances[words.numbers_of(batch.new_words)])
         passages = passages_of(batch)
-        rows = np.searchsorted(chunk.offsets, passages[:-1], "right") - 1
+        rows = rows_at(chunk.offsets, passages[:-1])
         draws = (chunk.hashes * _ODD >> np.uint64(40)) / (1 << 24)
-        is_open = (annotations.chunk(without_copies).lengths > 0) & (chunk.opinions > 0)
-        is_chosen = _native.row_maxima(chunk.ids, passages, chances) > draws[rows]
-        is_chosen &= (is_open & (self.reads_foreign | ~is_foreign))[rows]
-        lengths, rows = np.diff(passages)[is_chosen], rows[is_chosen]
-        places = places_in(passages[:-1][is_chosen], lengths)
-        excerpts = Excerpts.of(
-            chunk._replace(punctuation=batch.punctuation), places, lengths, size, None
-        )
+        scored = chunk if without_copies == name else annotations.chunk(without_copies)
+        is_open = (scored.lengths > 0) & (chunk.opinions > 0) & (self.reads_foreign | ~is_foreign)
+        is_chosen = (_native.row_maxima(chunk.ids, passages, chances) > draws[rows]) & is_open[rows]
+        starts, lengths = passages[:-1][is_chosen], np.diff(passages)[is_chosen]
+        with_items = chunk._replace(punctuation=batch.punctuation)
+        excerpts = Excerpts.of(with_items, places_in(starts, lengths), lengths, size, None)
+        found = None
         if self.needs_all:
-            every, moved = annotations.statements(name), np.full(len(batch.ids), -1)
-            moved[places] = np.arange(len(places))
-            return excerpts, every.where(moved[every.starts] >= 0).placed(moved), is_foreign[rows]
-        tokens = batch.ids[places], batch.punctuation[places], excerpts.endings, offsets_of(lengths)
-        scores = Scores(excerpts.scores, excerpts.logits)
-        own = Batch(*tokens, batch.new_words, size)
-        return (
-            excerpts,
-            statements_in(own, scores, annotations.model, is_foreign[rows]),
-            is_foreign[rows],
-        )
+            found = annotations.statements(name)
+            found = found.where(is_chosen[found.rows(passages)])
+            found = found.moved((offsets_of(lengths)[:-1] - starts)[found.rows(starts)])
+        return _Chosen(excerpts, is_foreign[rows[is_chosen]], found)
+
+
+def _statements_of(model: LoadedModel, chosen: Sequence[_Chosen]) -> Statements:
+    """With the excerpts one after another. Many chunks' are tagged at once, as each gives few."""
+    tables = [each.statements for each in chosen if each.statements is not None]
+    if tables:
+        return _one_after_another(tables, [len(each.excerpts.ids) for each in chosen])
+    excerpts = Excerpts.joined([each.excerpts for each in chosen])
+    batch, scores = excerpts.batch(model.file.vocabulary), Scores(excerpts.scores, excerpts.logits)
+    return statements_in(batch, scores, model, np.concatenate([each.is_foreign for each in chosen]))
+
+
+def _one_after_another(tables: Iterable[Statements], sizes: Sequence[int]) -> Statements:
+    moved = map(Statements.moved, tables, offsets_of(sizes).tolist())
+    return Statements._make(map(np.concatenate, zip(*moved, strict=True)))
 
 
 def tagged_excerpts(
@@ -98,8 +113,8 @@ def tagged_excerpts(
     """A passage's chance goes with the greatest of its words' `needs`. `sample` has the words'
     places as its ids, and `tokens` leaves out those of copies."""
     model, table, survey = resources.model, _native.WordTable(words), spool.survey
-    chances, threads = _chances(needs, sample, tokens), resources.runner.threads
-    tagging = _Tagging(
+    chances, runner = _chances(needs, sample, tokens), resources.runner
+    choosing = _Choosing(
         Annotations(spool.workspace, model),
         table.to_lines(),
         chances,
@@ -108,15 +123,19 @@ def tagged_excerpts(
         spool.keeps_text,
     )
     pairs = [*zip(spool.counted_names, spool.names, strict=True)]
-    shares = resources.runner.map(tagging, [pairs[first::threads] for first in range(threads)])
-    excerpts, tables, foreign = zip(*chain.from_iterable(shares), strict=True)
-    (batch, *_), order = joined(excerpts, model.file.vocabulary)
-    lengths = np.concatenate([each.lengths for each in excerpts])
-    places = np.argsort(places_in(offsets_of(lengths)[order], lengths[order]))
-    moved = map(
-        Statements.placed, tables, np.split(places, np.cumsum([len(e.ids) for e in excerpts]))
-    )
-    found = Statements._make(map(np.concatenate, zip(*moved, strict=True)))
+    shares = [pairs[first :: runner.threads] for first in range(runner.threads)]
+    chosen = [*chain.from_iterable(runner.map(choosing, shares))]
+    excerpts = Excerpts.joined([each.excerpts for each in chosen])
+    count = min(len(excerpts.ids) // _TAGGED_AT_ONCE + 1, len(chosen))
+    parts = [
+        chosen[i * len(chosen) // count : (i + 1) * len(chosen) // count] for i in range(count)
+    ]
+    sizes = [sum(len(each.excerpts.ids) for each in part) for part in parts]
+    found = _one_after_another(runner.map(partial(_statements_of, model), parts), sizes)
+
+    (batch, *_), order = excerpts.sample(model.file.vocabulary)
+    starts = offsets_of(excerpts.lengths)
+    found = found.moved((batch.offsets[np.argsort(order)] - starts[:-1])[found.rows(starts)])
     found = found.where(np.argsort(found.starts, kind="stable"))
-    said = SaidExcerpts(batch, found, np.concatenate(foreign)[order])
+    said = SaidExcerpts(batch, found, np.concatenate([each.is_foreign for each in chosen])[order])
     return TaggedExcerpts(among(batch, words, model.file.vocabulary), found.opinions(), said)
