@@ -12,6 +12,7 @@ namespace {
 // Each chunk needs the same few megabytes, which glibc would hand back and fault in again.
 void keep_freed_memory() {
 #ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);  // What a pool's threads have freed then serves the next stage.
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif

@@ -11,7 +11,7 @@ struct BoundScoped {
               const Array<float>& weights, const Array<float>& biases)
       : words(vectors, scales) {
     const size_t filters = biases.size() / kScopedProjections, size = words.embedding.vector_size;
-    require(filters > 0 && filters <= ScopedCam2::kMostFilters &&
+    require(filters > 0 && filters <= kMostScopedFilters &&
                 has_shape(biases, {kScopedProjections * filters}) &&
                 has_shape(weights, {kScopedProjections * filters, size}),
             "its projections do not fit its vectors");
@@ -52,7 +52,7 @@ struct BoundScoped {
 
 void bind_scoped(py::module_& module) {
   module.attr("SCOPE_REACH") = kScopeReach;
-  module.attr("MOST_SCOPED_FILTERS") = ScopedCam2::kMostFilters;
+  module.attr("MOST_SCOPED_FILTERS") = kMostScopedFilters;
   py::class_<BoundScoped>(module, "ScopedCam2")
       .def(py::init<const py::array&, const Scales&, const BoundSubwords*, const Array<float>&,
                     const Array<float>&>(),

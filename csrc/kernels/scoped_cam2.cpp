@@ -29,8 +29,8 @@ ScopedCam2::ScopedCam2(Embedding embedding, const SubwordVectors* subwords, size
       biases_(width()),
       space_(width()),
       rows_(new_rows(embedding.words * width())),
-      is_folded_(embedding.words + 1) {
-  is_folded_.back() = true;  // It stands for all new words.
+      row_of_word_(embedding.words + 1) {
+  row_of_word_.back() = rows_.get();
   const size_t size = embedding.vector_size;
   for (size_t projection = 0; projection < kScopedProjections; ++projection) {
     // A fade's square must be on the scale of the signal, which is 128 times its projection.
@@ -47,11 +47,11 @@ ScopedCam2::ScopedCam2(Embedding embedding, const SubwordVectors* subwords, size
   }
   std::vector<Unfolded> first;
   for (int32_t id = 0; id < int32_t{kFirstWord}; ++id)
-    first.push_back({id, {}, &rows_[id * width()]});
+    first.push_back({id, {}, &rows_[folded_++ * width()]});
   fold(first);
   for (const Unfolded& word : first) {
     std::fill_n(word.row + kPolarity * filters_, 2 * filters_, 0);
-    is_folded_[word.id] = true;
+    row_of_word_[word.id] = word.row;
   }
 }
 
@@ -100,16 +100,18 @@ std::vector<const int8_t*> ScopedCam2::rows_of_new_words(const WordTable& words,
   }
   Guests& guests = *guests_;
   guests.words.look_up_each(words.words(), [&](size_t i, PaddedWord word, uint64_t hash) {
-    if (!guests.met_before.may_hold(hash)) {
-      guests.met_before.add(hash), ++guests.strangers;
-      rows[i] = nullptr;
-      return;
-    }
-    const size_t known = guests.words.size(), number = guests.words.add(word, hash);
-    int8_t* row = &guests.rows[number * width()];
-    if (number == known) unfolded.push_back({-1, word.view(), row});
-    rows[i] = row;
+    const int32_t number = guests.words.find(word, hash);
+    rows[i] = number < 0 ? nullptr : &guests.rows[number * width()];
   });
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (rows[i]) continue;
+    if (const uint64_t hash = WordTable::hash_of(words[i]); guests.met_before.may_hold(hash)) {
+      unfolded.push_back({-1, words[i].view(), &guests.rows[guests.words.add(words[i]) * width()]});
+      rows[i] = unfolded.back().row;
+    } else {
+      guests.met_before.add(hash), ++guests.strangers;
+    }
+  }
   return rows;
 }
 
@@ -134,18 +136,21 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
   {
     const std::lock_guard lock(folding_);
     std::vector<Unfolded> unfolded;
+    const size_t folded_before = folded_;
     try {
       of_new_words = rows_of_new_words(tokens.new_words, unfolded);
+      const int8_t** const row_of = row_of_word_.data();
       for (const int32_t id : std::span(tokens.ids, documents.tokens())) {
-        if (is_folded_[std::min<size_t>(id, vocabulary)]) continue;
-        unfolded.push_back({id, {}, &rows_[id * row_size]});
-        is_folded_[id] = true;
+        if (row_of[std::min<size_t>(id, vocabulary)]) [[likely]] continue;
+        unfolded.push_back({id, {}, &rows_[folded_++ * row_size]});
+        row_of[id] = unfolded.back().row;
       }
       fold(unfolded);
     } catch (const std::bad_alloc&) {
       for (const Unfolded& word : unfolded) {
-        if (word.id >= 0) is_folded_[word.id] = false;
+        if (word.id >= 0) row_of_word_[word.id] = nullptr;
       }
+      folded_ = folded_before;
       guests_.reset();
       throw;
     }
@@ -161,20 +166,19 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
   const int8_t* const rows = rows_.get();
   const int32_t* const ids = tokens.ids;
   const uint8_t* const punctuation = tokens.punctuation;
-  of_new_words.push_back(rows);
-  const int8_t* const* const of_new = of_new_words.data();
+  const int8_t* const* const tables[] = {row_of_word_.data(), of_new_words.data()};
+  const int8_t* of_marks[kQuestion + 1] = {};
+  for (size_t mark = kPause; mark <= kQuestion; ++mark) of_marks[mark] = rows + (mark - kGap) * row_size;
   const auto add_punctuation = [&](size_t mark, size_t least) {
-    *next = rows + (mark - (mark > 0)) * row_size;
+    *next = of_marks[mark];
     next += mark >= least;
   };
   for (size_t i = 0; i < documents.size(); ++i) {
     const size_t begin = documents.begin(i), end = documents.begin(i + 1);
-    for (size_t p = begin; p < end; ++p) {
-      add_punctuation(punctuation[p] * (p > begin), kPause);
+    for (size_t p = begin, least = kQuestion + 1; p < end; ++p, least = kPause) {
+      add_punctuation(punctuation[p], least);
       const size_t id = ids[p], is_new = id >= vocabulary;
-      const int8_t* const both[] = {rows + id * !is_new * row_size,
-                                    of_new[(id - vocabulary) * is_new]};
-      *next++ = both[is_new];
+      *next++ = tables[is_new][id - vocabulary * is_new];
     }
     if (end > begin) add_punctuation(tokens.endings[i], kExclamation);
     next = std::fill_n(next, kSide, space_.data());
@@ -193,8 +197,9 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
   for (size_t i = 0, place = 0; i < documents.size(); ++i) {
     const size_t begin = documents.begin(i), end = documents.begin(i + 1);
     int64_t polarity = 0, opinion = 0;
+    place -= end > begin && punctuation[begin] >= kPause;  // That mark is not in the stream.
     for (size_t p = begin; p < end; ++p, ++place) {
-      place += (p > begin) & (punctuation[p] >= kPause);
+      place += punctuation[p] >= kPause;
       scores.of_tokens[p] = polarities[place] * kUnit;
       polarity += static_cast<int64_t>(polarities[place]);
       opinion += static_cast<int64_t>(opinions[place]);

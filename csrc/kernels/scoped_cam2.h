@@ -18,7 +18,6 @@ class ScopedCam2 {
  public:
   // Word 0 has no meaning, and words 1 to 4 stand for the punctuation from kPause on.
   static constexpr size_t kFirstWord = 5;
-  static constexpr size_t kMostFilters = 1024;  // Their sums must fit 32 bits.
 
   struct Tokens {
     Documents documents;
@@ -70,8 +69,10 @@ class ScopedCam2 {
   std::vector<int8_t> space_;  // The row between documents, which no signal crosses.
 
   std::mutex folding_;
+  // In the order in which words are met, so that a small job touches few pages.
   UntouchedTable rows_;
-  std::vector<uint8_t> is_folded_;
+  size_t folded_ = 0;
+  std::vector<const int8_t*> row_of_word_;  // Null until it is met. The last is for all new words.
   std::shared_ptr<Guests> guests_;
 };
 

@@ -11,8 +11,8 @@
 #include "simd/k_max_loop.h"
 #include "simd/link_loop.h"
 #include "simd/scoped_loop.h"
+#include "simd/text_loops.h"
 #include "simd/training_loops.h"
-#include "simd/utf8_loop.h"
 
 namespace lexicon::LEXICON_ISA {
 
@@ -29,6 +29,7 @@ const Loops kLoops = {project,
                       convolve_groups,
                       tanh_with_slopes,
                       least_triple_hashes,
+classify,
 is_utf8,
                       apply_dense,
 add_convolution,

@@ -39,6 +39,7 @@ enum ScopedProjection : size_t {
   kScopedProjections,
 };
 constexpr size_t kScopeReach = 64;
+constexpr size_t kMostScopedFilters = 1024;  // Their sums must fit 32 bits.
 // Each cell is a number from -1 to 1 times this, and a feature's unit is this much finer.
 constexpr int kProjectionScale = 127, kFeatureSteps = 16;
 
@@ -66,6 +67,13 @@ struct Convolution {
 
 // Statements' vectors have this many bytes, and are multiplied by this many others at once.
 constexpr size_t kDirectionSize = 128, kProductColumns = 64;
+
+// Of 64 bytes of text. Bit i of a mask stands for byte i.
+struct ByteClasses {
+  uint64_t letters, apostrophes, hyphens, colons, dots;  // ASCII's. Colons include semicolons.
+  uint64_t gaps;                                         // Spaces and line ends.
+  uint64_t stops;                                        // Marks that always end a clause.
+};
 
 // The hot loops of one instruction set. All sets give the same bytes.
 struct Loops {
@@ -104,6 +112,7 @@ struct Loops {
   // For each of sixteen hash functions, its least value over the runs of three words.
   void (*least_triple_hashes)(const int32_t* ids, size_t count, const uint32_t* word_hashes,
                               uint32_t* least);
+  void (*classify)(const char* text, ByteClasses* classes);
   bool (*is_utf8)(const uint8_t* bytes, size_t count);
 
   // out[r] = the layer on row r of the activations.

@@ -7,6 +7,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
 #elif defined(LEXICON_NEON)
 #include <arm_neon.h>
 #endif
@@ -108,6 +110,17 @@ inline Ints multiply_pairs(Shorts a, Shorts b) {
 #endif
 }
 #endif
+
+// Of numbers that are not below zero.
+inline Shorts difference_or_zero(Shorts a, Shorts b) {
+#if defined(__AVX512BW__)
+  return Shorts(_mm512_subs_epu16(__m512i(a), __m512i(b)));
+#elif defined(__AVX2__)
+  return Shorts(_mm256_subs_epu16(__m256i(a), __m256i(b)));
+#else
+  return larger(a - b, Shorts{});
+#endif
+}
 
 template <size_t... kLane>
 Ints sum_neighbours(Ints a, Ints b, std::index_sequence<kLane...>) {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <numeric>
+#include <bit>
 #include <utility>
 
 #include "text/list_items.h"
@@ -17,13 +16,13 @@ class Numbering {
   Numbering(const WordTable& vocabulary, Batch& batch, bool is_foreign)
       : vocabulary_(vocabulary), batch_(batch), recent_(size_t{is_foreign} << kRecentBits) {}
 
-  size_t tokens() const { return batch_.ids.size() + count_; }
+  size_t tokens() const { return batch_.ids.size() + (next_ - waiting_.data()); }
 
   __attribute__((always_inline)) void add(const Token& token) {
     if (token.word.size > kLongestWaiting) return add_long(token);
-    Waiting& waiting = waiting_[count_++];
+    Waiting& waiting = *next_++;
     waiting.chunks[0] = token.word.chunk(0);
-    waiting.chunks[1] = token.word.second_chunk();
+    waiting.chunks[1] = token.word.chunk(8);
     waiting.chunks[2] = 0;
     if (token.word.size > 16) {
       waiting.chunks[2] = token.word.chunk(16);
@@ -32,40 +31,31 @@ class Numbering {
     }
     waiting.size = token.word.size;
     waiting.punctuation = token.punctuation;
-    waiting.hash = WordTable::hash_of(token.word);
-    if (recent_.empty()) vocabulary_.prefetch(waiting.hash);
-    if (count_ == waiting_.size()) flush();
+    waiting.hash = WordTable::hash_of(token.word.chunk(0), token.word.chunk(8), token.word);
+    finder_.prefetch(waiting.hash);
+    if (&waiting == &waiting_.back()) [[unlikely]] flush();
   }
 
-  void flush() {
-    const size_t done = batch_.ids.size(), count = std::exchange(count_, 0);
+  __attribute__((noinline)) void flush() {
+    const size_t done = batch_.ids.size();
+    const size_t count = std::exchange(next_, waiting_.data()) - waiting_.data();
     batch_.ids.resize(done + count);
     batch_.punctuation.resize(done + count);
     int32_t* ids = batch_.ids.data() + done;
     uint8_t* punctuation = batch_.punctuation.data() + done;
     for (size_t i = 0; i < count; ++i) punctuation[i] = waiting_[i].punctuation;
-    std::array<uint8_t, kBlock> others;
-    std::iota(others.begin(), others.end(), uint8_t{0});
-    if (recent_.empty()) return look_up(std::span(others).first(count), ids);
-    size_t other_count = 0;
-    for (size_t i = 0; i < count; ++i) {
-      const Recent& recent = recent_of(waiting_[i]);
-      ids[i] = recent.id;
-      others[other_count] = static_cast<uint8_t>(i);
-      other_count += !recent.is(waiting_[i]);
-    }
-    const auto places = std::span(others).first(other_count);
-    for (const size_t i : places) vocabulary_.prefetch(waiting_[i].hash);
-    look_up(places, ids);
-    for (const size_t i : places) {
+    const uint64_t missing = recent_.empty() ? find_short(count, ids) : find_recent(count, ids);
+    look_up(missing, ids);
+    if (recent_.empty()) return;
+    for_each_bit(missing, [&](size_t i) {
       const auto& chunks = waiting_[i].chunks;
       recent_of(waiting_[i]) = {
           {chunks[0], chunks[1], chunks[2]}, static_cast<uint32_t>(waiting_[i].size), ids[i]};
-    }
+    });
   }
 
  private:
-  static constexpr size_t kLongestWaiting = 32, kBlock = 128;
+  static constexpr size_t kLongestWaiting = 32, kBlock = 64;
   static constexpr int kRecentBits = 13;
 
   struct Waiting {
@@ -89,22 +79,41 @@ class Numbering {
     }
   };
 
+  template <class Take>
+  static void for_each_bit(uint64_t bits, Take take) {
+    for (; bits; bits &= bits - 1) take(std::countr_zero(bits));
+  }
+
   Recent& recent_of(const Waiting& waiting) { return recent_[waiting.hash >> (64 - kRecentBits)]; }
 
-  void look_up(std::span<const uint8_t> places, int32_t* ids) {
-    std::array<uint8_t, kBlock> unknown;
-    size_t unknowns = 0;
-    for (const size_t i : places) {
-      ids[i] = vocabulary_.find(waiting_[i].word(), waiting_[i].hash);
-      unknown[unknowns] = static_cast<uint8_t>(i);
-      unknowns += ids[i] == WordTable::kMissing;
+  // These two find most words without a branch, and give a bit for each of the others.
+  uint64_t find_short(size_t count, int32_t* ids) const {
+    uint64_t missing = 0;
+    for (size_t i = count; i-- > 0;) {
+      const Waiting& each = waiting_[i];
+      ids[i] = finder_.at_once(each.chunks[0], each.chunks[1], each.size, each.hash);
+      missing = 2 * missing + (ids[i] < 0);
     }
-    for (const size_t i : std::span(unknown).first(unknowns)) {
-      batch_.new_words.prefetch(waiting_[i].hash);
+    return missing;
+  }
+
+  uint64_t find_recent(size_t count, int32_t* ids) {
+    uint64_t missing = 0;
+    for (size_t i = count; i-- > 0;) {
+      const Recent& recent = recent_of(waiting_[i]);
+      ids[i] = recent.id;
+      missing = 2 * missing + !recent.is(waiting_[i]);
     }
-    for (const size_t i : std::span(unknown).first(unknowns)) {
-      ids[i] = batch_.vocabulary_size + batch_.new_words.add(waiting_[i].word(), waiting_[i].hash);
-    }
+    return missing;
+  }
+
+  void look_up(uint64_t places, int32_t* ids) {
+    for_each_bit(places, [&](size_t i) { batch_.new_words.prefetch(waiting_[i].hash); });
+    for_each_bit(places, [&](size_t i) {
+      const PaddedWord word = waiting_[i].word();
+      ids[i] = vocabulary_.find(word, waiting_[i].hash);
+      if (ids[i] < 0) ids[i] = batch_.vocabulary_size + batch_.new_words.add(word, waiting_[i].hash);
+    });
   }
 
   int32_t number_of(PaddedWord word) {
@@ -120,10 +129,11 @@ class Numbering {
   }
 
   const WordTable& vocabulary_;
+  const WordTable::Finder finder_{vocabulary_};
   Batch& batch_;
   std::array<Waiting, kBlock> waiting_;
   std::vector<Recent> recent_;
-  size_t count_ = 0;
+  Waiting* next_ = waiting_.data();
 };
 
 }  // namespace
@@ -151,13 +161,15 @@ Batch encode(std::span<const std::string_view> texts, std::string_view storage,
   for (const std::string_view text : texts) {
     ListItems items(text);
     const auto take = [&](const Token& token) __attribute__((always_inline)) {
-      if (finds_items && items.starts_one(token.begin, token.end)) {
+      numbering.add(token);
+    };
+    const auto take_item = [&](const Token& token) __attribute__((always_inline)) {
+      if (items.starts_one(token.begin, token.end)) {
         batch.item_starts.push_back(static_cast<int64_t>(numbering.tokens()));
       }
       numbering.add(token);
     };
-    const Punctuation ending = reader.read(text, take);
-    batch.endings.push_back(ending);
+    batch.endings.push_back(finds_items ? reader.read(text, take_item) : reader.read(text, take));
     batch.offsets.push_back(static_cast<int64_t>(numbering.tokens()));
   }
   numbering.flush();

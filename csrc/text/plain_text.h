@@ -2,15 +2,9 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
+#include "simd/loops.h"
 #include "text/settings.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#elif defined(__aarch64__)
-#include <arm_neon.h>
-#endif
 
 namespace lexicon {
 
@@ -20,22 +14,12 @@ struct PlainText {
   static constexpr size_t kBytes = 64;
 
   // Bytes from `length` on count as spaces.
-  PlainText(const char* text, size_t length, const TokenizerSettings& settings) {
-    uint64_t letters = 0, apostrophes = 0, dots = 0, gaps = 0, hyphens = 0, colons = 0;
-    for (size_t first = 0; first < kBytes; first += sizeof(Bytes)) {
-      Bytes c;
-      std::memcpy(&c, text + first, sizeof c);
-      const auto line_ends = (c == '\n') | (c == '\r');
-      letters |= bits((c | 0x20) - 'a' < 26) << first;
-      apostrophes |= bits(c == '\'') << first;
-      hyphens |= bits(c == '-') << first;
-      colons |= bits(c - ':' < 2) << first;
-      dots |= bits(c == '.') << first;
-      gaps |= bits((c == ' ') | line_ends) << first;
-      stops |= bits(line_ends | (c == ',') | (c - '!' < 2) | (c - '(' < 2) | (c == '?')) << first;
-    }
+  __attribute__((always_inline)) PlainText(const char* text, size_t length, const TokenizerSettings& settings, const Loops& simd) {
+    ByteClasses classes;
+    simd.classify(text, &classes);
+    auto& [letters, apostrophes, hyphens, colons, dots, gaps, marks] = classes;
     const uint64_t own = below(length);
-    letters &= own, apostrophes &= own, dots &= own, hyphens &= own, stops &= own;
+    letters &= own, apostrophes &= own, dots &= own, hyphens &= own, stops = marks & own;
     gaps |= ~own;
     stops |= (dots & ~(letters >> 1)) | (colons & own & gaps >> 1);
     if (settings.informal) stops |= hyphens & (gaps | hyphens) << 1;
@@ -59,24 +43,6 @@ struct PlainText {
   size_t size = 0;
   uint64_t words = 0;
   uint64_t stops = 0;  // Marks that end a clause.
-
- private:
-  using Bytes = uint8_t __attribute__((vector_size(16)));
-  using Truths = decltype(Bytes() == 0);
-
-  static uint64_t bits(Truths truths) {
-#ifdef __SSE2__
-    return static_cast<uint16_t>(_mm_movemask_epi8(__m128i(truths)));
-#elif defined(__aarch64__)
-    const uint8x16_t own = uint8x16_t(truths) & uint8x16_t(vdupq_n_u64(0x8040201008040201));
-    return vaddv_u8(vget_low_u8(own)) | uint64_t{vaddv_u8(vget_high_u8(own))} << 8;
-#else
-    constexpr uint64_t kOwnBit = 0x8040201008040201, kEachByte = 0x0101010101010101;
-    uint64_t halves[2];
-    std::memcpy(halves, &truths, sizeof halves);
-    return (halves[0] & kOwnBit) * kEachByte >> 56 | ((halves[1] & kOwnBit) * kEachByte >> 56) << 8;
-#endif
-  }
 };
 
 }  // namespace lexicon

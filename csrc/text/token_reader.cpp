@@ -25,6 +25,11 @@ bool starts_tag_part(const char* word, const char* at, const char* end) {
 
 }  // namespace
 
+PaddedWord TokenReader::padded_spelling() {
+  const size_t size = spelling_.size();
+  return {spelling_.append(2 * kWordPadding, '\0').data(), size};
+}
+
 bool TokenReader::read_unspaced(Token& token) {
   const char* after = at_;
   for (char16_t last = 0, code; after < end_; last = code) {
@@ -45,7 +50,7 @@ bool TokenReader::read_unspaced(Token& token) {
   spelling_.assign(at_, after);
   for (char& byte : spelling_) byte |= is_upper(byte) << 5;
   if (settings_.unified && inner_sign(spelling_.back(), next, end_)) return false;
-  token = {pad(spelling_), at_, after, std::exchange(punctuation_, kNone)};
+  token = {padded_spelling(), at_, after, std::exchange(punctuation_, kNone)};
   word_end_ = at_ = after;
   return true;
 }
@@ -74,7 +79,7 @@ bool TokenReader::step(Token& token) {
     after = word_end_ = match_word(is_token);
   }
   if (is_token) {
-    token = {pad(spelling_), at_, after, std::max(punctuation_, around)};
+    token = {padded_spelling(), at_, after, std::max(punctuation_, around)};
     punctuation_ = around;
   } else if (settings_.informal && first.code == '#' && at_ != word_end_ &&
              read_character(first.next, end_).kind == Kind::letter) {

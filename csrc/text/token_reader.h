@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "simd/isa.h"
 #include "text/plain_text.h"
 #include "text/punctuation.h"
 #include "text/spellings.h"
@@ -14,7 +15,7 @@
 namespace lexicon {
 
 struct Token {
-  PaddedWord word;  // Valid until the next token is read.
+  PaddedWord word;  // Valid until the next token is read. Zeros fill it up to sixteen bytes.
   const char* begin;
   const char* end;
   Punctuation punctuation;
@@ -75,7 +76,7 @@ class TokenReader {
       std::memset(padded, ' ', sizeof padded);
       text = static_cast<char*>(std::memcpy(padded, at_, std::min(left, sizeof padded)));
     }
-    const PlainText plain(text, left, settings_);
+    const PlainText plain(text, left, settings_, simd_);
     const uint64_t fold = settings_.fold_case ? 0x2020202020202020 : 0;
     uint64_t firsts = plain.words & ~(plain.words << 1), lasts = plain.words & ~(plain.words >> 1);
     // What stands before the word at each place; the last is for what follows them all.
@@ -116,7 +117,7 @@ class TokenReader {
     const char* const start = at_;
     const SimpleLetters& letters = SimpleLetters::table();
     for (;;) {
-      char word[kLongestSimpleWord + 2 + kWordPadding];
+      char word[kLongestSimpleWord + 2 + 2 * kWordPadding];
       size_t size = 0;
       bool is_ascii = true;
       const size_t left = end_ - at_, most = std::min(left, kLongestSimpleWord);
@@ -135,7 +136,7 @@ class TokenReader {
       }
       const auto next = static_cast<uint8_t>(size < left ? at_[size] : ' ');
       if (is_ascii || next >= 0x80 || !letters.ends_word[next]) return at_ > start;
-      std::memset(word + size, 0, kWordPadding);
+      std::memset(word + size, 0, 2 * kWordPadding);
       take(Token{{word, size}, at_, at_ + size, punctuation_});
       word_end_ = at_ += size;
       punctuation_ = kNone;
@@ -151,6 +152,7 @@ class TokenReader {
   bool read_unspaced(Token& token);
   // Passes one token, or one thing that is none.
   bool step(Token& token);
+  PaddedWord padded_spelling();
   bool continues_word(const Character& c) const;
   const char* match_skipped(const Character& first) const;
   Punctuation punctuation_at(const Character& c) const;
@@ -158,6 +160,7 @@ class TokenReader {
   const char* match_symbol(const Character& first);
   const char* match_word(bool& has_letter);
 
+  const Loops& simd_ = loops();
   TokenizerSettings settings_;
   std::string_view storage_;
   const char* begin_ = nullptr;

@@ -10,12 +10,13 @@
 namespace lexicon {
 namespace {
 
+constexpr uint16_t kNoCost = 0xFFFF;  // More than that of any word's letters, one by one.
 constexpr char16_t kRepetition = u'ๆ';
 constexpr size_t kShortestThaiRoot = 3, kLongestUncutThai = 4, kLongestKatakanaWord = 19;
 
 // Loanwords are written in katakana and are in no list, so a whole run may be one word.
-uint32_t katakana_cost(size_t length) {
-  constexpr std::array<uint32_t, 9> kByLength = {0, 984, 408, 240, 204, 252, 300, 372, 480};
+uint16_t katakana_cost(size_t length) {
+  constexpr std::array<uint16_t, 9> kByLength = {0, 984, 408, 240, 204, 252, 300, 372, 480};
   return length < kByLength.size() ? kByLength[length] : 8192;
 }
 
@@ -24,19 +25,20 @@ size_t longest(uint32_t lengths) { return std::bit_width(lengths) - 1; }
 }  // namespace
 
 std::span<const Segmenter::Place> Segmenter::cut(std::string_view token) {
-  letters_.clear(), starts_.clear(), ends_.clear();
-  size_t thai = 0;
-  for (size_t at = 0; at < token.size();) {
+  ends_.clear();
+  letters_.resize(token.size());
+  starts_.resize(std::max(starts_.size(), token.size() + 1));
+  size_t size = 0, thai = 0;
+  for (size_t at = 0; at < token.size(); ++size) {
     const bool is_ascii = is_ascii_alnum(token[at]);
     const char16_t letter = is_ascii ? token[at] : three_byte_code(token.substr(at));
     if (!is_ascii && !is_han_or_kana(letter) && !is_thai(letter)) return {};
     thai += is_thai(letter);
-    letters_.push_back(letter);
-    starts_.push_back(static_cast<uint32_t>(at));
+    letters_[size] = letter, starts_[size] = static_cast<uint32_t>(at);
     at += is_ascii ? 1 : 3;
   }
-  const size_t size = letters_.size();
-  starts_.push_back(static_cast<uint32_t>(token.size()));
+  letters_.resize(size);
+  starts_[size] = static_cast<uint32_t>(token.size());
   if (thai) return thai == size && cut_thai() ? ends_ : std::span<const Place>();
   for (size_t first = 0, end = 0; first < size; first = end) {
     bool is_number = true;
@@ -49,34 +51,59 @@ std::span<const Segmenter::Place> Segmenter::cut(std::string_view token) {
   return ends_;
 }
 
-// The words whose costs have the least sum. A letter that is no word costs the most.
+// Of each word in the run; a letter that is no word costs the most. Returns the greatest length.
+// All starts grow by a letter in each round, so that their cache misses overlap.
+size_t Segmenter::find_costs(std::u16string_view run) {
+  const size_t size = run.size();
+  size_t alive = 0, rounds = 0;
+  const auto costs_of = [&](size_t length) {
+    for (costs_.resize(std::max(costs_.size(), length * size)); rounds < length; ++rounds) {
+      std::fill_n(&costs_[rounds * size], size, kNoCost);
+    }
+    return &costs_[(length - 1) * size];
+  };
+  growing_.resize(std::max(growing_.size(), size));
+  const auto keep = [&, growing = growing_.data()](Growing each, size_t next) {
+    growing[alive] = each;
+    alive += words_.may_step(each.node, run.data()[next]) & (next < size);
+  };
+  uint16_t* costs = costs_of(1);
+  for (uint32_t i = 0; i < size; ++i) {
+    costs[i] = words_.first(run[i]).cost();
+    keep({words_.first(run[i]), i}, i + 1);
+  }
+  for (size_t length = 2; alive; ++length) {
+    costs = costs_of(length);
+    for (const auto [node, start] : std::span(growing_).first(std::exchange(alive, 0))) {
+      const WordTrie::Node next = words_.step(node, run[start + length - 1]);
+      costs[start] = next.cost() | kNoCost * (next.cost() == WordTrie::kNoWord);
+      keep({next, start}, start + length);
+    }
+  }
+  for (size_t start = 0, end; start < size; start = end + 1) {
+    end = std::find_if_not(run.begin() + start, run.end(), is_katakana) - run.begin();
+    if (end == start || end - start > kLongestKatakanaWord) continue;
+    uint16_t& cost = costs_of(end - start)[start];
+    cost = std::min(cost, katakana_cost(end - start));
+  }
+  return rounds;
+}
+
+// The words whose costs have the least sum. Of equals, that with the longer last word.
 void Segmenter::cut_ideographs(size_t first, size_t end) {
-  const std::u16string_view run = std::u16string_view(letters_).substr(first, end - first);
-  firsts_.resize(run.size());
-  for (size_t i = 0; i < run.size(); ++i) {
-    firsts_[i] = words_.step(0, run[i]);
-    words_.prefetch(firsts_[i].branch, letters_[first + i + 1]);
-  }
-  paths_.assign(run.size() + 1, {~0u, 0});
-  paths_[0].cost = 0;
-  for (uint32_t i = 0; i < run.size(); ++i) {
-    const auto reach = [&](size_t to, uint32_t cost, bool is_word) {
-      const Path path = {paths_[i].cost + cost, i};
-      paths_[to] = is_word & (path.cost < paths_[to].cost) ? path : paths_[to];
-    };
-    WordTrie::Node node = firsts_[i];
-    reach(i + 1, node.cost, true);
-    for (size_t next = i + 1; node.branch && next < run.size();) {
-      node = words_.step(node.branch, run[next++]);
-      reach(next, node.cost, node.cost != WordTrie::kNoWord);
+  const size_t size = end - first, before = ends_.size();
+  const size_t most = size ? find_costs(std::u16string_view(letters_).substr(first, size)) : 0;
+  paths_.resize(std::max(paths_.size(), size + 1));
+  for (size_t to = 1; to <= size; ++to) {
+    uint64_t least = ~uint64_t{0};
+    for (size_t length = std::min(most, to); length > 0; --length) {
+      const size_t start = to - length;
+      const uint64_t cost = costs_[(length - 1) * size + start];
+      least = std::min(least, ((paths_[start] >> 32) + cost) << 32 | start);
     }
-    if (is_katakana(run[i]) && !(i && is_katakana(run[i - 1]))) {
-      const size_t to = std::find_if_not(run.begin() + i, run.end(), is_katakana) - run.begin();
-      reach(to, katakana_cost(to - i), to - i <= kLongestKatakanaWord);
-    }
+    paths_[to] = least;
   }
-  const size_t before = ends_.size();
-  for (size_t at = run.size(); at > 0; at = paths_[at].start) end_at(first + at);
+  for (size_t at = size; at > 0; at = static_cast<uint32_t>(paths_[at])) end_at(first + at);
   std::reverse(ends_.begin() + before, ends_.end());
 }
 
@@ -84,9 +111,9 @@ void Segmenter::cut_ideographs(size_t first, size_t end) {
 uint32_t Segmenter::word_lengths(size_t at) const {
   uint32_t lengths = 0;
   WordTrie::Node node;
-  for (size_t n = 1; n < 32 && at < letters_.size() && (n == 1 || node.branch); ++n) {
-    node = words_.step(node.branch, letters_[at++]);
-    lengths |= uint32_t{node.cost != WordTrie::kNoWord} << n;
+  for (size_t n = 1; n < 32 && at < letters_.size() && (n == 1 || node.branch()); ++n) {
+    node = words_.step(node, letters_[at++]);
+    lengths |= uint32_t{node.cost() != WordTrie::kNoWord} << n;
   }
   return lengths;
 }

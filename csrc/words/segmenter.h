@@ -24,10 +24,12 @@ class Segmenter {
   std::span<const Place> cut(std::string_view token);
 
  private:
-  struct Path {
-    uint32_t cost, start;
+  struct Growing {
+    WordTrie::Node node;
+    uint32_t start;
   };
 
+  size_t find_costs(std::u16string_view run);
   void cut_ideographs(size_t first, size_t end);
   bool cut_thai();
   uint32_t word_lengths(size_t at) const;
@@ -39,8 +41,9 @@ class Segmenter {
   const WordTrie& words_;
   std::u16string letters_;
   std::vector<uint32_t> starts_;  // Of each letter, in bytes.
-  std::vector<WordTrie::Node> firsts_;
-  std::vector<Path> paths_;
+  std::vector<Growing> growing_;
+  std::vector<uint16_t> costs_;  // [length - 1][start]
+  std::vector<uint64_t> paths_;  // To each place: the least cost, and its last word's start.
   std::vector<Place> ends_;
 };
 

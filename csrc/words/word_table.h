@@ -14,8 +14,29 @@ namespace lexicon {
 
 // Numbers distinct words from zero, in the order of their arrival.
 class WordTable {
+  struct Slot;
+
  public:
   static constexpr int32_t kMissing = -1;
+
+  // For a tight loop, while the table is left alone.
+  class Finder {
+   public:
+    explicit Finder(const WordTable& table) : slots_(table.slots_.data()), shift_(table.shift_) {}
+
+    void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash >> shift_]); }
+    // Finds a short word in its first slot, without a branch. Any other is missing.
+    int32_t at_once(uint64_t first_chunk, uint64_t second_chunk, size_t size, uint64_t hash) const {
+      const Slot& slot = slots_[hash >> shift_];
+      const uint64_t difference = (slot.head ^ first_chunk) | (size > kBytesInSlot) |
+                                  (slot.tail ^ static_cast<uint32_t>(second_chunk << 8 | size));
+      return slot.id | -int32_t{difference != 0};
+    }
+
+   private:
+    const Slot* slots_;
+    int shift_;
+  };
 
   WordTable() = default;
 
@@ -31,8 +52,11 @@ class WordTable {
 
   // It is the same for all tables, so it can be kept from a prefetch for several look-ups.
   static uint64_t hash_of(PaddedWord word) {
+    return hash_of(word.chunk(0), word.second_chunk(), word);
+  }
+  static uint64_t hash_of(uint64_t first_chunk, uint64_t second_chunk, PaddedWord word) {
     constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
-    uint64_t hash = (std::rotl(word.chunk(0) * kGolden, 29) ^ word.second_chunk()) * kGolden;
+    uint64_t hash = (std::rotl(first_chunk * kGolden, 29) ^ second_chunk) * kGolden;
     for (size_t i = 16; i < word.size; i += 8) {
       hash = (std::rotl(hash, 29) ^ word.chunk(i)) * kGolden;
     }

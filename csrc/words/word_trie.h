@@ -1,10 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "huge_pages.h"
+#include "words/sieve.h"
 
 namespace lexicon {
 
@@ -15,45 +19,65 @@ class WordTrie {
   static constexpr size_t kMostNodes = 1 << 20;
 
   struct Node {
-    uint32_t branch = 0;  // Zero where no word goes on.
-    uint8_t cost = kNoWord;
+    uint32_t bits = 0;
+
+    uint32_t branch() const { return bits >> 8; }  // Zero where no word goes on.
+    uint8_t cost() const { return static_cast<uint8_t>(~bits); }
   };
 
   // The nodes breadth first, without the root. The root's children are those that no other has.
   WordTrie(std::span<const uint16_t> letters, std::span<const uint8_t> costs,
            std::span<const uint16_t> child_counts, size_t of_root)
-      : shift_(std::countl_zero(uint64_t{3 * letters.size() / 2 + 1})),
-        edges_(size_t{1} << (64 - shift_)) {
-    for (uint64_t node = 0, parent = 0, left = of_root; node < letters.size(); ++node, --left) {
+      : shift_(std::countl_zero(uint64_t{letters.size() / 4 + 1})),
+        buckets_(size_t{1} << (64 - shift_)),
+        firsts_(1 << 16) {
+    std::vector<uint8_t> sizes(buckets_.size());
+    for (uint32_t node = 0, parent = 0, left = static_cast<uint32_t>(of_root); node < letters.size(); ++node, --left) {
       while (left == 0) left = child_counts[parent++];
-      const uint64_t key = parent << 16 | letters[node];
-      const uint64_t branch = child_counts[node] ? node + 1 : 0;
-      edges_[slot_of(key)] = key << kValueBits | branch << 8 | (kNoWord - costs[node]);
+      const uint32_t bits = (child_counts[node] ? node + 1 : 0) << 8 | (kNoWord - costs[node]);
+      if (!parent) firsts_[letters[node]] = {bits};
+      const uint64_t key = key_of(parent, letters[node]);
+      sieve_.add(hash_of(key));
+      size_t i = home_of(key);
+      while (sizes[i] == kBucketSize) i = after(i);
+      buckets_[i][sizes[i]++] = key << kValueBits | bits;
     }
   }
 
-  // From the root, the branch is zero.
-  Node step(uint32_t branch, char16_t letter) const {
-    const uint64_t edge = edges_[slot_of(uint64_t{branch} << 16 | letter)];
-    return {static_cast<uint32_t>(edge >> 8 & (kMostNodes - 1)), static_cast<uint8_t>(~edge)};
+  Node first(char16_t letter) const { return firsts_[letter]; }
+
+  Node step(Node node, char16_t letter) const {
+    const uint64_t key = key_of(node.branch(), letter);
+    for (size_t i = home_of(key);; i = after(i)) {
+      // Only the edge with this key is left with its value alone, and is then the least.
+      uint64_t least = ~uint64_t{0};
+      for (const uint64_t edge : buckets_[i]) least = std::min(least, edge ^ key << kValueBits);
+      const bool is_found = least >> kValueBits == 0;
+      if (is_found | !buckets_[i].back()) return {static_cast<uint32_t>(least) * is_found};
+    }
   }
 
-  void prefetch(uint32_t branch, char16_t letter) const {
-    __builtin_prefetch(&edges_[home_of(uint64_t{branch} << 16 | letter)]);
+  // False only where that step leads nowhere. Otherwise it fetches what the step reads.
+  bool may_step(Node node, char16_t letter) const {
+    const uint64_t key = key_of(node.branch(), letter);
+    const bool may = (node.branch() != 0) & sieve_.may_hold(hash_of(key));
+    __builtin_prefetch(&buckets_[home_of(key) * may]);
+    return may;
   }
 
  private:
-  static constexpr int kValueBits = 28;  // An empty slot is zero, and reads as a dead end.
+  static constexpr int kValueBits = 28;
+  static constexpr size_t kBucketSize = 8;  // One cache line, which is searched without a branch.
 
-  size_t home_of(uint64_t key) const { return key * 0x9E3779B97F4A7C15 >> shift_; }
-  size_t slot_of(uint64_t key) const {
-    size_t i = home_of(key);
-    while (edges_[i] && edges_[i] >> kValueBits != key) i = (i + 1) & (edges_.size() - 1);
-    return i;
-  }
+  static uint64_t key_of(uint64_t branch, char16_t letter) { return branch << 16 | letter; }
+  static uint64_t hash_of(uint64_t key) { return key * 0x9E3779B97F4A7C15; }
+  size_t home_of(uint64_t key) const { return hash_of(key) >> shift_; }
+  size_t after(size_t bucket) const { return (bucket + 1) & (buckets_.size() - 1); }
 
   int shift_;
-  Table<uint64_t> edges_;
+  Table<std::array<uint64_t, kBucketSize>> buckets_;
+  std::vector<Node> firsts_;
+  Sieve sieve_{22};
 };
 
 }  // namespace lexicon

@@ -36,6 +36,7 @@ class Job:
     checksum: str = ""  # Of the documents.
     evidence: Write | None = None
     assignments: Write | None = None
+    counts_themes: bool = True
     # Picks the counts that are to have a sample of their documents, with its size.
     sampled: Callable[[Analysis], Mapping[Cell, int]] | None = None
 
@@ -47,7 +48,8 @@ class Job:
         return found | {name: "" for folded, name in others.items() if folded not in known}
 
     def run(self, spool: Spool, resources: Resources) -> Analysis:
-        groups, quoter, themes = spool.groups, Quoter.of(spool, resources), self._theme_terms()
+        groups, quoter = spool.groups, Quoter.of(spool, resources)
+        themes = self._theme_terms() if self.counts_themes else {}
         definitions = self.matcher.definitions
         subjects = Subjects(len(definitions), len(themes))
         sizes = max(_LEAST_SAMPLE, _SAMPLED_IN_ALL // max(subjects.size, 1)), _SAMPLE_OF_A_GROUP

@@ -145,6 +145,8 @@ def findings(
                 integer_columns(documents, sources),
             )
             job = replace(job, evidence=stack.enter_context(writer))
+        # Only a report, and the summary of groups, show the themes' own counts.
+        job = replace(job, counts_themes=bool(report or spool.groups))
         analysis = replace(job, sampled=sampled_cells if report else None).run(spool, resources)
         found = Findings(analysis, inputs)
         if report:

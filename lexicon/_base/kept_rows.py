@@ -1,7 +1,7 @@
 """A cache of what is computed for each word of a vocabulary."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,13 @@ from numpy.typing import NDArray
 
 from lexicon._base.arrays import Ids
 
-_AT_ONCE = 512  # Words. Their floats stay in the processor's cache.
+_AT_ONCE = 256  # Words. Their floats stay in the processor's cache.
 
 Columns = Sequence[NDArray[Any]]
+
+
+def _parts(items: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    return (items[first : first + _AT_ONCE] for first in range(0, len(items), _AT_ONCE))
 
 
 class KeptRows:
@@ -27,24 +31,22 @@ class KeptRows:
             if not self._columns:
                 self._columns = [np.zeros((size + 1, *x.shape[1:]), x.dtype) for x in rows]
                 self._places = np.zeros(size + 1, np.int32)
-            new = np.flatnonzero((ids < size) & (self._places.take(ids, mode="clip") == 0))
+            new = np.flatnonzero(self._places[ids] == 0)  # Another thread may have been quicker.
             places = slice(self._count, self._count + len(new))
             for column, own in zip(self._columns, rows, strict=True):
                 column[places] = own[new]
             self._places[ids[new]], self._count = np.arange(places.start, places.stop), places.stop
 
     def of(self, ids: Ids, size: int, make: Callable[[Ids], Columns]) -> Columns:
-        """For distinct ids, what `make` gives. Those from `size` on are made anew each time."""
+        """What `make` gives for these ids. Those from `size` on are distinct, and are not kept."""
         if not len(self._places):
-            self._keep(ids[:1], make(ids[:1]), size)
+            self._keep(first := np.zeros(1, np.int32), make(first), size)
+        is_lacking = (self._places.take(ids, mode="clip") == 0) & (ids < size)
+        for part in _parts(np.unique(ids[is_lacking])):
+            self._keep(part, make(part), size)
         places = self._places.take(ids, mode="clip")
-        found, missing = (
-            [x.take(places, axis=0) for x in self._columns],
-            np.flatnonzero(places == 0),
-        )
-        for first in range(0, len(missing), _AT_ONCE):
-            part = missing[first : first + _AT_ONCE]
-            self._keep(ids[part], made := make(ids[part]), size)
-            for column, own in zip(found, made, strict=True):
+        found = [column.take(places, axis=0) for column in self._columns]
+        for part in _parts(np.flatnonzero(ids >= size)):
+            for column, own in zip(found, make(ids[part]), strict=True):
                 column[part] = own
         return found

@@ -22,6 +22,10 @@ from lexicon._model.tokenizer import Batch, ids_of
 _TOKENS_WORTH_ALL_THREADS = 1 << 20
 
 
+def threads_for(batch: Batch, threads: int) -> int:
+    return threads if len(batch.ids) > _TOKENS_WORTH_ALL_THREADS else 1
+
+
 class Verdicts(NamedTuple):
     # Of each token:
     scores: Floats
@@ -83,8 +87,11 @@ class LoadedModel:
                     f"{chunk.place(int(row))} has over {limits.DCNN_DOCUMENT_WORDS:,} words, the "
                     "limit for a DCNN; split it, or use a CAM² model"
                 )
-        is_large = len(batch.ids) > _TOKENS_WORTH_ALL_THREADS
-        return batch, self.judge(batch, threads if is_large else 1)
+        return batch, self.judge(batch, threads_for(batch, threads))
+
+    def score(self, chunk: Chunk, threads: int = 1) -> tuple[Batch, Verdicts]:
+        """As `read`, for a caller that has no use for the batch's ids."""
+        return self.read(chunk, threads)
 
     def in_own_senses(self, batch: Batch) -> Batch:
         homographs = self.file.homographs

@@ -121,10 +121,7 @@ class Said:
 
     @cached_property
     def words(self) -> Words:
-        ids, lengths = self.batch.ids, self.chunk.lengths
-        if lengths[~self._is_needed].any():
-            ids = ids * np.repeat(self._is_needed, lengths)
-        return Words(self.batch._replace(ids=ids), self.model, self.is_foreign)
+        return Words(self.batch, self.model, self.is_foreign, self._is_needed)
 
     @cached_property
     def meanings(self) -> Meanings:

@@ -3,7 +3,7 @@ one's `theme` column."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -20,8 +20,9 @@ from lexicon._base.arrays import (
 )
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import Matches, TermIndex
+from lexicon._engines.loaded import LoadedModel
 from lexicon._grouping.said import Mentions, Said
-from lexicon._grouping.themes import clusters_of, theme_words, topics_of
+from lexicon._grouping.themes import ThemeWords, Topics, clusters_of, theme_words, topics_of
 from lexicon._model.tokenizer import Batch
 from lexicon._scoring.negators import with_negators
 from lexicon._spool.spool import Resources, Spool
@@ -30,24 +31,38 @@ from lexicon._statements.cutting import passages_of
 from lexicon._statements.opinions import Kind
 from lexicon._statements.vectors import Meanings, Words
 from lexicon._terms.job import Vocabulary
+from lexicon._terms.opinions.excerpts import SaidExcerpts
 
 _WEIGHT_OF_KIND = {"topic": 1.0, "name": 0.6, "opinion": 0.45, "other": 0.45, None: 1.0}
 _WEIGHT_OF_THE_RAREST, _TERMS_LISTED, _MOST_STATEMENTS = 0.35, 8, 30_000
 
 
-def themes_of_terms(
-    vocabulary: Vocabulary, count: int | None, resources: Resources
-) -> list[str | None]:
-    """The name of each term's theme, found in the statements that the build has tagged."""
-    terms, (batch, every, is_foreign) = vocabulary.terms, vocabulary.tagged.said
-    words, passages = Words(batch, resources.model, is_foreign), passages_of(batch)
-    some = every.where(slice(None, None, max(-(-len(every.starts) // _MOST_STATEMENTS), 1)))
-    contexts = words.of_passages(words.vectors, passages, some.starts)
-    topics = topics_of(meanings := Meanings(some, every, words), contexts)
-    found = theme_words(topics, clusters_of(topics, count))
+class ExcerptThemes(NamedTuple):
+    """The themes of the statements that a build has tagged."""
+
+    topics: Topics
+    words: ThemeWords
+    tokens: Integers  # Of the topics' uses of words.
+
+    @classmethod
+    def of(cls, said: SaidExcerpts, count: int | None, model: LoadedModel) -> Self:
+        (batch, every, is_foreign), passages = said, passages_of(said.batch)
+        some = every.where(slice(None, None, max(-(-len(every.starts) // _MOST_STATEMENTS), 1)))
+        is_needed = np.zeros(len(batch.lengths), bool)
+        is_needed[some.rows(batch.offsets)] = True
+        words = Words(batch, model, is_foreign, is_needed)
+        contexts = words.of_passages(words.vectors, passages, some.starts)
+        topics = topics_of(meanings := Meanings(some, every, words), contexts)
+        found = theme_words(topics, clusters_of(topics, count))
+        return cls(topics, found, meanings.tokens[meanings.parts < 3])
+
+
+def themes_of_terms(vocabulary: Vocabulary, themes: ExcerptThemes) -> list[str | None]:
+    """The name of each term's theme."""
+    terms, (topics, found, tokens) = vocabulary.terms, themes
     # The statements' words are the packaged models', and the terms' are those of the build's model.
     places, own = np.full(len(terms.words) + 1, -1), np.full(len(topics.words), -1)
-    theirs = vocabulary.tagged.batch.ids[meanings.tokens[meanings.parts < 3]]
+    theirs = vocabulary.tagged.batch.ids[tokens]
     places[theirs], own[topics.places] = topics.places, theirs
     of_words, worth = (np.append(each, -1)[places[:-1]] for each in found)
     of_heads = of_words[vocabulary.described.families[: len(of_words)]]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexicon import _native
-from lexicon._base.arrays import Ids, offsets_of
+from lexicon._base.arrays import Ids
 
 _LOST_APOSTROPHE = re.compile("(?<=[a-z])\ufffd(?=(?:t|s|m|d|re|ve|ll)\\b)", re.IGNORECASE)
 
@@ -21,18 +21,6 @@ def repairs(texts: Sequence[str]) -> dict[int, str]:
     """By their rows."""
     tried = ((row, _repaired(texts[row])) for row in _native.texts_saved_twice(texts))
     return {row: text for row, text in tried if text != texts[row]}
-
-
-def with_repairs(texts: Sequence[str], found: dict[int, str]) -> Sequence[str]:
-    """Spliced as bytes, so that a few broken rows do not make strings of all the others."""
-    if not found:
-        return texts
-    content, offsets = _native.packed_texts(texts)
-    parts, sizes, done = list[bytes | memoryview](), np.diff(offsets), 0
-    for row, text in found.items():
-        parts += [memoryview(content)[done : offsets[row]], text.encode()]
-        sizes[row], done = len(parts[-1]), offsets[row + 1]
-    return _native.Lines(b"".join([*parts, content[done:]]), offsets_of(sizes))
 
 
 def places_before(text: str, repaired: str) -> Ids:

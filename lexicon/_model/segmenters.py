@@ -13,7 +13,7 @@ import numpy as np
 from lexicon import _native
 from lexicon._base.arrays import Ids, Offsets
 from lexicon._base.choices import Segmenter
-from lexicon._base.errors import needs_extra
+from lexicon._base.errors import needs_extra, refusing_surrogates
 
 WORD_LISTS = Path(__file__).with_name("unspaced_words.zlib")
 _SCRIPTS: dict[Segmenter, tuple[str, re.Pattern[str]]] = {
@@ -23,7 +23,10 @@ _SCRIPTS: dict[Segmenter, tuple[str, re.Pattern[str]]] = {
         re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"),
     ),
 }
-_LEAD_BYTES = bytes([0xE0, 0xE1, *range(0xE3, 0xEE)])  # Of those scripts, in UTF-8.
+_LEAD_BYTES = {  # Of those scripts, in UTF-8.
+    "kiwi": [bytes([lead]) for lead in (0xE1, *range(0xEA, 0xEE))],
+    "icu": [bytes([lead]) for lead in (0xE0, 0xE1, *range(0xE3, 0xEA))],
+}
 _SHARE_WORTH_A_WARNING = 0.2
 _LONGEST_STRETCH = 500  # Kiwi's time grows faster than the length of a word.
 
@@ -60,11 +63,18 @@ def _icu() -> Callable[[str], Iterator[Piece]]:
     return split
 
 
+def may_need_icu(texts: Sequence[str]) -> bool:
+    """It is quick, and errs only towards yes."""
+    with refusing_surrogates():
+        return any(_native.texts_holding(texts, [lead]) for lead in _LEAD_BYTES["icu"])
+
+
 def has_work(segmenter: Segmenter, words: _native.WordTable) -> bool:
     lines = words.to_lines()
-    return any(lead in lines for lead in _LEAD_BYTES) and bool(
-        _SCRIPTS[segmenter][1].search(lines.decode())
-    )
+    if not any(lead in lines for lead in _LEAD_BYTES[segmenter]):
+        return False
+    first, script = words.word(0), _SCRIPTS[segmenter][1]
+    return bool(script.search(first) or script.search(lines.decode()))
 
 
 def is_unspaced(characters: str) -> bool:
@@ -112,8 +122,7 @@ class Segmented(NamedTuple):
 def segmented(segmenter: Segmenter, words: _native.WordTable) -> Segmented:
     """As `splitter` splits each. ICU is slow, so it gets only words that need its rarer rules."""
     listed = _listed_words() if segmenter == "icu" else None
-    *found, spans = _native.segment(words, listed, lambda word: splitter(segmenter)(word))
-    return Segmented._make([*found, spans.reshape(-1, 2)])
+    return Segmented(*_native.segment(words, listed, lambda word: splitter(segmenter)(word)))
 
 
 def advice(texts: Sequence[str]) -> str | None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._base.arrays import Floats, Ids, Integers, Numbers, Truths
+from lexicon._base.kept_rows import KeptRows
 from lexicon._model.card import parse_versioned
 from lexicon._model.file import DEFAULT_MODEL, METADATA_KEY
 from lexicon._model.onnx_file import Content, mapped, read_onnx
@@ -19,7 +20,6 @@ TRANSLATIONS, WEIGHT_UNIT = 3, 100  # Of a foreign word.
 LOG_WEIGHTS = -1.5, 0  # Refining only lowers weights, or words that it has not met would lose.
 _USUAL_GAIN = 0.8  # Of refining. Words made of subwords are many, so they get only this.
 _STEPS, _BYTES_OF_A_PIECE = 512, 2.1
-_WORDS_AT_ONCE = 256  # Their floats stay in the cache.
 PATH = DEFAULT_MODEL.with_name("statements.onnx")
 
 
@@ -43,8 +43,7 @@ class WordVectors:
         parse_versioned(metadata[METADATA_KEY], FORMAT, "the statements' vectors")
         self.english = _native.WordTable.from_lines(self._tensors["words.lines"].tobytes())
         # The English words' vectors, plain and refined, as far as they have been needed.
-        self._kept = np.zeros((2, len(self.english), SIZE), np.int16)
-        self._is_kept = np.zeros((2, len(self.english)), bool)
+        self._kept = KeptRows(), KeptRows()
 
     @cached_property
     def _spelled(self) -> _native.WordTable:
@@ -81,14 +80,11 @@ class WordVectors:
         return np.asarray(weights * (units @ own["straight"] + made[:, 1:]) * (lengths > 1e-3))
 
     def _of_english(self, rows: Ids, is_refined: bool) -> Steps:
-        kept, is_kept = self._kept[int(is_refined)], self._is_kept[int(is_refined)]
-        missing = np.unique(rows[~is_kept[rows]])
-        for first in range(0, len(missing), _WORDS_AT_ONCE):  # Threads write the same.
-            new = missing[first : first + _WORDS_AT_ONCE]
+        def make(new: Ids) -> list[Steps]:
             vectors = self._tensors["words"][new] * self._tensors["words.scales"][new]
-            kept[new] = _in_steps(self._through_refiner(vectors) if is_refined else vectors)
-            is_kept[new] = True
-        return np.asarray(kept.take(rows, axis=0))
+            return [_in_steps(self._through_refiner(vectors) if is_refined else vectors)]
+
+        return np.asarray(self._kept[is_refined].of(rows, len(self.english), make)[0])
 
     def translations(self, rows: Ids) -> tuple[Ids, Ids]:
         """For these foreign words, the rows of their `english` ones, and their weights."""
@@ -97,7 +93,11 @@ class WordVectors:
 
     def _translated(self, rows: Ids, is_refined: bool) -> Integers:
         english, weights = self.translations(rows)
-        sums = np.einsum("ij,ijk->ik", weights, self._of_english(english, is_refined))
+        sums = np.einsum(
+            "ij,ijk->ik",
+            weights,
+            self._of_english(english.ravel(), is_refined).reshape(*english.shape, SIZE),
+        )
         return np.asarray((sums + WEIGHT_UNIT // 2) // WEIGHT_UNIT)
 
     def _listed(
@@ -105,7 +105,7 @@ class WordVectors:
     ) -> tuple[Steps, Truths]:
         """And which words neither table has. A foreign word is a sum of English ones."""
         rows = self.english.numbers_of(table)
-        found, is_unlisted = self._of_english(rows, is_refined), rows < 0
+        found, is_unlisted = self._of_english(rows.clip(0), is_refined), rows < 0
         if is_foreign:
             rows = self.foreign_rows(table)
             found[rows >= 0] = self._translated(rows[rows >= 0], is_refined)

@@ -12,7 +12,8 @@ from lexicon._base import limits
 from lexicon._base.arrays import Ids, Integers, Offsets, items_in, offsets_of, places_in
 from lexicon._base.choices import Segmenter
 from lexicon._base.errors import LexiconError, refusing_surrogates
-from lexicon._model.mojibake import places_before, repairs, with_repairs
+from lexicon._base.texts import with_rows
+from lexicon._model.mojibake import places_before, repairs
 from lexicon._model.segmenters import has_work, segmented, splitter
 
 NO_WORDS = _native.WordTable([])
@@ -150,7 +151,7 @@ class Tokenizer:
         # `unified` takes a word of the vocabulary as it is, which spares English the segmenter.
         is_whole = self.segmenter == "words" or self.unified
         with refusing_surrogates():
-            texts = with_repairs(texts, self._repairs(texts))
+            texts = with_rows(texts, self._repairs(texts))
             known = vocabulary if is_whole else NO_WORDS
             found = _native.encode(texts, self._settings(), known, finds_items)
         if found.overlong is not None:
@@ -190,7 +191,7 @@ class Tokenizer:
     ) -> tuple[Ids, Ids, Offsets]:
         """The start and end of each token that `encode` gives, and the documents' offsets."""
         repaired = self._repairs(texts)
-        starts, ends, offsets = self._spans(with_repairs(texts, repaired), vocabulary)
+        starts, ends, offsets = self._spans(with_rows(texts, repaired), vocabulary)
         for row, text in repaired.items():
             places, own = places_before(texts[row], text), slice(*offsets[row : row + 2])
             starts[own], ends[own] = places[starts[own]], places[ends[own]]

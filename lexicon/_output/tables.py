@@ -13,10 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO, NamedTuple
 
-import numpy as np
-
+from lexicon import _native
 from lexicon._base.errors import LexiconError, needs_extra
-from lexicon._output.files import atomic_write, text_cells
+from lexicon._output.files import atomic_write, text_cell
 from lexicon._output.sheets import Sheet, new_workbook
 
 Columns = Sequence[Sequence[Any]]  # Of text, numbers and None.
@@ -70,22 +69,15 @@ def number_cell(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _cells(values: Sequence[Any]) -> Iterable[str]:
-    kinds = set(map(type, values))
-    if str in kinds:
-        return text_cells([v if type(v) is str else number_cell(v) for v in values])
-    if kinds == {float} and np.array_equal(np.round(array := np.array(values), 4), array):
-        return map("%.4f".__mod__, values)
-    if kinds == {int, type(None)}:
-        return ["" if value is None else str(value) for value in values]
-    return map(str if kinds == {int} else number_cell, values)
+def _cell(value: object) -> bytes:
+    written = text_cell(value) if isinstance(value, str) else number_cell(value)
+    return written.encode(errors="replace")
 
 
 @contextmanager
 def csv_writer(file: BinaryIO, names: Sequence[str], delimiter: str = ",") -> Iterator[Write]:
     def write(columns: Columns) -> None:
-        lines = map(delimiter.join, zip(*map(_cells, columns), strict=True))
-        file.write("\n".join([*lines, ""]).encode(errors="replace"))
+        file.write(_native.table_rows([*map(list, columns)], delimiter, _cell))
 
     write([[name] for name in names])
     yield write

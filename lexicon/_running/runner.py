@@ -54,6 +54,17 @@ def in_order(futures: Iterable[Any], ahead: Callable[[], int]) -> Iterator[Any]:
         yield pending.popleft().result()
 
 
+def meanwhile(work: Callable[[], Result], threads: int) -> Callable[[], Result]:
+    """Starts the work beside the caller's own, if there is a thread for it. The function that it
+    returns gives the result."""
+    if threads == 1:
+        return work
+    pool = ThreadPoolExecutor(1)
+    result = pool.submit(work).result
+    pool.shutdown(wait=False)
+    return result
+
+
 class Threads:
     def __init__(self, threads: int | None = None) -> None:
         self.threads = thread_count(threads)

@@ -41,7 +41,7 @@ class ModelScorer:
         return batch, verdicts.is_known
 
     def __call__(self, chunk: Chunk) -> Scored:
-        batch, verdicts = self.model.read(chunk, self.threads)
+        batch, verdicts = self.model.score(chunk, self.threads)
         survey, logits = ChunkSurvey.judged(chunk, batch, verdicts), verdicts.logits.astype(float)
         return Scored(
             survey, batch.lengths, logits, verdicts.is_read, verdicts.sides, sigmoid(logits)

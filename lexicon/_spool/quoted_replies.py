@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lexicon import _native
+from lexicon._base.texts import with_rows
 
 _WROTE = "wrote|schrieb[^\n:]{0,100}|a écrit ?|escribió|escreveu|ha scritto|schreef[^\n:]{0,100}"
 _SIGNS = ["wrote:", "\n>", "\n >", "----", "__________", "Subject:", ">:", "escribió:", "écrit :"]
@@ -40,4 +41,4 @@ def without_quoted_replies(texts: Sequence[str]) -> tuple[Sequence[str], int]:
     """The texts less their quoted replies, and how many had one."""
     tried = ((row, _own_part(texts[row])) for row in _native.texts_holding(texts, _SIGNS))
     changed = {row: own for row, own in tried if own != texts[row]}
-    return [changed.get(*item) for item in enumerate(texts)] if changed else texts, len(changed)
+    return with_rows(texts, changed), len(changed)

@@ -87,7 +87,12 @@ class Words:
     """The distinct words of a batch. One that is used in English and in foreign text is two. The
     first are those that stand for the ends of scales."""
 
-    def __init__(self, batch: Batch, model: LoadedModel, is_foreign: Truths) -> None:
+    def __init__(
+        self, batch: Batch, model: LoadedModel, is_foreign: Truths, is_needed: Truths | None = None
+    ) -> None:
+        """The tokens of documents that are not needed all stand for one word."""
+        if is_needed is not None and batch.lengths[~is_needed].any():
+            batch = batch._replace(ids=batch.ids * np.repeat(is_needed, batch.lengths))
         batch, model = as_packaged(batch, model)
         self._model, self._among = model, dict[str, Truths]()
         self.tables = [(_native.WordTable(_scales().names.values()), False)]

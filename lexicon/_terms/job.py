@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,8 @@ from lexicon._corpus.documents import Files, has_labels
 from lexicon._corpus.values.labels import LabelOptions
 from lexicon._dictionary.dictionary import Dictionary
 from lexicon._dictionary.matching import TermIndex
-from lexicon._spool.sample import sample_of
+from lexicon._running.runner import meanwhile
+from lexicon._spool.sample import Sample, sample_of
 from lexicon._spool.spool import Reading, Resources, Spool
 from lexicon._terms import ranking
 from lexicon._terms.corpus_words import CorpusWords
@@ -40,6 +42,19 @@ _FEWEST_OF_AN_OPINION = 2
 
 class TooFewDocumentsError(LexiconError):
     pass
+
+
+class Begun(NamedTuple):
+    """A build whose words are counted, and whose excerpts are tagged."""
+
+    passes: Passes
+    sample: Sample
+    curation: Curation
+    known: CorpusWords
+    measurer: Measuring
+    tagged: TaggedExcerpts
+    is_sentiment: bool
+    keeps_rare: bool  # Opinion words below `min_docs`.
 
 
 class Vocabulary(NamedTuple):
@@ -75,7 +90,10 @@ class Build:
             )
 
     def run(self, spool: Spool, resources: Resources) -> Vocabulary:
-        """The passes that count terms stand here, or in the methods below, in order."""
+        return self.finish(self.begin(spool, resources), spool, resources)
+
+    def begin(self, spool: Spool, resources: Resources) -> Begun:
+        """The passes that count terms stand here, and in the methods below, in order."""
         model, runner, _, memory, progress = resources
         settings, passes = self.settings, Passes(spool, model.file, runner, memory, progress)
         sample = sample_of(spool, model.file.vocabulary)
@@ -100,11 +118,23 @@ class Build:
         surging = words_of_many_copies(spool, model.file.card.vocabulary, settings.min_docs)
         words = with_pinned_words(common, [*curation.pins, *surging])
         known = CorpusWords.of(words, word_sums.occurrences, tokens, sample, spool, resources)
-        facts, alone = known.facts, known.general.of_words
         measurer = Measuring(settings, known.general, length_sums, word_sums, trust)
 
-        needs = tagging_needs(measurer.of_words(), alone[: len(common)], word_sums.documents, facts)
+        alone = known.general.of_words[: len(common)]
+        needs = tagging_needs(measurer.of_words(), alone, word_sums.documents, known.facts)
         tagged = tagged_excerpts(common, needs, known.sample, tokens, spool, resources)
+        return Begun(passes, sample, curation, known, measurer, tagged, is_sentiment, keeps_rare)
+
+    def finish(self, begun: Begun, spool: Spool, resources: Resources) -> Vocabulary:
+        passes, sample, curation, known, measurer, tagged, is_sentiment, keeps_rare = begun
+        model, settings, trust, words = resources.model, self.settings, measurer.trust, known.words
+        facts, alone, word_sums = known.facts, known.general.of_words, measurer.word_sums
+        has_senses = is_sentiment and settings.method == "combined"
+        spelling = partial(
+            usual_spellings, spool, words[: len(word_sums)], word_sums.occurrences.tolist()
+        )
+        usual = meanwhile(spelling, resources.runner.threads) if model.tokenizer.unified else None
+
         phrases, stock = self._phrases(passes, measurer, known, tagged if has_senses else None)
         terms = Terms.of(words, phrases.places + stock, curation.pins)
         measured = self._measured(passes, measurer, terms, phrases, known.families, spool)
@@ -135,10 +165,7 @@ class Build:
             families=term_families(terms, known.families, documents),
         )
 
-        shown = {}
-        if model.tokenizer.unified:
-            usual = usual_spellings(spool, common, word_sums.occurrences.tolist())
-            shown = shown_terms([*terms.names, *curation.overrides], usual)
+        shown = shown_terms([*terms.names, *curation.overrides], usual()) if usual else {}
         is_left_out = keeps_rare & (uses[0] < settings.min_docs) & ~bounded.is_polar
         ranked = ranking.ranked(
             terms.names, measured, bounded, described, curation, settings, shown, is_left_out

@@ -1,7 +1,7 @@
 """From estimates to ranked entries."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, repeat
+from itertools import compress
 from statistics import NormalDist
 from typing import Any, NamedTuple, Self
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexicon._base.arrays import Ids, Integers, Numbers, Truths
 from lexicon._base.build_settings import BuildSettings
-from lexicon._dictionary.entry import COLUMNS, Entry, polarity_of
+from lexicon._dictionary.entry import COLUMNS, Entry, entries_of, polarity_of
 from lexicon._model.vectors import WordClass
 from lexicon._terms.counting.terms import Terms
 from lexicon._terms.curation import Curation
@@ -110,7 +110,7 @@ class Ranked(NamedTuple):
 
     def entries(self, themes: Sequence[str | None] | None = None) -> list[Entry]:
         own = {} if themes is None else {"theme": [themes[row] for row in self.rows.tolist()]}
-        return list(map(Entry, *((self.columns | own).get(name, repeat(None)) for name in COLUMNS)))
+        return entries_of(self.columns | own)
 
 
 def ranked(

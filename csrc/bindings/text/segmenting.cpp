@@ -29,36 +29,41 @@ using Pieces = std::vector<std::tuple<std::string, int32_t, int32_t>>;
 auto segment(const WordTable& tokens, const WordTrie* words,
              const std::function<Pieces(std::string_view)>& otherwise) {
   WordTable forms;
-  std::vector<int32_t> numbers, spans;
+  std::vector<int32_t> numbers;
+  std::vector<std::array<int32_t, 2>> spans;
   std::vector<int64_t> offsets{0};
   without_gil([&] {
+    numbers.reserve(tokens.words().bytes() / 8), spans.reserve(numbers.capacity());
     std::optional<Segmenter> segmenter;
     if (words) segmenter.emplace(*words);
     std::string padded;
-    const auto add = [&](std::string_view form, uint32_t start, uint32_t end) {
-      padded.resize(std::max(padded.size(), form.size() + kWordPadding));
-      std::memset(std::ranges::copy(form, padded.data()).out, 0, kWordPadding);
-      numbers.push_back(forms.add({padded.data(), form.size()}));
-      spans.push_back(static_cast<int32_t>(start));
-      spans.push_back(static_cast<int32_t>(end));
+    const auto add = [&](PaddedWord form, uint32_t start, uint32_t end) {
+      numbers.push_back(forms.add(form));
+      spans.push_back({static_cast<int32_t>(start), static_cast<int32_t>(end)});
     };
     for (size_t i = 0; i < tokens.size(); ++i, offsets.push_back(std::ssize(numbers))) {
       const std::string_view token = tokens[i].view();
       // All scripts that are cut take three bytes for a letter.
       if (std::ranges::none_of(token, [](char byte) { return (byte & 0xF0) == 0xE0; })) {
-        add(token, 0, static_cast<uint32_t>(std::ranges::count_if(token, starts_character)));
+        add(tokens[i], 0, static_cast<uint32_t>(std::ranges::count_if(token, starts_character)));
         continue;
       }
       Segmenter::Place start = {};
       for (const auto end : words ? segmenter->cut(token) : std::span<const Segmenter::Place>()) {
-        add(token.substr(start.bytes, end.bytes - start.bytes), start.characters, end.characters);
+        const std::string_view piece = token.substr(start.bytes, end.bytes - start.bytes);
+        // Whole numbers, as a load of bytes that were just copied would stall.
+        uint64_t chunks[2] = {tokens[i].chunk(start.bytes), 0};
+        chunks[0] &= ~uint64_t{0} >> 8 * (8 - std::min<size_t>(piece.size(), 8));
+        const PaddedWord form = piece.size() > 8 ? pad(padded = piece) : PaddedWord{reinterpret_cast<const char*>(chunks), piece.size()};
+        add(form, start.characters, end.characters);
         start = end;
       }
       if (start.bytes) continue;
-      for (const auto& [form, first, last] : otherwise(token)) add(form, first, last);
+      for (const auto& [form, first, last] : otherwise(token)) add(pad(padded = form), first, last);
     }
   });
-  return std::tuple(std::move(forms), copied(numbers), copied(offsets), copied(spans));
+  const Array<int32_t> table({spans.size(), size_t{2}}, reinterpret_cast<int32_t*>(spans.data()));
+  return std::tuple(std::move(forms), copied(numbers), copied(offsets), table);
 }
 
 }  // namespace

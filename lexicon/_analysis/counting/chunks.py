@@ -208,7 +208,9 @@ class Counting:
             (findings < 0) & ~said.statements.is_sure
         )
         each = statement_hits(said)
-        of_themes, mentions = self._themes(said, each, findings, subjects)
+        of_themes, mentions = list[Hits](), _Mentions._make([findings[:0]] * len(_Mentions._fields))
+        if self.theme_names:
+            of_themes, mentions = self._themes(said, each, findings, subjects)
         hits = Hits.best_of(each.of(findings, likeness).where(findings >= 0), *of_themes)
 
         # An opinion counts once for each finding that one of its targets joins, or once for none.

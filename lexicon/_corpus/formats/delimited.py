@@ -145,6 +145,14 @@ def _find_quoting(source: Source, header: Header) -> Quoting:
     return "none" if raw < quoted else "csv"
 
 
+def _has_escaped_quote(block: bytes) -> bool:
+    """A search for one byte is far quicker than one for two."""
+    at = block.find(b"\\")
+    while at >= 0 and not block.startswith(b'"', at + 1):
+        at = block.find(b"\\", at + 1)
+    return at >= 0
+
+
 def _batches(
     source: Source, header: Header, quoting: Quoting | None, size: int, columns: Sequence[int]
 ) -> Iterator[Rows]:
@@ -152,7 +160,7 @@ def _batches(
     has a backslash before one."""
     parser, may_be_raw = _Parser(source, header, columns), "none" in _ways(header)
     for block in _blocks(source, header, size):
-        if quoting is None and not may_be_raw and b'\\"' in block:
+        if quoting is None and not may_be_raw and _has_escaped_quote(block):
             faults = [len(deepcopy(parser).rows(block, way).broken) for way in _ways(header)]
             quoting = None if faults[0] == faults[1] else _ways(header)[faults[1] < faults[0]]
         is_open = quoting is None and may_be_raw

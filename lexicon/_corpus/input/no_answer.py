@@ -4,6 +4,7 @@ import re
 
 from lexicon import _native
 from lexicon._base.errors import refusing_surrogates
+from lexicon._base.texts import with_rows
 from lexicon._corpus.input.chunk import Chunk
 
 _PLACEHOLDERS = frozenset(
@@ -133,6 +134,6 @@ def is_no_answer(cell: str) -> bool:
 def without_placeholders(chunk: Chunk) -> Chunk:
     with refusing_surrogates():
         found = _native.texts_among(chunk.texts, _TABLE, _LONGEST)
-    if rows := {row for row in found if chunk.texts[row].strip() != _WORD}:
-        chunk.texts = ["" if row in rows else text for row, text in enumerate(chunk.texts[:])]
+    blanks = {row: "" for row in found if chunk.texts[row].strip() != _WORD}
+    chunk.texts = with_rows(chunk.texts, blanks)
     return chunk

@@ -4,6 +4,7 @@ import re
 
 from lexicon import _native
 from lexicon._base.errors import refusing_surrogates
+from lexicon._base.texts import with_rows
 from lexicon._corpus.input.chunk import Chunk
 
 _TRANSLATED = re.compile(
@@ -29,8 +30,6 @@ def _translation(text: str) -> str:
 def without_originals(chunk: Chunk) -> Chunk:
     with refusing_surrogates():
         rows = {*_native.texts_holding(chunk.texts, ["Google"])} - {a.row for a in chunk.answers}
-    if rows:
-        chunk.texts = [
-            _translation(text) if row in rows else text for row, text in enumerate(chunk.texts[:])
-        ]
+    tried = ((row, _translation(chunk.texts[row])) for row in rows)
+    chunk.texts = with_rows(chunk.texts, {r: own for r, own in tried if own != chunk.texts[r]})
     return chunk

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexicon._base.arrays import Floats, Numbers, Truths
+from lexicon._base.arrays import Numbers, Truths
 from lexicon._model.tokenizer import PACKAGED
 from lexicon._model.vectors import WordClass
 from lexicon._terms.describing.word_facts import WordFacts
@@ -16,6 +16,7 @@ from lexicon._terms.describing.word_facts import WordFacts
 _LIKE_A_GROUP, _LIKE_A_TIME = 0.8, 0.6  # Cosines of meanings.
 _PLAIN = 1.0  # Past this seed-axis prior, a word such as "crooks" is a verdict.
 _SURE_NAME, _NAME = 0.85, 0.55
+_WORDS_AT_ONCE = 512  # Their cosines stay in the cache.
 _ADVERB = re.compile(r"\w{3,}[^aeiul]ly|\w+(?:ally|ely|ully|mente)")
 
 
@@ -31,10 +32,12 @@ def group_words() -> frozenset[str]:
     return _lists()["groups"]
 
 
-def _nearness(facts: WordFacts, listed: Collection[str]) -> Numbers:
-    theirs: Floats = facts.meanings_of(sorted(listed))
-    nearest = (facts.meanings @ theirs.T).max(axis=1)
-    return np.pad(nearest.astype(float).round(3), (0, len(facts.classes) - len(nearest)))
+def _nearness(facts: WordFacts, listed: Collection[str], is_needed: Truths) -> Numbers:
+    theirs, found = facts.meanings_of(sorted(listed)).T, np.zeros(len(facts.classes))
+    rows = np.flatnonzero(is_needed[: len(facts.meanings)])
+    for part in np.array_split(rows, len(rows) // _WORDS_AT_ONCE + 1):
+        found[part] = (facts.meanings[part] @ theirs).max(axis=1)
+    return found.round(3)
 
 
 class People(NamedTuple):
@@ -57,10 +60,12 @@ class People(NamedTuple):
         is_other = listed(*["others", "groups"] * is_english, f"others {language}")
         is_plain = np.ones(len(words), bool)
         is_plain[: len(facts.seed_priors)] = np.abs(facts.seed_priors) < _PLAIN
-        is_other |= (_nearness(facts, lists["groups"]) > _LIKE_A_GROUP) & is_plain
+        is_other |= _nearness(facts, lists["groups"], is_plain) > _LIKE_A_GROUP
         chances = facts.classes[:, WordClass.NAME]
         is_name = (chances > _NAME) & ~facts.is_function_word & ~listed("times")
-        is_name &= (chances > _SURE_NAME) | (_nearness(facts, lists["times"]) < _LIKE_A_TIME)
+        is_name &= (chances > _SURE_NAME) | (
+            _nearness(facts, lists["times"], is_name) < _LIKE_A_TIME
+        )
         for row in np.flatnonzero(is_name & (chances <= _SURE_NAME)).tolist():
             is_name[row] = not _ADVERB.fullmatch(plain[row])
         is_name |= np.fromiter((word[0] == "@" and word != "@" for word in words), bool, len(words))
