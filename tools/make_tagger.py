@@ -5,11 +5,13 @@ docs/model-card.md describes the data and the recipe. Make the packaged models f
 
 import argparse
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from tagger import kinds, labelling
+from tagger.channels import reordered
 from tagger.graph import serialised, tensors_of
 from tagger.lessons import Syllabus
 from tagger.student import Plan, Student, trained
@@ -17,7 +19,7 @@ from tagger.supervision import passages
 from tagger.teacher import ENCODER, Teacher, kept_teacher
 
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelFile
-from lexicon._model.tagger import Thresholds, own_rows, tagger_path
+from lexicon._model.tagger import TaggerFile, Thresholds, own_rows, tagger_path
 from lexicon._model.tokenizer import ids_of
 
 # Chosen by benchmarks/opinions.py --only choosing, on texts that neither network has trained on.
@@ -30,6 +32,10 @@ STYLE_SHARES = {DEFAULT_MODEL: (0.6, 0.4, 0, 0), MULTILINGUAL_MODEL: (0.4, 0.3, 
 PLANS = {
     DEFAULT_MODEL: Plan(epochs=20, dropout=0.12, adjective_texts=30_000),
     MULTILINGUAL_MODEL: Plan(epochs=14),
+}
+USUAL_TEXTS = {  # By which the channels are ordered.
+    DEFAULT_MODEL: "reviews",
+    MULTILINGUAL_MODEL: "opinions/train-targets/mabsa-phone-de",
 }
 FINISHING_EPOCHS, FINISHING_RATE = 4, 0.0015
 
@@ -56,7 +62,9 @@ def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
         "constant.own_words": own.astype(np.int32),
     }
     card = {"model_sha256": model.sha256, "teacher": ENCODER, "recipe": asdict(plan)}
-    return serialised(tensors, [*plan.dilations], THRESHOLDS[path], **card)
+    written = partial(serialised, dilations=[*plan.dilations], thresholds=THRESHOLDS[path], **card)
+    usual = [text.text for text in labelling.source(data, USUAL_TEXTS[path])[:1000]]
+    return written(reordered(TaggerFile.parse(written(tensors), path.name), model, usual))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "simd/loops.h"
 #include "simd/vectors.h"
 
@@ -81,24 +83,22 @@ inline uint32_t active_groups(const uint8_t* activations) {
 inline void add_convolution(Convolution layer, const uint8_t* activations, size_t count,
                             float* states) {
   constexpr size_t kOfATap = kTaggerWidth / kLanes, kRing = 2 * kMostDilation;
-  constexpr size_t kVectors = kBytes == 64 ? 18 : 12;  // As many sums as the registers hold.
   const size_t step = layer.dilation;
   Ints ring[kRing][kOfATap];
-  const auto finish = [states, scales = layer.scales, biases = layer.biases](size_t t, size_t v, Ints sums) {
+  const auto finish = [states, scales = layer.scales, biases = layer.biases](size_t t, size_t v,
+                                                                             Ints sums) {
     float* state = states + t * kTaggerWidth + v * kLanes;
     store(state, load<Floats>(state) + output_of(sums, scales + v * kLanes, biases + v * kLanes));
   };
-  uint32_t next = count ? active_groups(activations) : 0;
-  for (size_t t = 0; t < count; ++t) {
-    const uint8_t* own = activations + t * kTaggerWidth;
-    const uint32_t active = next;
-    next = active_groups(own + kTaggerWidth * (t + 1 < count));
+  const auto send = [&](size_t t, uint32_t active, auto has_later, auto has_earlier) {
+    constexpr size_t kFirst = kOfATap * !has_later.value, kEnd = kOfATap * (2 + has_earlier.value);
+    constexpr size_t kVectors = kBytes == 64 ? kEnd - kFirst : 12;  // What the registers hold.
 #pragma GCC unroll 6
-    for (size_t first = 0; first < 3 * kOfATap; first += kVectors) {
+    for (size_t first = kFirst; first < kEnd; first += kVectors) {
       Ints sums[kVectors] = {};
       for (uint32_t groups = active; groups; groups &= groups - 1) {
         const size_t at = 4 * static_cast<size_t>(__builtin_ctz(groups));
-        const Ints four = Ints{} + load<int32_t>(own + at);
+        const Ints four = Ints{} + load<int32_t>(activations + t * kTaggerWidth + at);
         const int8_t* weights = layer.weights + at * 3 * kTaggerWidth + first * kBytes;
 #pragma GCC unroll 18
         for (size_t i = 0; i < kVectors; ++i) {
@@ -109,9 +109,21 @@ inline void add_convolution(Convolution layer, const uint8_t* activations, size_
       for (size_t i = 0; i < kVectors; ++i) {
         const size_t tap = (first + i) / kOfATap, v = (first + i) % kOfATap;
         if (tap == 0) ring[(t + step) % kRing][v] = sums[i];
-        if (tap == 1) ring[t % kRing][v] = t < step ? sums[i] : sums[i] + ring[t % kRing][v];
-        if (tap == 2 && t >= step) finish(t - step, v, sums[i] + ring[(t - step) % kRing][v]);
+        if (tap == 1) ring[t % kRing][v] = has_earlier ? sums[i] + ring[t % kRing][v] : sums[i];
+        if (tap == 2) finish(t - step, v, sums[i] + ring[(t - step) % kRing][v]);
       }
+    }
+  };
+  constexpr std::true_type kYes;
+  constexpr std::false_type kNo;
+  uint32_t next = count ? active_groups(activations) : 0;
+  for (size_t t = 0; t < count; ++t) {
+    const uint32_t active = next;
+    next = active_groups(activations + smaller(t + 1, count - 1) * kTaggerWidth);
+    if (t + step < count) {
+      t >= step ? send(t, active, kYes, kYes) : send(t, active, kYes, kNo);
+    } else {
+      t >= step ? send(t, active, kNo, kYes) : send(t, active, kNo, kNo);
     }
   }
   for (size_t t = count - smaller(count, step); t < count; ++t) {

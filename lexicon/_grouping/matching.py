@@ -47,16 +47,21 @@ class Points(NamedTuple):
         return type(self)._make(column.take(rows, axis=0) for column in self)
 
 
-def _look_up(keys: Keys, known: Keys, values: Integers) -> Integers:
-    """For each key, the value of the first known one that equals it, or -1."""
-    # Few keys are known, and a table of their last bits rules out most of the others.
-    may_be_known, found = np.zeros(_SIEVE, bool), np.full(len(keys), -1)
-    may_be_known[known % _SIEVE] = True
-    rows = np.flatnonzero(may_be_known[keys % _SIEVE] & (keys != 0))
-    distinct, firsts = np.unique(known, return_index=True)
-    places = np.searchsorted(distinct[:-1], keys[rows])
-    found[rows] = np.where(distinct[places] == keys[rows], values[firsts[places]], -1)
-    return found
+class _KeyTable:
+    """The value of the first of some keys that equals another."""
+
+    def __init__(self, keys: Keys, values: Integers) -> None:
+        self._keys, firsts = np.unique(keys, return_index=True)
+        # Few keys are known, and a table of their last bits rules out most of the others.
+        self._values, self._may_be_known = values[firsts], np.zeros(_SIEVE, bool)
+        self._may_be_known[keys & (_SIEVE - 1)] = True
+
+    def found(self, keys: Keys) -> tuple[Integers, Integers]:
+        """The places of the keys that are known, and their values."""
+        rows = np.flatnonzero(self._may_be_known[keys & (_SIEVE - 1)] & (keys != 0))
+        places = np.searchsorted(self._keys[:-1], keys[rows])
+        is_known = self._keys[places] == keys[rows]
+        return rows[is_known], self._values[places[is_known]]
 
 
 class _Side:
@@ -72,6 +77,7 @@ class _Side:
         self.count, self.is_taken = len(definitions), self.groups < len(definitions)
         self.of_any_target = np.array([w.startswith(ANY_TARGET) for w in wordings]) & self.is_taken
         self.read: Readings = read_wordings(wordings, model, is_foreign)
+        self.taken = _KeyTable(self.read.keys[self.is_taken], self.groups[self.is_taken])
         self.vectors, poles = space.placed(self.read.vectors), self.read.poles
         # [end of a scale, finding]: the finding has only the opposite end. Ends count from -reach.
         self.reach = np.abs(poles).max() + 1
@@ -100,10 +106,9 @@ class _Side:
         rows = np.flatnonzero((near > SPACE.joining) & ~self.takes_moods[found])
         near[rows[are_moods(points.vectors[rows])]] = 0
         # A wording in a statement's very words settles it; a later way overrules an earlier.
-        keys, groups = self.read.keys[self.is_taken], self.groups[self.is_taken]
         for way, value in ((2, 0.98), (1, 0.99), (0, 1)):
-            same = _look_up(points.keys[:, way], keys, groups)
-            found[same >= 0], near[same >= 0] = same[same >= 0], value
+            rows, groups = self.taken.found(points.keys[:, way])
+            found[rows], near[rows] = groups, value
         refusals = self.read.keys[~self.is_taken] + self.groups[~self.is_taken].astype(np.uint64)
         pairs = points.keys[:, 0] + (found + self.count).astype(np.uint64)
         near[np.isin(pairs, refusals, kind="sort")] = 0
@@ -122,12 +127,16 @@ class Matcher:
     def reads_opinions(self) -> bool:
         return any(w.startswith(ANY_TARGET) for each in self.definitions for w in each.wordings)
 
-    def _numbers(self, turn: range, side: int) -> list[int]:
-        """In the order of their wordings, so that the order of a file's rows breaks no tie."""
-        wordings = {
-            n: self.definitions[n].wordings for n in turn if self.definitions[n].side == side
-        }
-        return sorted(filter(wordings.get, wordings), key=wordings.__getitem__)
+    @cached_property
+    def _turns(self) -> list[tuple[int, list[int]]]:
+        """A side and its findings, the user's first. They are in the order of their wordings, so
+        that the order of a file's rows breaks no tie."""
+        turns = range(self.given), range(self.given, len(self.definitions))
+        own, found = self.definitions, []
+        for turn, side in product(turns, (-1, 1)):
+            if numbers := [n for n in turn if own[n].side == side and own[n].wordings]:
+                found.append((side, sorted(numbers, key=lambda n: own[n].wordings)))
+        return found
 
     def _side(self, numbers: list[int], is_foreign: bool) -> _Side:
         if (key := (min(numbers), is_foreign)) not in self._sides:
@@ -140,12 +149,10 @@ class Matcher:
         wording."""
         found = np.full(len(points.sides), UNJOINED)
         likeness = np.zeros(len(found), np.float32)
-        turns = range(self.given), range(self.given, len(self.definitions))
-        for turn, side, is_foreign in product(turns, (-1, 1), (False, True)):
-            numbers = self._numbers(turn, side)
+        for (side, numbers), is_foreign in product(self._turns, (False, True)):
             is_open = (likeness <= SPACE.joining) & (points.sides == side)
             rows = np.flatnonzero(is_open & (points.is_foreign == is_foreign))
-            if numbers and len(rows):
+            if len(rows):
                 best, near = self._side(numbers, is_foreign).nearest(points.where(rows))
                 nearer = np.flatnonzero(near > likeness[rows])
                 found[rows[nearer]] = np.take(numbers, best[nearer])

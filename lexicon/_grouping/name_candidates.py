@@ -82,7 +82,7 @@ class GroupClauses:
     def candidates(self) -> tuple[Integers, Integers, Features]:
         """One stretch for each distinct phrase of a group, and how whole its uses are."""
         firsts, ends = self._stretches()
-        hashes = _native.text_hashes(self.words.spelled)[self.words.places]
+        hashes = self.words.hashes[self.words.places]
         totals, groups = running_totals(hashes), self.groups[firsts].astype(np.uint64)
         keys = totals[ends] - totals[firsts] + 3 * hashes[firsts] + groups
         _, chosen, phrases, uses = np.unique(keys, True, True, True)

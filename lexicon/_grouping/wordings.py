@@ -12,6 +12,7 @@ from lexicon import _native
 from lexicon._base.arrays import Ids, Integers, running_totals
 from lexicon._base.personal_data import masked_part
 from lexicon._grouping.said import Said
+from lexicon._languages.word_lists import words_of
 from lexicon._statements.table import Statements
 from lexicon._statements.vectors import Words
 
@@ -37,7 +38,7 @@ def _spans(own: Statements) -> tuple[Ids, Ids, Ids, Ids]:
 def running_keys(words: Words) -> Keys:
     """A stretch's key is the difference of these at its ends."""
     return running_totals(
-        _native.text_hashes(words.spelled).take(words.places) * ~words.among("idle")
+        (words.hashes * ~words.are_listed(words_of("function_words", "idle"))).take(words.places)
     )
 
 

@@ -40,7 +40,7 @@ def tokens_among(batch: Batch, vocabulary: _native.WordTable, words: Sequence[st
     table, known = _listed_ids(vocabulary, (*words,))
     is_listed = np.append(np.zeros(len(vocabulary), bool), table.numbers_of(batch.new_words) >= 0)
     is_listed[known[known >= 0]] = True
-    return np.asarray(is_listed[batch.ids])
+    return np.asarray(is_listed.take(batch.ids))
 
 
 def clauses_of(
@@ -48,16 +48,15 @@ def clauses_of(
 ) -> Offsets:
     """They start at punctuation and at conjunctions, but never inside one of the `unbroken` spans,
     and a conjunction needs two words after it."""
-    english, other = (
-        tokens_among(batch, vocabulary, words_of("function_words", f"{which} conjunctions"))
-        for which in ("english", "other")
-    )
+    english, other = (words_of("function_words", f"{x} conjunctions") for x in ("english", "other"))
+    joins = tokens_among(batch, vocabulary, english)
+    if is_foreign.any():
+        in_foreign = np.repeat(is_foreign, batch.lengths)
+        joins = np.where(in_foreign, tokens_among(batch, vocabulary, other), joins)
     is_start = np.append(batch.punctuation >= Punctuation.PAUSE, True)
     is_start[fixed := passages_of(batch)] = True
     is_near_a_start = np.append(is_start[2:], True) | is_start[1:] | np.roll(is_start, 1)[:-1]
-    is_start[:-1] |= (
-        np.where(np.repeat(is_foreign, batch.lengths), other, english) & ~is_near_a_start
-    )
+    is_start[:-1] |= joins & ~is_near_a_start
     starts, ends = unbroken
     is_start[places_in(starts + 1, (ends - starts - 1).clip(0))] = False
     is_start[fixed] = True

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import _native
-from lexicon._base.arrays import Floats, Ids, Truths, distinct
+from lexicon._base.arrays import Floats, Ids, Truths, distinct, places_in
 from lexicon._base.choices import Device, EngineName
 from lexicon._base.kept_rows import KeptRows
 from lexicon._engines.loaded import LoadedModel
@@ -48,8 +48,7 @@ class Tagged(NamedTuple):
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        none = [np.zeros(0, np.int32)] * 4 + [np.zeros(0, np.float32)] * 4
-        whole = cls._make(map(np.concatenate, zip(none, *parts, strict=True)))
+        whole = cls._make(map(np.concatenate, zip(*parts, strict=True)))
         return whole.where(np.argsort(whole.starts, kind="stable"))
 
     def where(self, rows: Any) -> Self:
@@ -104,7 +103,8 @@ class Tagger:
             )
             parts.append((spans + np.int32(own.start) * (spans >= 0), *rest))
         spans, figures, kinds = map(np.concatenate, zip(*parts, strict=True))
-        return Tagged._make([*spans.T, *figures.T, ambiguities[words[spans[:, 1] - 1]]]), kinds
+        columns = *spans.T.copy(), *figures.T.copy(), ambiguities[words[spans[:, 1] - 1]]
+        return Tagged._make(columns), kinds
 
 
 @cache
@@ -150,15 +150,20 @@ def foreign_documents(batch: Batch, model: LoadedModel) -> Truths:
     return np.full(len(batch.lengths), model.file.vectors.splits_words)
 
 
+def _tag_alike(batch: Batch, model: LoadedModel, is_foreign: bool) -> tuple[Tagged, KindLogits]:
+    if is_foreign and isinstance(model, PackagedModels):
+        batch = batch.translated(model.file.vocabulary, model.multilingual.file.vocabulary)
+        model = model.multilingual
+    return tagger_for(model).tag(batch, model)
+
+
 def tag(batch: Batch, model: LoadedModel, is_foreign: Truths) -> tuple[Tagged, KindLogits]:
     batch, model = as_packaged(batch, model)
+    if (foreign_tokens := batch.lengths[is_foreign].sum()) in (0, len(batch.ids)):
+        return _tag_alike(batch, model, bool(foreign_tokens))
     parts, kinds = [], np.zeros((len(batch.ids), 4), np.int16)
     for is_own in (~is_foreign, is_foreign):
-        if len(places := np.flatnonzero(np.repeat(is_own, batch.lengths))):
-            own, reader = batch.where(is_own), model
-            if is_own is is_foreign and isinstance(model, PackagedModels):
-                reader = model.multilingual
-                own = own.translated(model.file.vocabulary, reader.file.vocabulary)
-            found, kinds[places] = tagger_for(reader).tag(own, reader)
-            parts.append(found.placed(places))
+        places = places_in(batch.offsets[:-1][is_own], batch.lengths[is_own])
+        found, kinds[places] = _tag_alike(batch.where(is_own), model, is_own is is_foreign)
+        parts.append(found.placed(places))
     return Tagged.joined(parts), kinds

@@ -129,6 +129,10 @@ class Words:
         return [word for table, _ in self.tables for word in table.words()]
 
     @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        return _native.text_hashes(_native.Lines(b"".join(x.to_lines() for x, _ in self.tables)))
+
+    @cached_property
     def poles(self) -> Ids:
         return np.concatenate([_poles_of(*each) for each in self._by_table()])
 
@@ -186,7 +190,7 @@ class Meanings:
         for first, last in (every[2:4], every[4:6]):
             is_anothers[places_in(first, last - first)] = True
         # Each token's place in an `Emphasis`; the last is for what belongs to another statement.
-        self.parts = is_anothers[tokens].view(np.uint8) + np.uint8(2)
+        self.parts = is_anothers.take(tokens).view(np.uint8) + np.uint8(2)
         firsts = self.offsets[:-1]
         targets = np.where(is_outside, lengths[:, 0], own.target_starts - own.starts)
         self.parts[places_in(firsts + targets, own.target_ends - own.target_starts)] = 1
@@ -200,8 +204,8 @@ class Meanings:
     @cached_property
     def items(self) -> Ids:
         """Each token's word. "Not big enough" and a request for "bigger" both say "small"."""
-        items, words, tokens = self.words.places[self.tokens], self.words, self.tokens
-        at = np.flatnonzero(words.poles[items])
+        items, words, tokens = self.words.places.take(self.tokens), self.words, self.tokens
+        at = np.flatnonzero((words.poles != 0).take(items))
         firsts = self._statements.starts[self.rows[at]]
         before = np.maximum(tokens[at] - np.arange(1, _NEGATION_REACH + 1)[:, None], 0)
         is_near = before >= firsts
@@ -217,7 +221,7 @@ class Meanings:
     def poles(self) -> Ids:
         """Of each statement: that of its opinion, or else of its first word that has one."""
         poles, found = self.words.poles.take(self.items), np.zeros(len(self.offsets) - 1, np.int32)
-        at = np.flatnonzero(poles)[::-1]
+        at = np.flatnonzero(poles != 0)[::-1]
         for part in (2, 1, 0):
             own = at[self.parts[at] == part]
             found[self.rows[own]] = poles[own]

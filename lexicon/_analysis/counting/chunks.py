@@ -202,6 +202,9 @@ class Counting:
 
     def __call__(self, number: int) -> Counted:
         said = self.quoter.said(number, self.groups)
+        if not self.theme_names:  # Only a theme counts a statement that has no kind.
+            stated = np.flatnonzero(said.statements.kinds != Kind.NONE)
+            said.statements, said.rows = said.statements.where(stated), said.rows[stated]
         subjects = Subjects(len(self.matcher.definitions), len(self.theme_names))
         (findings, nearest, likeness), chunk = self._findings(said), said.chunk
         own = said.statements = said.statements.without_kinds(
