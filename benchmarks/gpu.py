@@ -23,11 +23,13 @@ def inference(data: Path) -> None:
     ways["CAM², cuda, float16"] = f"--model {half} --device cuda"
 
     def row(job: str, way: str) -> list[object]:
-        timing = time_job(job, corpus.text, f"{ways[way]} --threads {os.cpu_count()}")
+        command, _, flags = job.partition(" ")
+        timing = time_job(command, corpus.text, f"{flags} {ways[way]} --threads {os.cpu_count()}")
         return [f"{job}, {way}", timing, f"{corpus.words / timing.seconds / 1e6:.1f}"]
 
     jobs = [(job, way) for job in ("score", "build") for way in ways]
-    jobs += [(job, way) for job in ("opinions", "findings") for way in ways if "packaged" in way]
+    packaged = "opinions", "findings", "score --categories emotions"
+    jobs += [(job, way) for job in packaged for way in ways if "packaged" in way]
     rows = (row(*each) for each in jobs)
     print_table(f"Reviews. {hardware()}", ["", "seconds", "M words/s"], rows)
 

@@ -82,7 +82,7 @@ def tweets(data: Path) -> None:
 
 
 def scripts(data: Path) -> None:
-    for kind, code, millions in (("russian", "ru", 20), ("chinese", "zh", 5)):
+    for kind, code, millions in (("russian", "ru", 20), ("chinese", "zh", 20)):
         _race(kind, _scoring(data / "languages" / code, Corpus.made(data, kind, millions)))
 
 

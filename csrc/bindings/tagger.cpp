@@ -52,8 +52,9 @@ TaggerNetwork make_network(std::vector<Dense> convolutions, std::vector<size_t> 
   const auto fits = [&](const Dense& each) {
     return each.taps == 3 && each.inputs == kTaggerWidth && each.outputs == kTaggerWidth;
   };
-  require(!convolutions.empty() && convolutions.size() == dilations.size() && heads.taps == 1 && heads.inputs == kTaggerWidth &&
-              std::ranges::all_of(convolutions, fits) && std::ranges::min(dilations) > 0 && std::ranges::max(dilations) < kMostDilation,
+  require(!convolutions.empty() && convolutions.size() == dilations.size() && heads.taps == 1 &&
+              heads.inputs == kTaggerWidth && std::ranges::all_of(convolutions, fits) &&
+              std::ranges::min(dilations) > 0 && std::ranges::max(dilations) < kMostDilation,
           "its layers do not fit each other");
   return {std::move(convolutions), std::move(dilations), std::move(heads)};
 }
@@ -63,12 +64,13 @@ py::object run(const TaggerNetwork& network, const Array<float>& vectors,
                const Array<uint8_t>& punctuation, const Array<int64_t>& offsets) {
   const Documents passages = checked_words(words, offsets, vectors.size() / kTaggerWidth);
   const size_t count = passages.tokens();
-  require(has_shape(punctuation, {count}) &&
-              all_below(punctuation, surroundings.size() / kTaggerWidth),
-          "each token needs its punctuation");
+  require(
+      has_shape(punctuation, {count}) && all_below(punctuation, surroundings.size() / kTaggerWidth),
+      "each token needs its punctuation");
   auto heads = new_array<float>({count + kDenseRows, network.heads.outputs});
   without_gil([&, out = heads.mutable_data()] {
-    network.run({passages, words.data(), vectors.data(), punctuation.data(), surroundings.data()}, out);
+    network.run({passages, words.data(), vectors.data(), punctuation.data(), surroundings.data()},
+                out);
   });
   return first_rows(heads, count);
 }

@@ -141,7 +141,8 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
       of_new_words = rows_of_new_words(tokens.new_words, unfolded);
       const int8_t** const row_of = row_of_word_.data();
       for (const int32_t id : std::span(tokens.ids, documents.tokens())) {
-        if (row_of[std::min<size_t>(id, vocabulary)]) [[likely]] continue;
+        if (row_of[std::min<size_t>(id, vocabulary)]) [[likely]]
+          continue;
         unfolded.push_back({id, {}, &rows_[folded_++ * row_size]});
         row_of[id] = unfolded.back().row;
       }
@@ -168,7 +169,8 @@ void ScopedCam2::score(const Tokens& tokens, int threads, Scores scores) {
   const uint8_t* const punctuation = tokens.punctuation;
   const int8_t* const* const tables[] = {row_of_word_.data(), of_new_words.data()};
   const int8_t* of_marks[kQuestion + 1] = {};
-  for (size_t mark = kPause; mark <= kQuestion; ++mark) of_marks[mark] = rows + (mark - kGap) * row_size;
+  for (size_t mark = kPause; mark <= kQuestion; ++mark)
+    of_marks[mark] = rows + (mark - kGap) * row_size;
   const auto add_punctuation = [&](size_t mark, size_t least) {
     *next = of_marks[mark];
     next += mark >= least;

@@ -116,7 +116,8 @@ struct Loops {
   bool (*is_utf8)(const uint8_t* bytes, size_t count);
 
   // out[r] = the layer on row r of the activations.
-  void (*apply_dense)(const DenseLayer& layer, const uint8_t* activations, size_t count, float* out);
+  void (*apply_dense)(const DenseLayer& layer, const uint8_t* activations, size_t count,
+                      float* out);
   // states += the convolution on the activations of one passage.
   void (*add_convolution)(Convolution layer, const uint8_t* activations, size_t count,
                           float* states);
@@ -124,8 +125,8 @@ struct Loops {
   void (*add_states)(const float* one, const float* other, float* sum);
   // Rounds each value to a whole number from 0 to 127. They come in multiples of kMostLanes.
   void (*to_seven_bits)(const float* values, size_t count, uint8_t* out);
-  // sums[i] += query · column i of keys[rank][stride]. This and the next touch kMostLanes past their
-  // arrays.
+  // sums[i] += query · column i of keys[rank][stride]. This and the next touch kMostLanes past
+  // their arrays.
   void (*add_products)(const float* query, size_t rank, const float* keys, size_t stride,
                        size_t count, float* sums);
   // Replaces each logit, none of which is above the peak, by exp(logit - peak).

@@ -65,7 +65,8 @@ void scope_with(const int8_t* const* rows, Count filters, size_t count, float* p
           opinion[i] = multiply_pairs(features, widen(rows[t] + kOpinion * filters + f));
         }
         const auto add = [&](Ints* totals, const Ints* products) {
-          totals[group / kGroup] = sum_lanes_of_each<kLanes>(products) + (f ? totals[group / kGroup] : Ints{});
+          totals[group / kGroup] =
+              sum_lanes_of_each<kLanes>(products) + (f ? totals[group / kGroup] : Ints{});
         };
         add(polarity_totals, polarity);
         add(opinion_totals, opinion);

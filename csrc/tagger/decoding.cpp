@@ -64,7 +64,8 @@ struct Passage {
 
   // The mean chance of each token being the opinion's target. One in another sentence is too often
   // wrong, and counts as none.
-  void link(const Span& opinion, const float* keys, const float* distances, std::vector<float>& chances) const {
+  void link(const Span& opinion, const float* keys, const float* distances,
+            std::vector<float>& chances) const {
     const Loops& simd = loops();
     chances.assign(size, 0);
     for (size_t t = opinion.start; t < opinion.end; ++t) {

@@ -44,7 +44,9 @@ void TaggerNetwork::run(const Tokens& tokens, float* out) const {
     states.resize(std::max(states.size(), (count + kDenseRows) * kTaggerWidth));
     activations.resize(states.size());
     for (size_t t = begin; t < begin + count; ++t) {
-      const auto word = [&](size_t at) { return tokens.word_rows + tokens.words[at] * kTaggerWidth; };
+      const auto word = [&](size_t at) {
+        return tokens.word_rows + tokens.words[at] * kTaggerWidth;
+      };
       const float* coming = word(std::min(t + kAhead, passages.tokens() - 1));
       for (size_t i = 0; i < kTaggerWidth; i += 16) __builtin_prefetch(coming + i);
       simd.add_states(word(t), tokens.punctuation_rows + tokens.punctuation[t] * kTaggerWidth,

@@ -33,7 +33,8 @@ class Numbering {
     waiting.punctuation = token.punctuation;
     waiting.hash = WordTable::hash_of(token.word.chunk(0), token.word.chunk(8), token.word);
     finder_.prefetch(waiting.hash);
-    if (&waiting == &waiting_.back()) [[unlikely]] flush();
+    if (&waiting == &waiting_.back()) [[unlikely]]
+      flush();
   }
 
   __attribute__((noinline)) void flush() {
@@ -112,7 +113,8 @@ class Numbering {
     for_each_bit(places, [&](size_t i) {
       const PaddedWord word = waiting_[i].word();
       ids[i] = vocabulary_.find(word, waiting_[i].hash);
-      if (ids[i] < 0) ids[i] = batch_.vocabulary_size + batch_.new_words.add(word, waiting_[i].hash);
+      if (ids[i] < 0)
+        ids[i] = batch_.vocabulary_size + batch_.new_words.add(word, waiting_[i].hash);
     });
   }
 
@@ -160,9 +162,8 @@ Batch encode(std::span<const std::string_view> texts, std::string_view storage,
   Numbering numbering(vocabulary, batch, are_foreign && bytes > kMostReserved);
   for (const std::string_view text : texts) {
     ListItems items(text);
-    const auto take = [&](const Token& token) __attribute__((always_inline)) {
-      numbering.add(token);
-    };
+    const auto take = [&](const Token& token)
+                          __attribute__((always_inline)) { numbering.add(token); };
     const auto take_item = [&](const Token& token) __attribute__((always_inline)) {
       if (items.starts_one(token.begin, token.end)) {
         batch.item_starts.push_back(static_cast<int64_t>(numbering.tokens()));

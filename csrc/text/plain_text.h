@@ -14,7 +14,8 @@ struct PlainText {
   static constexpr size_t kBytes = 64;
 
   // Bytes from `length` on count as spaces.
-  __attribute__((always_inline)) PlainText(const char* text, size_t length, const TokenizerSettings& settings, const Loops& simd) {
+  __attribute__((always_inline)) PlainText(const char* text, size_t length,
+                                           const TokenizerSettings& settings, const Loops& simd) {
     ByteClasses classes;
     simd.classify(text, &classes);
     auto& [letters, apostrophes, hyphens, colons, dots, gaps, marks] = classes;

@@ -45,7 +45,8 @@ bool TokenReader::read_unspaced(Token& token) {
   }
   if (after == at_ || at_ == tag_part_ || !settings_.fold_case) return false;
   const Character next = read_character(after, end_);
-  const bool ends = next.kind == Kind::space || next.kind == Kind::hyphen || next.kind == Kind::other;
+  const bool ends =
+      next.kind == Kind::space || next.kind == Kind::hyphen || next.kind == Kind::other;
   if (!ends || next.code == kGeresh) return false;
   spelling_.assign(at_, after);
   for (char& byte : spelling_) byte |= is_upper(byte) << 5;

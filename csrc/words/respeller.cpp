@@ -82,7 +82,9 @@ int32_t Respeller::corrected(std::string_view word) const {
   };
   std::array<char, kLongest + kWordPadding> letters = {};
   const PaddedWord whole = {letters.data(), word.copy(letters.data(), kLongest)};
-  const auto may_be_known = [&](PaddedWord any) { return sieve_.may_hold(WordTable::hash_of(any)); };
+  const auto may_be_known = [&](PaddedWord any) {
+    return sieve_.may_hold(WordTable::hash_of(any));
+  };
   uint32_t far = WordTable::kMissing, near = may_be_known(whole) ? source(whole) : far;
   for_each_shortening(word, [&](PaddedWord rest) {
     if (!may_be_known(rest)) return;

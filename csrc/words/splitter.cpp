@@ -29,8 +29,9 @@ class RollingHash {
 
 }  // namespace
 
-Splitter::Splitter(const WordTable& subwords, const float* likelihoods)
-    : shift_(std::countl_zero(uint64_t{2 * subwords.size() + 1})),
+Splitter::Splitter(const WordList& subwords, const float* likelihoods)
+    : size_(subwords.size()),
+      shift_(std::countl_zero(uint64_t{2 * subwords.size() + 1})),
       slots_(size_t{1} << (64 - shift_)),
       sieve_(size_t{1} << (kSieveBits - 2)) {
   std::vector<uint64_t> hashes(subwords.size());
@@ -55,6 +56,12 @@ size_t Splitter::slot_of(uint64_t hash) const {
     i = (i + 1) & (slots_.size() - 1);
   }
   return i;
+}
+
+bool Splitter::has_subword(std::string_view text) const {
+  RollingHash hash{};
+  for (const char byte : text) hash.add(byte);
+  return slots_[slot_of(hash.value())].subword != WordTable::kMissing;
 }
 
 void Splitter::split(std::string_view word, std::vector<int32_t>& found) const {

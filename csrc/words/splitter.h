@@ -11,7 +11,10 @@ namespace lexicon {
 // Cuts words into subwords. Thread-safe.
 class Splitter {
  public:
-  Splitter(const WordTable& subwords, const float* likelihoods);
+  Splitter(const WordList& subwords, const float* likelihoods);
+
+  size_t size() const { return size_; }
+  bool has_subword(std::string_view text) const;
 
   // Appends the subwords of " word" whose log-likelihoods have the highest sum, the last first. It
   // passes over characters that no subword holds, and reads only the start of a very long word.
@@ -27,6 +30,7 @@ class Splitter {
 
   size_t slot_of(uint64_t hash) const;
 
+  size_t size_;
   int shift_;
   Table<Slot> slots_;
   // Two bits for each hash of some bytes: whether a subword may start with them, and may be them.

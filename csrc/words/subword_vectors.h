@@ -12,15 +12,13 @@ namespace lexicon {
 // Vectors for the words that a vocabulary lacks. Thread-safe. All that it is given must outlive it.
 class SubwordVectors {
  public:
-  SubwordVectors(const WordTable& subwords, Embedding vectors)
-      : subwords_(subwords), vectors_(vectors) {}
+  explicit SubwordVectors(Embedding vectors) : vectors_(vectors) {}
   virtual ~SubwordVectors() = default;
 
   size_t vector_size() const { return vectors_.vector_size; }
   virtual void write_vector(std::string_view word, float* out) const = 0;
 
  protected:
-  const WordTable& subwords_;
   Embedding vectors_;
 };
 
@@ -30,11 +28,12 @@ class NgramVectors : public SubwordVectors {
  public:
   NgramVectors(const WordTable& subwords, Embedding vectors, const WordTable& vocabulary,
                Embedding words)
-      : SubwordVectors(subwords, vectors), respeller_(vocabulary), words_(words) {}
+      : SubwordVectors(vectors), subwords_(subwords), respeller_(vocabulary), words_(words) {}
 
   void write_vector(std::string_view word, float* out) const override;
 
  private:
+  const WordTable& subwords_;
   Respeller respeller_;
   Embedding words_;
 };
@@ -42,14 +41,13 @@ class NgramVectors : public SubwordVectors {
 // A word is cut into its likeliest subwords, and has their weighted mean.
 class SplitVectors : public SubwordVectors {
  public:
-  SplitVectors(const WordTable& subwords, Embedding vectors, const float* likelihoods,
-               const float* weights)
-      : SubwordVectors(subwords, vectors), splitter_(subwords, likelihoods), weights_(weights) {}
+  SplitVectors(const Splitter& splitter, Embedding vectors, const float* weights)
+      : SubwordVectors(vectors), splitter_(splitter), weights_(weights) {}
 
   void write_vector(std::string_view word, float* out) const override;
 
  private:
-  Splitter splitter_;
+  const Splitter& splitter_;
   const float* weights_;
 };
 

@@ -58,6 +58,15 @@ class WordList {
     starts_.push_back(text_.size());
   }
 
+  // Each word ends with a line feed.
+  static WordList of_lines(std::string_view lines) {
+    WordList words;
+    for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
+      words.append(lines.substr(0, end));
+    }
+    return words;
+  }
+
  private:
   std::string text_;
   std::vector<size_t> starts_{0};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <stdexcept>
@@ -95,6 +96,13 @@ class WordTable {
   }
 
   void find_all(const WordList& words, int32_t* ids) const {
+    size_t hopeless = 0;  // As words in another alphabet are.
+    for (size_t i = 0; i < words.size(); ++i) hopeless += !may_hold(words[i]);
+    if (hopeless > words.size() / 2) {
+      for (size_t i = 0; i < words.size(); ++i)
+        ids[i] = may_hold(words[i]) ? find(words[i]) : kMissing;
+      return;
+    }
     look_up_each(words,
                  [&](size_t i, PaddedWord word, uint64_t hash) { ids[i] = find(word, hash); });
   }
@@ -120,6 +128,8 @@ class WordTable {
     int32_t id = kMissing;
   };
   static constexpr size_t kBytesInSlot = 11, kAhead = 8;
+
+  bool may_hold(PaddedWord word) const { return first_bytes_[word.chunk(0) & 0xFF]; }
 
   // Three more bytes, and the size.
   static uint32_t tail_of(PaddedWord word) {
@@ -148,6 +158,7 @@ class WordTable {
   __attribute__((noinline)) int32_t insert(PaddedWord word, size_t slot) {
     const auto id = static_cast<int32_t>(size());
     const Slot filled = {word.chunk(0), tail_of(word), id};
+    first_bytes_[word.chunk(0) & 0xFF] = true;
     words_.append(word);
     slots_[slot] = filled;
     if (size() * 2 > slots_.size()) {
@@ -164,11 +175,13 @@ class WordTable {
       const PaddedWord word = words_[id];
       Slot& slot = slots_[slot_of(word, hash_of(word))];
       if (slot.id != kMissing) throw std::invalid_argument("words must be distinct");
+      first_bytes_[word.chunk(0) & 0xFF] = true;
       slot = {word.chunk(0), tail_of(word), static_cast<int32_t>(id)};
     }
   }
 
   WordList words_;
+  std::array<bool, 256> first_bytes_ = {};
   int shift_ = 58;
   Table<Slot> slots_ = Table<Slot>(size_t{1} << (64 - shift_));
 };

@@ -32,7 +32,8 @@ class WordTrie {
         buckets_(size_t{1} << (64 - shift_)),
         firsts_(1 << 16) {
     std::vector<uint8_t> sizes(buckets_.size());
-    for (uint32_t node = 0, parent = 0, left = static_cast<uint32_t>(of_root); node < letters.size(); ++node, --left) {
+    for (uint32_t node = 0, parent = 0, left = static_cast<uint32_t>(of_root);
+         node < letters.size(); ++node, --left) {
       while (left == 0) left = child_counts[parent++];
       const uint32_t bits = (child_counts[node] ? node + 1 : 0) << 8 | (kNoWord - costs[node]);
       if (!parent) firsts_[letters[node]] = {bits};

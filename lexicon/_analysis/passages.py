@@ -108,7 +108,7 @@ class _Drawing:
                     name,
                     row,
                     a,
-                    scores[a:b].astype(np.float32),
+                    scores[a:b].copy(),
                     range(p - a, q - a),
                 ),
             )
@@ -121,16 +121,15 @@ def _quote(passages: list[Passage], quoter: Quoter) -> None:
     for name, grouped in groupby(sorted(passages, key=attrgetter("chunk")), attrgetter("chunk")):
         own = [*grouped]
         said = Said(quoter.annotations, name, rows=[passage.row for passage in own])
-        for passage in own:
-            first, last = passage.first_token, passage.first_token + len(passage.scores)
-            passage.pieces = quoter.words(said, passage.row, first, last)
-            passage.place = said.written.place(passage.row)
+        stretches = np.array([(p.row, p.first_token, p.first_token + len(p.scores)) for p in own])
+        for passage, pieces in zip(own, quoter.words(said, *stretches.T), strict=True):
+            passage.pieces, passage.place = pieces, said.written.place(passage.row)
 
 
 def sample_passages(
     dictionary: TermThemes, wanted: Collection[str], spool: Spool, resources: Resources
 ) -> Passages:
-    index, kept = dictionary.index, defaultdict[int, list[Passage]](list)
+    index, kept = dictionary.index, defaultdict[int, dict[int, Passage]](dict)
     cut_offs = np.full(2 * len(index.terms), np.iinfo(np.uint64).max, np.uint64)
     is_wanted = np.array([term in wanted for term in index.terms], bool)
     uses = np.zeros(len(cut_offs), np.int64)
@@ -140,11 +139,14 @@ def sample_passages(
         for counts, passages in resources.runner.map(drawing, spool.counted_names):
             uses += counts
             for slot, passage in passages:
-                if all(other.draw != passage.draw for other in kept[slot]):
-                    kept[slot] = sorted([*kept[slot], passage], key=lambda p: p.draw)[:PER_SIDE]
-                    if len(kept[slot]) == PER_SIDE:
-                        cut_offs[slot] = kept[slot][-1].draw
+                kept[slot].setdefault(passage.draw, passage)
+            for slot in {slot for slot, _ in passages}:
+                kept[slot] = dict(sorted(kept[slot].items())[:PER_SIDE])
+                if len(kept[slot]) == PER_SIDE:
+                    cut_offs[slot] = max(kept[slot])
             advance(1)
-    _quote([passage for passages in kept.values() for passage in passages], quoter)
+    _quote([passage for passages in kept.values() for passage in passages.values()], quoter)
     slots = {slot: (index.terms[slot // 2], bool(slot % 2)) for slot in sorted(kept)}
-    return Passages({slots[s]: kept[s] for s in slots}, {slots[s]: int(uses[s]) for s in slots})
+    return Passages(
+        {slots[s]: [*kept[s].values()] for s in slots}, {slots[s]: int(uses[s]) for s in slots}
+    )

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
-_MASK = "•"
+MASK = "•"
 _CONTEXT = 48  # Characters: more than an account number with its spaces.
+_LONGEST_KEPT = 4000
 _ADDRESS = (
     r"(?<![\w.+%'-])[\w.+%'-]{1,64}(?: ?[(\[]at[)\]] ?|@)[\w-]+(?:(?:\.| ?[(\[]dot[)\]] ?)[\w-]+)+"
 )
@@ -111,15 +112,20 @@ def masked(text: str) -> str:
         return text
     characters = [*text]
     for start, end in spans:
-        characters[start:end] = _MASK * (end - start)
+        characters[start:end] = MASK * (end - start)
     return "".join(characters)
 
 
 def with_short_masks(text: str) -> str:
-    return re.sub(f"{_MASK}{{5,}}", _MASK * 4, text) if _MASK in text else text
+    return re.sub(f"{MASK}{{5,}}", MASK * 4, text) if MASK in text else text
+
+
+_masked_whole = lru_cache(1 << 12)(masked)  # A document is quoted many times.
 
 
 def masked_part(text: str, start: int, end: int) -> str:
     """As `masked(text)[start:end]`, without the time that a long text takes."""
+    if len(text) <= _LONGEST_KEPT:
+        return _masked_whole(text)[start:end]
     first, last = text.rfind(" ", 0, max(start - _CONTEXT, 0)) + 1, text.find(" ", end + _CONTEXT)
     return masked(text[first : None if last < 0 else last])[start - first : end - first]

@@ -6,4 +6,6 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 
 def visible(text: str) -> str:
     """Users' text with whatever could steer a terminal, or break XML, spelled out."""
+    if text.isprintable():
+        return text
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)

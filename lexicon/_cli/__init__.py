@@ -109,7 +109,7 @@ def _leave(status: int, message: str) -> NoReturn:
 
 def main() -> None:
     # Jobs make many small objects and few cycles, so the usual rate of collection is wasted.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     _native.keep_freed_memory()
     for name in ("SIGTERM", "SIGHUP"):
         # Under nohup, a hang-up is to be ignored.

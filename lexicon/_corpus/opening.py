@@ -52,6 +52,8 @@ from lexicon._corpus.layouts.conversations import is_transcript
 from lexicon._corpus.layouts.shapes import WHOLE_FILE, Interpreter, Shape, joined, shaped_chunks
 from lexicon._corpus.layouts.surveys import QUESTION
 
+_START_OF_A_NAME = 16  # Characters. Hashing whole documents would take longer than parsing them.
+
 
 def find_format(corpus: Corpus, file: File, source: Source, has_columns: bool) -> Format:
     if named := corpus.format or format_of(file.place):
@@ -114,9 +116,12 @@ def _repeated_headers(rows: Rows, headers: Sequence[Sequence[str]]) -> list[int]
     """As in files that were joined end to end."""
     names = {name for header in headers for name in (header[0], f"\ufeff{header[0]}")}
     with refusing_surrogates():
-        is_named = np.isin(
-            _native.text_hashes(rows.columns[0]), _native.text_hashes([*names]), kind="sort"
+        starts = (
+            _native.texts_at(texts, np.arange(len(texts)), _START_OF_A_NAME)
+            for texts in (rows.columns[0], [*names])
         )
+        cells, known = map(_native.text_hashes, starts)
+    is_named = np.isin(cells, known, kind="sort")
     return [
         row
         for row in np.flatnonzero(is_named).tolist()

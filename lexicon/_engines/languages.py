@@ -1,5 +1,6 @@
 """Which languages a corpus is in, from a sample of the documents that are not English."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -31,7 +32,8 @@ def sample_of(texts: Sequence[str], rows: Integers) -> Sample:
 
 def joined_samples(one: Sample, other: Sample) -> Sample:
     """Samples of the parts give the sample of the whole."""
-    return sorted({*one, *other})[:_SAMPLE]
+    may_join = other[: bisect(other, one[-1])] if len(one) == _SAMPLE else other
+    return sorted({*one, *may_join})[:_SAMPLE]
 
 
 def texts_of(sample: Sample) -> list[str]:

@@ -46,13 +46,14 @@ class WordVectors:
         self._kept = KeptRows(), KeptRows()
 
     @cached_property
-    def _spelled(self) -> _native.WordTable:
-        return _native.WordTable.from_lines(self._tensors["pieces.lines"].tobytes())
+    def _splitter(self) -> _native.Splitter:
+        lines, likelihoods = self._tensors["pieces.lines"], self._tensors["pieces.likelihoods"]
+        return _native.Splitter(lines.tobytes(), likelihoods)
 
     @cached_property
     def _pieces(self) -> _native.SubwordVectors:
-        parts = (self._tensors[f"pieces{x}"] for x in ("", ".scales", ".likelihoods", ".weights"))
-        return _native.SubwordVectors.from_splits(self._spelled, *parts)
+        parts = (self._tensors[f"pieces{x}"] for x in ("", ".scales", ".weights"))
+        return _native.SubwordVectors.from_splits(self._splitter, *parts)
 
     def foreign_rows(self, table: _native.WordTable) -> Ids:
         """Each word's row among the translated ones, or -1. The file has only their hashes."""
@@ -131,9 +132,7 @@ class WordVectors:
         sizes = np.array([len(w.encode()) * (not re.search(r"\d|^\W", w)) for w in table.words()])
         if (is_word := (self.english.numbers_of(table) >= 0) & (sizes > 1)).all():
             return np.asarray(is_word)
-        counts = np.diff(
-            _native.splits_of(table, self._spelled, self._tensors["pieces.likelihoods"])[1]
-        )
+        counts = np.diff(self._splitter.split(table)[1])
         return np.asarray(is_word | ((counts > 0) & (sizes >= _BYTES_OF_A_PIECE * counts)))
 
 

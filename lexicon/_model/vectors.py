@@ -40,23 +40,24 @@ class Vectors:
         self.has_classes = "word_classes" in tensors or "pieces.meanings" in tensors
         if "pieces" not in tensors:
             return
-        self._table = _native.WordTable.from_lines(tensors["pieces.lines"].tobytes())
+        lines = tensors["pieces.lines"].tobytes()
         if self.splits_words:
+            self._splitter = _native.Splitter(lines, tensors["pieces.likelihoods"])
             self.subwords = self._from_splits(tensors["pieces"], tensors["pieces.scales"])
         else:
-            runs = self._table, tensors["pieces"], tensors["pieces.scales"]
+            runs = _native.WordTable.from_lines(lines), tensors["pieces"], tensors["pieces.scales"]
             words = vocabulary, tensors["embedding"], tensors.get("embedding.scales")
             self.subwords = _native.SubwordVectors.from_ngrams(*runs, *words)
 
     def _from_splits(self, vectors: NDArray[np.int8], scales: Floats) -> _native.SubwordVectors:
-        shares = self._tensors["pieces.likelihoods"], self._tensors["pieces.weights"]
-        return _native.SubwordVectors.from_splits(self._table, vectors, scales, *shares)
+        weights = self._tensors["pieces.weights"]
+        return _native.SubwordVectors.from_splits(self._splitter, vectors, scales, weights)
 
     def knows(self, batch: Batch) -> NDArray[np.bool_]:
         """Which tokens' words the model has learned. The others have ids too."""
         if not self.splits_words:
             return batch.ids < batch.vocabulary_size
-        is_spelled = _native.start_with_subwords(batch.new_words, self._table)
+        is_spelled = self._splitter.can_spell(batch.new_words)
         return np.append(np.ones(batch.vocabulary_size, bool), is_spelled).take(batch.ids)
 
     def can_read(self, batch: Batch, is_known: NDArray[np.bool_]) -> NDArray[np.bool_]:

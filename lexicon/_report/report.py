@@ -3,7 +3,7 @@
 import base64
 import gzip
 import json
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from lexicon._report.period_chart import caption
 from lexicon._report.selection import compared
 
 MOST_BYTES = 4_800_000
+_COMPRESSION = 4  # The usual level takes twice as long, to save a twentieth.
 _STRONGEST_SHADE, _TARGETS_OF_A_TERM = 9, 20
 
 
@@ -137,12 +138,18 @@ def _targets(contents: Contents) -> list[Any]:
 
 def _packed(contents: Contents) -> str:
     (sampled, uses), overrides = contents.passages, contents.overrides
-    scores = np.concatenate([[0], *(p.scores for kept in sampled.values() for p in kept)])
-    full = float(np.quantile(np.abs(scores), 0.98)) or 1
+    every = [passage for kept in sampled.values() for passage in kept]
+    scores = np.concatenate([np.zeros(1, np.float32), *(passage.scores for passage in every)])
+    full = float(np.quantile(np.abs(scores, dtype=float), 0.98)) or 1
+    in_turn = iter(
+        np.rint(np.clip(scores[1:] / full, -1, 1) * _STRONGEST_SHADE).astype(int).tolist()
+    )
 
     def shown(p: Passage) -> list[Any]:
-        shades = np.rint(np.clip(p.scores / full, -1, 1) * _STRONGEST_SHADE).astype(int)
-        return [p.place, "\t".join(p.pieces), shades.tolist(), p.term.start, p.term.stop]
+        shades = [*islice(in_turn, len(p.scores))]
+        return [p.place, "\t".join(p.pieces), shades, p.term.start, p.term.stop]
+
+    passages = {slot: [*map(shown, kept)] for slot, kept in sampled.items()}
 
     def row(e: Entry) -> list[Any]:
         # Nobody measured a pinned score.
@@ -153,7 +160,7 @@ def _packed(contents: Contents) -> str:
 
     def of_sides(term: str) -> list[Any]:
         slots = (term, True), (term, False)
-        return [term, *([uses.get(s, 0), list(map(shown, sampled.get(s, [])))] for s in slots)]
+        return [term, *([uses.get(s, 0), passages.get(s, [])] for s in slots)]
 
     analysis = contents.analysis
     data = _counts(contents) | {
@@ -167,8 +174,9 @@ def _packed(contents: Contents) -> str:
         "overrides": list(overrides.items()),
         "corpus": contents.corpus_hash,
     }
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(text.encode(errors="replace"), 6, mtime=0)).decode()
+    text = json.dumps(data, ensure_ascii=False, check_circular=False, separators=(",", ":"))
+    packed = gzip.compress(text.encode(errors="replace"), _COMPRESSION, mtime=0)
+    return base64.b64encode(packed).decode()
 
 
 def page_of(contents: Contents) -> str:

@@ -3,8 +3,6 @@ apart, and by the scoring model's word scores. The emotions and the survey quest
 one."""
 
 from collections.abc import Collection
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,23 +10,12 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._base.arrays import Floats, Numbers, Offsets, Truths
-from lexicon._model.card import parse_versioned
-from lexicon._model.file import METADATA_KEY
-from lexicon._model.onnx_file import read_onnx
+from lexicon._engines.perceptrons import NativePerceptrons
 from lexicon._model.tokenizer import Punctuation
-from lexicon._model.weights import Tensors
 from lexicon._statements.clauses import Clauses
 from lexicon._statements.vectors import LENGTH, directions_of
 
-FORMAT = 1
 _NEGATION_REACH = 3  # In words, within a clause.
-
-
-@cache
-def tensors_in(path: Path) -> Tensors:
-    metadata, tensors = read_onnx(path.read_bytes())
-    parse_versioned(metadata[METADATA_KEY], FORMAT, path.name)
-    return tensors
 
 
 def negated_tokens(text: Clauses) -> Truths:
@@ -82,23 +69,18 @@ class Inputs(NamedTuple):
         )
 
 
-def layers(own: Tensors, name: str, inputs: Floats) -> Numbers:
-    hidden = (inputs.astype(np.float64) @ own[f"{name}.0"] + own[f"{name}.0.bias"]).clip(0)
-    return np.asarray(hidden @ own[f"{name}.1"] + own[f"{name}.1.bias"])
-
-
 def logits_of(
-    own: Tensors, text: Clauses, offsets: Offsets, ignored: Collection[str] = ()
+    network: NativePerceptrons, text: Clauses, offsets: Offsets, ignored: Collection[str] = ()
 ) -> Numbers:
     """[stretch, class]. No stretch is empty."""
     if len(offsets) < 2:
-        return np.zeros((0, len(own["passages.1.bias"])))
+        return np.zeros((0, len(network.tensors["passages.1.bias"])))
     inputs = Inputs.of(text, offsets, ignored)
-    cues = layers(own, "words", inputs.words).clip(0).astype(np.float32)[text.words.places]
+    cues = network.run("words", inputs.words).clip(0).astype(np.float32)[text.words.places]
     is_negated, roots = inputs.is_negated[:, None], np.sqrt(np.diff(offsets))[:, None]
     pooled = (
         np.maximum.reduceat(cues * ~is_negated, offsets[:-1]),
         np.add.reduceat(cues * ~is_negated, offsets[:-1]) / roots,
         np.maximum.reduceat(cues * is_negated, offsets[:-1]),
     )
-    return layers(own, "passages", np.hstack([*pooled, inputs.stretches]))
+    return network.run("passages", np.hstack([*pooled, inputs.stretches]))

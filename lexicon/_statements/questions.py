@@ -15,9 +15,10 @@ from lexicon._base.progress import Progress
 from lexicon._corpus.documents import Documents, Files
 from lexicon._engines.loaded import LoadedModel
 from lexicon._engines.packaged import packaged
+from lexicon._engines.perceptrons import start_perceptrons
 from lexicon._model.file import DEFAULT_MODEL
 from lexicon._statements.clauses import Clauses
-from lexicon._statements.cues import logits_of, tensors_in
+from lexicon._statements.cues import logits_of
 
 PATH = DEFAULT_MODEL.with_name("questions.onnx")
 CLASSES: tuple[Ask | None, ...] = (*get_args(Ask), None)  # The last is a closed question.
@@ -49,13 +50,16 @@ def _reader() -> LoadedModel:
 @lru_cache(4096)
 def asked(question: str) -> Ask | None:
     """None for a closed question, or a name that asks nothing."""
-    text, own = Clauses.of([spelled(question)], _reader()), tensors_in(PATH)
+    text, network = (
+        Clauses.of([spelled(question)], _reader()),
+        start_perceptrons(PATH, "native", "cpu"),
+    )
     if not len(text.batch.ids):
         return None
     buckets = buckets_of([text.words.spelled[i] for i in text.words.places.tolist()])
-    logits = logits_of(own, text, text.batch.offsets)[0] + own["buckets"][buckets].sum(
-        axis=0, dtype=float
-    )
+    logits = logits_of(network, text, text.batch.offsets)[0] + network.tensors["buckets"][
+        buckets
+    ].sum(axis=0, dtype=float)
     chances = np.exp(logits - logits.max()) / np.exp(logits - logits.max()).sum()
     best = CLASSES[int(chances.argmax())]
     # Dislikes and wishes are of one side, so doubt between them takes nothing from it.

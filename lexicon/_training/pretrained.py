@@ -39,9 +39,9 @@ class Pretrained:
         return np.hstack([p / size for p, size in zip(parts, sizes, strict=True)], dtype=np.float32)
 
     def vectors(self, words: Sequence[str]) -> Floats:
-        lines, *shares = (self._tensors[name] for name in _SHARED)
-        subwords = _native.WordTable.from_lines(lines.tobytes())
-        spelling = _native.SubwordVectors.from_splits(subwords, self._table, None, *shares)
+        lines, likelihoods, weights = (self._tensors[name] for name in _SHARED)
+        splitter = _native.Splitter(lines.tobytes(), likelihoods)
+        spelling = _native.SubwordVectors.from_splits(splitter, self._table, None, weights)
         return spelling.of(_native.WordTable(words))
 
     def carried(self) -> dict[str, torch.Tensor]:

@@ -2,18 +2,31 @@
 
 import csv
 import io
+from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexicon import _native
+from lexicon import LexiconError, _native
 from lexicon._base.arrays import offsets_of
 from lexicon._corpus.formats.delimited import _batches
 from lexicon._corpus.formats.table import Header
 from lexicon._corpus.input.source import Source
+from lexicon._output.files import text_cell
+from lexicon._output.tables import Table, number_cell, write_csv
 
+UTF8_EDGES = bytes.fromhex("00 7f 80 8f 90 9f a0 bf c0 c1 c2 df e0 e1 ed ef f0 f1 f4 f5 ff")
+PLACES = [(0, 0), (1, 1), (63, 0), (65, 70), (130, 0)]  # The bytes before and after.
+CELLS = st.one_of(
+    st.none(),
+    st.integers(-(1 << 70), 1 << 70),
+    st.floats(),
+    st.integers(-(10**12), 10**12).map(lambda steps: steps / 10_000),
+    st.text("aé '=-@1,;\"\t\n", max_size=4),
+    st.sampled_from(["a\ud800", "&amp;", -0.0, True]),
+)
 ROWS = st.lists(st.lists(st.integers(0, 4), max_size=9), min_size=1, max_size=5)
 
 
@@ -26,10 +39,41 @@ def test_lines_are_pythons_wherever_blocks_end(text, size, encoding):
     assert found == [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
 
 
-@given(st.lists(st.text("ab>\n", max_size=6)))
-def test_texts_holding(texts):
-    expected = [i for i, text in enumerate(texts) if "\n>" in "\n" + text or "aab" in text]
-    assert _native.texts_holding(texts, ["\n>", "aab"]) == expected
+@given(st.lists(st.sampled_from(UTF8_EDGES), max_size=4).map(bytes), st.sampled_from(PLACES))
+def test_what_python_decodes_is_utf8(isa, odd, around):
+    before, after = around
+    content = ("é" * (before // 2) + "a" * (before % 2)).encode() + odd + b"a" * after
+    assert _native.is_utf8(content) == (content.decode(errors="ignore").encode() == content)
+
+
+def test_each_start_of_a_character_is_checked_as_python_checks_it(isa):
+    for start in map(bytes, product(UTF8_EDGES, UTF8_EDGES, (0x7F, 0x80), (0x7F, 0xBF))):
+        is_valid = start.decode(errors="ignore").encode() == start
+        assert _native.is_utf8(start) == _native.is_utf8(b"a" * 62 + start + b"a" * 70) == is_valid
+
+
+def test_a_bad_byte_in_a_late_block_is_named_by_its_line():
+    source = Source("a", io.BytesIO("é\r\n".encode() * 40 + b"\xe9\n"), "utf-8-sig", "strict", "")
+    with pytest.raises(LexiconError, match="line 41 is not valid utf-8"):
+        [*source.blocks(7)]
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), max_size=5))
+def test_rows_of_a_table_are_written_as_their_cells_are(rows):
+    def cell(value):
+        return text_cell(value) if isinstance(value, str) else number_cell(value)
+
+    file = io.BytesIO()
+    write_csv(file, Table(["a", "b"], [[row[i] for row in rows] for i in (0, 1)]))
+    expected = "".join(",".join(map(cell, row)) + "\n" for row in [("a", "b"), *rows])
+    assert file.getvalue() == expected.encode(errors="replace")
+
+
+@given(st.lists(st.text("ab>\n", max_size=6)), st.booleans())
+def test_texts_holding(texts, are_packed):
+    expected = [i for i, t in enumerate(texts) if "\n>" in "\n" + t or "aab" in t or ">ba" in t]
+    held = _native.Lines(*_native.packed_texts(texts)) if are_packed else texts
+    assert _native.texts_holding(held, ["\n>", "aab", ">ba"]) == expected
 
 
 @given(st.lists(st.text("aé😀", max_size=6), min_size=1), st.none() | st.integers(0, 4))

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from lexicon import _native
 from lexicon._base.arrays import offsets_of
+from lexicon._engines.packaged import packaged
 from lexicon._model.scoped import (
     FIRST_WORD,
     PROJECTIONS,
@@ -47,7 +48,7 @@ def test_every_instruction_set_gives_the_twin_s_scores_and_the_same_bytes(isa, f
     )
     weights = rng.normal(0, 0.2, (PROJECTIONS * filters, SIZE)).astype(np.float32)
     biases = rng.normal(0, 0.1, PROJECTIONS * filters).astype(np.float32)
-    offsets = offsets_of([0, 1, 2, 7, 15, 16, 17, 383, 385, 0, 900])
+    offsets = offsets_of([0, 1, 2, 7, 15, 16, 17, 319, 321, 0, 900])
     ids = rng.choice([0, *range(FIRST_WORD, WORDS)], offsets[-1]).astype(np.int32)
     punctuation = rng.choice([0, 0, 0, 0, 1, 2, 3, 4, 5], len(ids)).astype(np.uint8)
     batch = Batch(
@@ -69,6 +70,13 @@ def test_every_instruction_set_gives_the_twin_s_scores_and_the_same_bytes(isa, f
     assert scores(2).tobytes() == found.tobytes()
 
 
+def test_a_new_word_scores_alike_when_it_is_first_met_and_when_it_is_kept():
+    model = packaged("en", "native", "cpu")
+    batch = model.tokenizer.encode(["an unbrewable, terrable pot"], model.file.vocabulary)
+    first, *later = (model.engine.infer(batch).scores.tolist() for _ in range(3))
+    assert (len(batch.new_words), min(first) < -1, later) == (2, True, [first, first])
+
+
 def splits(text, subwords):
     if not text:
         yield []
@@ -81,9 +89,8 @@ def splits(text, subwords):
 def test_a_word_is_cut_into_its_likeliest_subwords(word, order):
     subwords = [" ", "a", "é", "好", " a", "aé", "é好", " 好a", "aaa"]
     likelihoods = -1 - np.array(order, np.float32)
-    numbers, _ = _native.splits_of(
-        _native.WordTable([word]), _native.WordTable(subwords), likelihoods
-    )
+    splitter = _native.Splitter(_native.WordTable(subwords).to_lines(), likelihoods)
+    numbers, _ = splitter.split(_native.WordTable([word]))
     assert "".join(subwords[i] for i in numbers[::-1]) == f" {word}"
     sums = (
         sum(likelihoods[subwords.index(p)] for p in way) for way in splits(f" {word}", subwords)

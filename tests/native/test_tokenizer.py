@@ -11,7 +11,6 @@ from support import ROOT
 
 from lexicon import LexiconError, _native
 from lexicon._base import limits
-from lexicon._model.segmenters import segmented, splitter
 from lexicon._model.tokenizer import PACKAGED, Tokenizer
 
 words = Tokenizer().words
@@ -152,9 +151,9 @@ def test_the_unicode_tables_are_what_their_script_writes():
     assert Path("t.inc").read_text() == (ROOT / "csrc/unicode/unicode_tables.inc").read_text()
 
 
-@given(st.lists(st.text("房间很干净服务不好ホテルは綺麗อาหารดี่5星a", min_size=1, max_size=12)))
-def test_words_are_segmented_alike_together_and_alone(unspaced):
-    found, alone = segmented("icu", unspaced), [*map(splitter("icu"), unspaced)]
-    assert found.counts.tolist() == [*map(len, alone)]
-    together = zip(found.forms, found.starts, found.ends, strict=True)
-    assert [*together] == [piece for pieces in alone for piece in pieces]
+@given(TEXTS | st.text("aeTZ  .,'-:;!?()\n\r`{[", max_size=150))
+def test_every_instruction_set_gives_the_same_tokens(isa, text):
+    _native.use_isa(isa)
+    found = PACKAGED.tokens(text)
+    _native.use_isa("portable")
+    assert found == PACKAGED.tokens(text)

@@ -157,3 +157,18 @@ def test_adapt_and_train_start_from_the_multilingual_model():
     for model in (adapted, trained):
         good, bad = lexicon.score(unseen, model=model)
         assert good.score > bad.score + 1
+
+
+def test_a_document_scores_alike_whatever_language_came_before(monkeypatch):
+    monkeypatch.setattr("lexicon._corpus.input.chunk.CHUNK_CHARACTERS", 300)
+    foreign = [
+        "Номер был грязный и очень шумный.",
+        "Das Zimmer war leider schmutzig.",
+        "No gostei.",
+    ]
+    others = ["An unbrewable, flimsy pot 😡", "房间很干净", "", "Ein shambolic Hotel, the worst"]
+    documents = [text for other in others for text in [*foreign * 9, other]]
+    write("mixed.txt", "\n".join(documents) + "\n")
+    alone = {text: lexicon.score([text])[0].score for text in {*documents}}
+    found = lexicon.score("mixed.txt", threads=1)
+    assert [each.score for each in found] == [*map(alone.get, documents)]

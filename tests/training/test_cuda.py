@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import onnx
 import onnxruntime
+import pandas
 import pytest
 import torch
 from support import refusal, run, texts, write
@@ -14,6 +15,8 @@ from support import refusal, run, texts, write
 import lexicon
 from lexicon._api.model import loaded
 from lexicon._engines import runtime
+from lexicon._engines.perceptrons import OnnxPerceptrons, start_perceptrons
+from lexicon._grouping.categories import emotions
 from lexicon._model.file import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from lexicon._model.tagger import tagger_path
 from lexicon._training.networks.cam2 import Cam2
@@ -30,7 +33,7 @@ OPERATORS_BY_TYPES = {
     "FLOAT FLOAT16 INT64 INT8": "Abs Clip",
     "FLOAT FLOAT16 INT64": "Add Div Greater Less Max Min Mul ReduceMax ReduceSum Sub TopK Where",
     "FLOAT FLOAT16 BOOL": "Pad",
-    "FLOAT FLOAT16": "Conv ConvTranspose Flatten MatMul Relu Round Sqrt Tanh",
+    "FLOAT FLOAT16": "Conv ConvTranspose Flatten Gemm MatMul Relu Round Sqrt Tanh",
     "FLOAT INT64": "Range",
     "INT32 UINT8": "Cast Gather Shape",
     "INT32 INT64": "Equal",
@@ -114,6 +117,18 @@ def gpu(monkeypatch):
 @pytest.mark.parametrize("model", [DEFAULT_MODEL, MULTILINGUAL_MODEL])
 def test_the_taggers_leave_no_node_to_the_cpu(model):
     assert list(left_to_the_cpu(tagger_path(model))) == []
+
+
+def test_emotions_run_on_cuda_and_agree(gpu, request):
+    said = ["I am furious with them", "What a lovely surprise!", "I was so scared", ""]
+    assert list(left_to_the_cpu(emotions.PATH)) == []
+    native = lexicon.score(said, categories="emotions", device="cpu").to_frame()
+    start_perceptrons.cache_clear()
+    request.addfinalizer(start_perceptrons.cache_clear)
+    on_cuda = lexicon.score(said, categories="emotions", device="cuda").to_frame()
+    assert isinstance(start_perceptrons(emotions.PATH, "auto", "cuda"), OnnxPerceptrons)
+    assert start_perceptrons.cache_info().misses == 1  # So the job had started it.
+    pandas.testing.assert_frame_equal(native, on_cuda, atol=0.03)
 
 
 def test_auto_takes_cuda_only_where_it_can_win(trained, labelled, request):

@@ -48,3 +48,12 @@ def test_opinions_are_the_native_engines():
         for found in (lexicon.opinions(TEXTS, device=device) for device in ("cpu", "cuda"))
     )
     assert len(ours & theirs) >= 0.99 * len(ours | theirs) > 0
+
+
+@with_runtime
+def test_emotions_are_the_cpus():
+    ours, theirs = (
+        lexicon.score(TEXTS, categories="emotions", engine="onnx", device=device).to_frame()
+        for device in ("cpu", "cuda")
+    )
+    np.testing.assert_allclose(*(x.select_dtypes(float) for x in (ours, theirs)), atol=0.01)

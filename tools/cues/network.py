@@ -11,9 +11,10 @@ from torch import Tensor, nn
 
 from lexicon._base.arrays import Floats, Integers, Truths, places_in
 from lexicon._engines.packaged import packaged
+from lexicon._engines.perceptrons import FORMAT
 from lexicon._model.file import METADATA_KEY
 from lexicon._statements.clauses import Clauses
-from lexicon._statements.cues import FORMAT, Inputs
+from lexicon._statements.cues import Inputs
 from lexicon.export._graph import Graph
 
 _CUES, _WIDTH, _BATCH, _NOISE = 32, 128, 256, 0.12

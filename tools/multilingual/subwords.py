@@ -29,7 +29,8 @@ class Subwords:
 
     def shares(self, words: Sequence[str]) -> sparse.csr_matrix:
         """[word, subword]: each subword's share of the word."""
-        numbers, offsets = _native.splits_of(_native.WordTable(words), self.table, self.likelihoods)
+        splitter = _native.Splitter(self.table.to_lines(), self.likelihoods)
+        numbers, offsets = splitter.split(_native.WordTable(words))
         shape = len(words), len(self.forms)
         return _normalised(sparse.csr_matrix((self.weights[numbers], numbers, offsets), shape))
 

@@ -136,9 +136,13 @@ Lines texts_at(const py::object& texts, const Array<int64_t>& rows,
   for (const int64_t row : view(rows)) {
     const std::string_view text = held.views[row];
     size_t size = characters ? 0 : text.size();
-    for (size_t met = 0; size < text.size(); ++size) {
-      if ((met += starts_character(text[size])) > *characters) break;
+    // Each missing character takes a byte at least, and so many are counted at once.
+    for (size_t met = 0; size < text.size() && met < *characters;) {
+      const std::string_view more = text.substr(size, *characters - met);
+      met += std::ranges::count_if(more, [](char byte) { return starts_character(byte); });
+      size += more.size();
     }
+    while (size < text.size() && !starts_character(text[size])) ++size;
     chosen.push_back(text.substr(0, size));
   }
   const auto [content, offsets] = packed(chosen);

@@ -39,9 +39,12 @@ char* write_decimal(char* out, double number) {
 
 // Whether no spreadsheet could take the text for a formula, or for several cells.
 bool is_plain(std::string_view text) {
-  const auto needs_quotes = [](char c) { return c == '"' || c == ',' || c == ';' || static_cast<uint8_t>(c) < ' '; };
-  return text.empty() || (read_character(text.data(), text.data() + text.size()).kind == Kind::letter &&
-                          std::ranges::none_of(text, needs_quotes));
+  const auto needs_quotes = [](char c) {
+    return c == '"' || c == ',' || c == ';' || static_cast<uint8_t>(c) < ' ';
+  };
+  return text.empty() ||
+         (read_character(text.data(), text.data() + text.size()).kind == Kind::letter &&
+          std::ranges::none_of(text, needs_quotes));
 }
 
 // False for a value that is not one of the usual: None, an integer, four decimals or plain text.

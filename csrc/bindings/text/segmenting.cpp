@@ -13,7 +13,8 @@ namespace {
 WordTrie make_trie(const Array<uint16_t>& letters, const Array<uint8_t>& costs,
                    const Array<uint16_t>& child_counts) {
   const size_t size = letters.size();
-  const size_t children = std::reduce(child_counts.data(), child_counts.data() + child_counts.size(), size_t{0});
+  const size_t children =
+      std::reduce(child_counts.data(), child_counts.data() + child_counts.size(), size_t{0});
   require(size < WordTrie::kMostNodes && has_shape(costs, {size}) &&
               has_shape(child_counts, {size}) && children < size,
           "these are not the nodes of a trie");
@@ -54,7 +55,9 @@ auto segment(const WordTable& tokens, const WordTrie* words,
         // Whole numbers, as a load of bytes that were just copied would stall.
         uint64_t chunks[2] = {tokens[i].chunk(start.bytes), 0};
         chunks[0] &= ~uint64_t{0} >> 8 * (8 - std::min<size_t>(piece.size(), 8));
-        const PaddedWord form = piece.size() > 8 ? pad(padded = piece) : PaddedWord{reinterpret_cast<const char*>(chunks), piece.size()};
+        const PaddedWord form =
+            piece.size() > 8 ? pad(padded = piece)
+                             : PaddedWord{reinterpret_cast<const char*>(chunks), piece.size()};
         add(form, start.characters, end.characters);
         start = end;
       }

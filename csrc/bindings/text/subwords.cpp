@@ -25,16 +25,20 @@ BoundSubwords from_ngrams(const py::object& subwords, const py::array& vectors,
           py::make_tuple(subwords, vocabulary, table.held, words.held)};
 }
 
-BoundSubwords from_splits(const py::object& subwords, const py::array& vectors,
-                          const Scales& scales, const Array<float>& likelihoods,
-                          const Array<float>& weights) {
-  const HeldEmbedding table = checked_table(subwords, vectors, scales);
-  require(has_shape(likelihoods, {table.embedding.words}) &&
-              has_shape(weights, {table.embedding.words}),
-          "each subword needs a likelihood and a weight");
-  return {std::make_unique<SplitVectors>(subwords.cast<const WordTable&>(), table.embedding,
-                                         likelihoods.data(), weights.data()),
-          py::make_tuple(subwords, table.held, likelihoods, weights)};
+Splitter make_splitter(std::string_view lines, const Array<float>& likelihoods) {
+  const WordList subwords = WordList::of_lines(lines);
+  require(has_shape(likelihoods, {subwords.size()}), "each subword needs a likelihood");
+  return without_gil([&] { return Splitter(subwords, likelihoods.data()); });
+}
+
+BoundSubwords from_splits(const py::object& held_splitter, const py::array& vectors,
+                          const Scales& scales, const Array<float>& weights) {
+  const auto& splitter = held_splitter.cast<const Splitter&>();
+  const HeldEmbedding table(vectors, scales);
+  require(table.embedding.words == splitter.size(), "its vectors do not fit its subwords");
+  require(has_shape(weights, {splitter.size()}), "each subword needs a weight");
+  return {std::make_unique<SplitVectors>(splitter, table.embedding, weights.data()),
+          py::make_tuple(held_splitter, table.held, weights)};
 }
 
 Array<float> vectors_of(const BoundSubwords& subwords, const WordTable& words) {
@@ -61,11 +65,9 @@ auto ngrams_of(const WordTable& words) {
 }
 
 // Each word's subwords as their numbers, and where each word's begin.
-auto splits_of(const WordTable& words, const WordTable& subwords, const Array<float>& likelihoods) {
-  require(has_shape(likelihoods, {subwords.size()}), "each subword needs a likelihood");
+auto splits_of(const Splitter& splitter, const WordTable& words) {
   std::vector<int32_t> numbers;
   std::vector<int64_t> offsets{0};
-  const Splitter splitter(subwords, likelihoods.data());
   for (size_t i = 0; i < words.size(); ++i) {
     splitter.split(words[i].view(), numbers);
     offsets.push_back(static_cast<int64_t>(numbers.size()));
@@ -74,9 +76,8 @@ auto splits_of(const WordTable& words, const WordTable& subwords, const Array<fl
 }
 
 // Whether each word's first character is a subword, and so of a script that the subwords spell.
-Array<bool> start_with_subwords(const WordTable& words, const WordTable& subwords) {
+Array<bool> can_spell(const Splitter& splitter, const WordTable& words) {
   auto result = new_array<bool>({words.size()});
-  std::string first;
   std::array<std::optional<bool>, 0x800>
       answers;  // An alphabet's few letters come again and again.
   for (size_t i = 0; i < words.size(); ++i) {
@@ -84,8 +85,7 @@ Array<bool> start_with_subwords(const WordTable& words, const WordTable& subword
     const Character c = read_character(word.data(), word.data() + word.size());
     std::optional<bool> of_other;
     auto& answer = c.kind == Kind::letter && c.code < answers.size() ? answers[c.code] : of_other;
-    if (!answer)
-      answer = subwords.find(pad(first.assign(word.data(), c.next))) != WordTable::kMissing;
+    if (!answer) answer = splitter.has_subword({word.data(), c.next});
     result.mutable_data()[i] = *answer;
   }
   return result;
@@ -97,12 +97,13 @@ void bind_subwords(py::module_& module) {
   py::class_<BoundSubwords>(module, "SubwordVectors")
       .def_static("from_ngrams", &from_ngrams, "subwords"_a, "vectors"_a, "scales"_a,
                   "vocabulary"_a, "word_vectors"_a, "word_scales"_a)
-      .def_static("from_splits", &from_splits, "subwords"_a, "vectors"_a, "scales"_a,
-                  "likelihoods"_a, "weights"_a)
+      .def_static("from_splits", &from_splits, "splitter"_a, "vectors"_a, "scales"_a, "weights"_a)
       .def("of", &vectors_of, "words"_a);
-  module.def("start_with_subwords", &start_with_subwords, "words"_a, "subwords"_a);
+  py::class_<Splitter>(module, "Splitter")
+      .def(py::init(&make_splitter), "lines"_a, "likelihoods"_a)
+      .def("split", &splits_of, "words"_a)
+      .def("can_spell", &can_spell, "words"_a);
   module.def("ngrams_of", &ngrams_of, "words"_a);
-  module.def("splits_of", &splits_of, "words"_a, "subwords"_a, "likelihoods"_a);
 }
 
 }  // namespace lexicon

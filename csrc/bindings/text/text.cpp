@@ -35,15 +35,7 @@ py::bytes to_lines(const WordTable& table) {
   return lines;
 }
 
-WordList words_in(std::string_view lines) {
-  WordList words;
-  for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
-    words.append(lines.substr(0, end));
-  }
-  return words;
-}
-
-WordTable from_lines(std::string_view lines) { return WordTable(words_in(lines)); }
+WordTable from_lines(std::string_view lines) { return WordTable(WordList::of_lines(lines)); }
 
 Array<int32_t> numbers_in(const WordTable& table, const WordList& words) {
   auto numbers = new_array<int32_t>({words.size()});
@@ -56,7 +48,7 @@ Array<int32_t> numbers_of(const WordTable& table, const WordTable& words) {
 }
 
 Array<int32_t> numbers_of_lines(const WordTable& table, std::string_view lines) {
-  return numbers_in(table, without_gil([&] { return words_in(lines); }));
+  return numbers_in(table, without_gil([&] { return WordList::of_lines(lines); }));
 }
 
 Batch encode_texts(const py::object& texts, TokenizerSettings settings, const WordTable& vocabulary,

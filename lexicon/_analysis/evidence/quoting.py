@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count, pairwise
+from itertools import count, islice, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from lexicon import _native
 from lexicon._analysis.evidence.picks import Pick
-from lexicon._base.arrays import Ids, Integers
-from lexicon._base.personal_data import masked, masked_part, with_short_masks
+from lexicon._base.arrays import Ids, Integers, places_in
+from lexicon._base.personal_data import MASK, masked_part, with_short_masks
 from lexicon._base.visible import visible
 from lexicon._corpus.groups import Groups
 from lexicon._corpus.layouts.surveys import QUESTION
@@ -32,8 +32,6 @@ _LONGEST_PIECE, _LONGEST_WORD, _LONGEST_DOCUMENT, _MARGIN = 300, 60, 20_000, 30
 # Numbers, names and signs are no tokens, and may stand at either end of a sentence.
 _LEAD = re.compile(r"[^.!?;。！？…\n>]*\Z")
 _TAIL = re.compile(r"(?:[^.!?;。！？…\n<]|\.(?=\d))*[.!?。！？…]*")
-
-_masked_whole, _LONGEST_KEPT = lru_cache(1 << 12)(masked), 4000  # A document is quoted many times.
 
 
 class Quotation(NamedTuple):
@@ -72,6 +70,10 @@ class _Window(NamedTuple):
         if not self.is_cut_after and (tail := _TAIL.match(text, end, limit)):
             end += len(tail[0].rstrip())
         return start, end
+
+
+def _is_tidy(text: str) -> bool:
+    return text.isprintable() and not ("&" in text or "<" in text or "  " in text or MASK in text)
 
 
 def _tidied(piece: str, longest: int) -> str:
@@ -157,32 +159,34 @@ class Quoter:
             ids[row] += f" ({files[row]}, line {lines[row]})"
         return ids
 
-    def words(self, said: Said, row: int, first: int, last: int) -> list[str]:
-        """What stands between these tokens of a document, and the tokens themselves, in turn."""
-        (starts, ends), text, (opening, closing) = (
-            said.offsets,
-            said.texts[row],
-            said.chunk.offsets[row : row + 2],
-        )
-        edges = np.maximum.accumulate(
-            np.column_stack([starts[first:last], ends[first:last]]).ravel()
-        ).tolist()
-        edges = [edges[0] * (first > opening), *edges, edges[-1] if last < closing else len(text)]
-        shown = self._shown(text, edges[0], edges[-1])
-        pieces = [
-            *map(_shown_piece, (shown[a - edges[0] : b - edges[0]] for a, b in pairwise(edges)))
-        ]
-        return [
-            "… " if first > opening else pieces[0],
-            *pieces[1:-1],
-            " …" if last < closing else pieces[-1],
-        ]
+    def words(
+        self, said: Said, rows: Integers, firsts: Integers, lasts: Integers
+    ) -> Iterator[list[str]]:
+        """For some stretches of tokens: what stands between them, and the tokens, in turn."""
+        bounds, lengths = said.chunk.offsets, 2 * (lasts - firsts)
+        every = np.column_stack(said.offsets).ravel()[places_in(2 * firsts, lengths)]
+        # Parts of one word may overlap. The step keeps each stretch's edges from the next one's.
+        steps = np.repeat(np.arange(len(rows)) << 32, lengths)
+        in_turn = iter((np.maximum.accumulate(every + steps) - steps).tolist())
+        columns = rows, lengths, firsts > bounds[rows], lasts < bounds[rows + 1]
+        texts = {row: said.texts[row] for row in np.unique(rows).tolist()}
+        for row, length, is_cut_before, is_cut_after in zip(
+            *map(np.ndarray.tolist, columns), strict=True
+        ):
+            text, edges = texts[row], [*islice(in_turn, length)]
+            start, end = edges[0] * is_cut_before, edges[-1] if is_cut_after else len(text)
+            shown = self._shown(text, start, end)
+            pieces = [shown[a - start : b - start] for a, b in pairwise([start, *edges, end])]
+            if not _is_tidy(shown) or max(map(len, pieces)) > _LONGEST_WORD:
+                pieces = [*map(_shown_piece, pieces)]
+            if is_cut_before:
+                pieces[0] = "… "
+            if is_cut_after:
+                pieces[-1] = " …"
+            yield pieces
 
     def _shown(self, text: str, start: int, end: int) -> str:
-        if self.shows_personal_data:
-            return text[start:end]
-        is_short = len(text) <= _LONGEST_KEPT
-        return _masked_whole(text)[start:end] if is_short else masked_part(text, start, end)
+        return text[start:end] if self.shows_personal_data else masked_part(text, start, end)
 
     def sentences(self, said: Said, rows: Integers, starts: Ids, ends: Ids) -> list[str]:
         """Letter for letter, but for personal data."""
@@ -193,11 +197,11 @@ class Quoter:
     def _pieces(self, text: str, window: _Window, marks: Sequence[int]) -> list[tuple[str, int]]:
         (start, end), (a, b, c, d) = window.widened(text), marks
         shown, pieces = self._shown(text, start, end), [("… ", PLAIN)] * window.is_cut_before
-        for first, last in pairwise(
-            sorted({start, end, *(min(max(x, start), end) for x in marks)})
-        ):
+        is_tidy = len(shown) <= _LONGEST_PIECE and _is_tidy(shown)
+        for first, last in pairwise(sorted({start, end, *[x for x in marks if start < x < end]})):
             role = OPINION if a <= first < b else TARGET if c <= first < d else PLAIN
-            pieces.append((_tidied(shown[first - start : last - start], _LONGEST_PIECE), role))
+            piece = shown[first - start : last - start]
+            pieces.append((piece if is_tidy else _tidied(piece, _LONGEST_PIECE), role))
         return pieces + [(" …", PLAIN)] * window.is_cut_after
 
     def _of_chunk(self, picks: list[Pick]) -> Iterator[tuple[Pick, Quotation]]:
@@ -213,26 +217,23 @@ class Quoter:
         )
         marks = starts[firsts], ends[lasts - 1], starts[target_firsts], ends[target_lasts - 1]
         spans = np.minimum(firsts, target_firsts), np.maximum(lasts, target_lasts)
-        windows, texts = _windows(said, rows, *spans, _QUOTED_WORDS), said.chunk.texts()
+        windows = _windows(said, rows, *spans, _QUOTED_WORDS)
+        texts = {row: said.texts[row] for row in np.unique(rows).tolist()}
         wordings = _wordings(said, firsts, target_firsts)
+        places = {row: written.place(row) for row in texts}
         documents = {
             row: _tidied(
                 self._shown(texts[row], 0, min(len(texts[row]), _LONGEST_DOCUMENT + 1)),
                 _LONGEST_DOCUMENT,
             ).strip()
-            for row in {*rows.tolist()}
+            for row in texts
         }
         for pick, window, own, wording in zip(
             picks, windows, np.transpose(marks).tolist(), wordings, strict=True
         ):
-            found = Quotation(
-                (*self._pieces(texts[pick.row], window, own),),
-                written.place(pick.row),
-                ids[pick.row],
-                wording,
-            )
-            whole = documents[pick.row]
-            yield pick, found._replace(document=whole * (whole != found.text.strip()))
+            pieces, whole = (*self._pieces(texts[pick.row], window, own),), documents[pick.row]
+            more = whole * (whole != "".join([piece for piece, _ in pieces]).strip())
+            yield pick, Quotation(pieces, places[pick.row], ids[pick.row], wording, more)
 
     def quotations(self, picks: Iterable[Pick]) -> dict[int, list[Quotation]]:
         """By cell, in the order of the picks."""

@@ -3,10 +3,11 @@
 import numpy as np
 
 from lexicon._base.arrays import Floats, Numbers, Offsets, Truths, firsts_of, rows_at, sigmoid
+from lexicon._engines.perceptrons import start_perceptrons
 from lexicon._grouping.categories.frame import EMOTIONS
 from lexicon._model.file import DEFAULT_MODEL
 from lexicon._statements.clauses import Clauses
-from lexicon._statements.cues import layers, logits_of, tensors_in, word_features
+from lexicon._statements.cues import logits_of, word_features
 from lexicon._statements.cutting import passages_of
 from lexicon._terms.opinions.people import group_words
 
@@ -15,16 +16,15 @@ PATH = DEFAULT_MODEL.with_name("emotions.onnx")
 
 def _logits(text: Clauses, offsets: Offsets) -> Numbers:
     """Who is spoken of has no bearing on an emotion."""
-    return logits_of(tensors_in(PATH), text, offsets, group_words())
+    return logits_of(start_perceptrons(PATH, *text.model.choice), text, offsets, group_words())
 
 
 def people_among(text: Clauses) -> Truths:
     """For each token, whether it is a word for a person or a group, such as "mother" or
     "idiots"."""
-    return np.asarray(
-        layers(tensors_in(PATH), "people", word_features(text.words.vectors))[text.words.places, 0]
-        > 0
-    )
+    network = start_perceptrons(PATH, *text.model.choice)
+    logits = network.run("people", word_features(text.words.vectors))
+    return np.asarray(logits[text.words.places, 0] > 0)
 
 
 class EmotionCoder:

@@ -140,12 +140,13 @@ def sketch_phrases(
 
 def common_counters(sketches: Sequence[Path], least: int) -> NDArray[np.uint64]:
     """A bit for each counter that may have reached `least`, as a full one may."""
-    total = np.zeros(sketches[0].stat().st_size, np.uint32)
+    full = np.iinfo(np.uint8).max
+    total = np.zeros(sketches[0].stat().st_size, np.min_scalar_type(full * len(sketches)))
     is_full = np.zeros(len(total), bool)
     for path in sketches:
         counters = np.fromfile(path, np.uint8)
         total += counters
-        is_full |= counters == np.iinfo(np.uint8).max
+        is_full |= counters == full
     return np.packbits(is_full | (total >= least), bitorder="little").view(np.uint64)
 
 
