@@ -1,6 +1,7 @@
 """The C++ kernels alone on one thread, and how closely the two engines agree."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +16,14 @@ import lexicon
 from lexicon import _native
 from lexicon._api.model import loaded
 from lexicon._base.choices import EngineName
+from lexicon._model.tokenizer import NO_WORDS
+from lexicon._statements.tagging import tag
 
 _ENGINES: tuple[EngineName, ...] = ("native", "onnx")
-_CHUNK = 800
+_CHUNK, _CACHED_WORDS = 800, 60
 
 
-def bandwidth(data: Path) -> None:
+def pace(data: Path) -> None:
     model, lines = loaded(None, "native"), Corpus.made(data, "reviews", 5).lines()
     chunks = [lines[start : start + _CHUNK] for start in range(0, len(lines), _CHUNK)]
     vocabulary = model.file.vocabulary
@@ -28,18 +31,19 @@ def bandwidth(data: Path) -> None:
     words = sum(len(batch.ids) for batch in batches)
     reading = time_call(lambda: [model.tokenizer.encode(chunk, vocabulary) for chunk in chunks], 7)
     kernel = time_call(lambda: [model.engine.infer(b) for b in batches], 7)
-    row_bytes = len(model.file.tensors["cells"])
-    memory = np.ones(1 << 27, np.int64)
-    limit = memory.nbytes / time_call(memory.max, 7).seconds
-    traffic = words * row_bytes / kernel.seconds
-    rows = [
-        ["tokenizer and look-up, M words/s", f"{words / reading.seconds / 1e6:.0f}"],
-        ["CAM² kernel, M words/s", f"{words / kernel.seconds / 1e6:.0f}"],
-        [f"table rows read at {row_bytes} bytes a word, GB/s", f"{traffic / 1e9:.1f}"],
-        ["one thread reading 1 GB in order, GB/s", f"{limit / 1e9:.1f}"],
-        ["the kernel's share of that", f"{traffic / limit:.0%}"],
-    ]
-    print_table(f"The default model. {hardware()}", ["", ""], rows)
+    # If reading the rows held the kernel back, it would be far quicker on words that stay cached.
+    few = [batch._replace(ids=batch.ids % _CACHED_WORDS, new_words=NO_WORDS) for batch in batches]
+    cached = time_call(lambda: [model.engine.infer(b) for b in few], 7)
+    none_foreign = [np.zeros(len(batch.lengths), bool) for batch in batches]
+    tagging = time_call(lambda: [*map(tag, batches, repeat(model), none_foreign)])
+    timings = {
+        "tokenizer and look-up": reading,
+        "CAM² kernel": kernel,
+        f"CAM² kernel, on {_CACHED_WORDS} distinct words": cached,
+        "tagger, with its decoding": tagging,
+    }
+    rows = ([name, f"{words / each.seconds / 1e6:.3g}"] for name, each in timings.items())
+    print_table(f"The default model. {hardware()}", ["", "M words/s"], rows)
 
 
 def _kitchen(data: Path) -> list[str]:
@@ -99,4 +103,4 @@ def parity(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, bandwidth, dcnn, k_max, parity)
+    run_parts(__doc__, pace, dcnn, k_max, parity)

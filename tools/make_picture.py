@@ -1,10 +1,12 @@
 """Make the README's picture from model-written reviews: python tools/make_picture.py CHROMIUM"""
 
+import io
 import random
 import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import lexicon
@@ -39,4 +41,7 @@ if __name__ == "__main__":
         browser = playwright.chromium.launch(executable_path=sys.argv[1])
         page = browser.new_page(viewport={"width": 1200, "height": 800})
         page.goto(report.as_uri())
-        page.screenshot(path=ROOT / "docs/report.png")
+        picture = Image.open(io.BytesIO(page.screenshot()))
+        picture.quantize(128, dither=Image.Dither.NONE).save(
+            ROOT / "docs/report.png", optimize=True
+        )

@@ -5,7 +5,6 @@ docs/model-card.md describes the data and the recipe. Make the packaged models f
 
 import argparse
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -62,9 +61,10 @@ def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
         "constant.own_words": own.astype(np.int32),
     }
     card = {"model_sha256": model.sha256, "teacher": ENCODER, "recipe": asdict(plan)}
-    written = partial(serialised, dilations=[*plan.dilations], thresholds=THRESHOLDS[path], **card)
+    rest = [*plan.dilations], THRESHOLDS[path]
+    unordered = TaggerFile.parse(serialised(tensors, *rest, **card), path.name)
     usual = [text.text for text in labelling.source(data, USUAL_TEXTS[path])[:1000]]
-    return written(reordered(TaggerFile.parse(written(tensors), path.name), model, usual))
+    return serialised(reordered(unordered, model, usual), *rest, **card)
 
 
 if __name__ == "__main__":

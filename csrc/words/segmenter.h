@@ -9,8 +9,8 @@
 
 namespace lexicon {
 
-// Cuts Chinese, Japanese and Thai into the words that ICU gives, by ICU's word lists, and ten times
-// as fast. Each thread needs its own.
+// Cuts Chinese, Japanese and Thai into the words that ICU gives, by ICU's word lists, and far
+// faster. Each thread needs its own.
 class Segmenter {
  public:
   struct Place {

@@ -25,19 +25,22 @@ class WordTrie {
     uint8_t cost() const { return static_cast<uint8_t>(~bits); }
   };
 
-  // The nodes breadth first, without the root. The root's children are those that no other has.
+  // The nodes breadth first, without the root. The root's children are all letters, the commonest
+  // first. Any other node's letter is given as the step, in that order, from its elder sibling's,
+  // which packs well.
   WordTrie(std::span<const uint16_t> letters, std::span<const uint8_t> costs,
            std::span<const uint16_t> child_counts, size_t of_root)
       : shift_(std::countl_zero(uint64_t{letters.size() / 4 + 1})),
         buckets_(size_t{1} << (64 - shift_)),
         firsts_(1 << 16) {
     std::vector<uint8_t> sizes(buckets_.size());
-    for (uint32_t node = 0, parent = 0, left = static_cast<uint32_t>(of_root);
-         node < letters.size(); ++node, --left) {
-      while (left == 0) left = child_counts[parent++];
+    size_t parent = 0, left = of_root, rank = 0;
+    for (uint32_t node = 0; node < letters.size(); ++node, --left) {
+      while (left == 0) left = child_counts[parent++], rank = 0;
       const uint32_t bits = (child_counts[node] ? node + 1 : 0) << 8 | (kNoWord - costs[node]);
-      if (!parent) firsts_[letters[node]] = {bits};
-      const uint64_t key = key_of(parent, letters[node]);
+      rank = parent ? std::min(rank + letters[node], of_root - 1) : node;
+      if (!parent) firsts_[letters[rank]] = {bits};
+      const uint64_t key = key_of(parent, letters[rank]);
       sieve_.add(hash_of(key));
       size_t i = home_of(key);
       while (sizes[i] == kBucketSize) i = after(i);

@@ -42,7 +42,7 @@ COLUMNS = tuple(field.name for field in fields(Entry))
 
 
 def entries_of(columns: Mapping[str, Sequence[object]]) -> list[Entry]:
-    """A column at a time, which is three times as fast as a frozen class's constructor."""
+    """A column at a time, as a frozen class's constructor is slow."""
     entries = [*map(Entry.__new__, repeat(Entry, len(columns["term"])))]
     for name in COLUMNS:
         deque(map(vars(Entry)[name].__set__, entries, columns.get(name, repeat(None))), 0)

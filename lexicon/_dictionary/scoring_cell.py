@@ -7,6 +7,7 @@ spelled like a link's query, which no spreadsheet or encoding changes.
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, astuple
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -23,10 +24,10 @@ SCORING, WORDS = "scoring", "words"
 
 def table_id(entries: Iterable[Entry]) -> str:
     """It binds a table to its record, and shows whether anybody has edited the table."""
-    cells = (
+    cells = [
         (e.term, round(e.score, 4) + 0.0, e.polarity, e.kind, e.family, e.theme) for e in entries
-    )
-    return hashlib.sha256(ascii(sorted(cells, key=lambda row: row[0])).encode()).hexdigest()[:12]
+    ]
+    return hashlib.sha256(ascii(sorted(cells, key=itemgetter(0))).encode()).hexdigest()[:12]
 
 
 def scoring_cell(table: str, record: Mapping[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,7 +86,8 @@ class Excerpts(NamedTuple):
 
     def sample(self, vocabulary: _native.WordTable) -> tuple[Sample, Integers]:
         """And the order in which it has the stretches."""
-        batch, order = self.batch(vocabulary), np.lexsort([self.classes, self.lengths, self.keys])
+        keys: list[NDArray[Any]] = [self.classes, self.lengths, self.keys]
+        batch, order = self.batch(vocabulary), np.lexsort(keys)
         places, offsets = (
             places_in(batch.offsets[order], self.lengths[order]),
             offsets_of(self.lengths[order]),

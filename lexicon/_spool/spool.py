@@ -167,8 +167,6 @@ class _Spooling:
             own, replies = without_quoted_replies(chunk.texts)
             chunk = replace(chunk, texts=own)
         batch, verdicts = self.model.read(chunk, self.threads, finds_items=True)
-        starts_item = np.zeros(len(batch.ids) * bool(len(batch.item_starts)), bool)
-        starts_item[batch.item_starts] = True
         labels = RowLabels.of(cells["label"][0]) if cells["label"] else _NO_CELLS
         written, texts = None, chunk.texts if self.keeps_text else []
         if self.keeps_text:
@@ -187,7 +185,7 @@ class _Spooling:
             group_places=keys.places,
             weights=weights_of(chunk, cells["weight"][0] if cells["weight"] else []),
             punctuation=batch.punctuation,
-            starts_item=starts_item,
+            item_starts=batch.item_starts,
             endings=batch.endings,
             new_word_lines=np.frombuffer(batch.new_words.to_lines(), np.uint8),
             variant_lines=np.frombuffer(batch.variants[0], np.uint8),

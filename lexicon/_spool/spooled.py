@@ -43,7 +43,7 @@ DTYPES = {
     "logits": np.float32,
     "opinions": np.float32,
     "scores": np.int16,
-    "starts_item": np.bool_,
+    "item_starts": np.int64,
     "is_foreign": np.bool_,
     **dict.fromkeys(["punctuation", "endings", "new_word_lines", "variant_lines"], np.uint8),
     **dict.fromkeys(["cells_json", "survey_json", "written_json", "text_bytes"], np.uint8),
@@ -97,9 +97,7 @@ class SpooledChunk(NamedTuple):
     is_foreign: Truths  # Whether the English model handed each to the multilingual one.
     scores: NDArray[np.int16]
     punctuation: Bytes
-    starts_item: (
-        Truths  # Whether each token starts a line or an item of a list; empty if none does.
-    )
+    item_starts: Integers  # The tokens that start a line or an item of a list.
     endings: Bytes
     new_word_lines: Bytes
     variant_lines: Bytes
@@ -122,9 +120,7 @@ class SpooledChunk(NamedTuple):
 
     def batch(self, vocabulary_size: int) -> Batch:
         tokens = self.ids, self.punctuation, self.endings, self.offsets
-        return Batch(
-            *tokens, self.new_words(), vocabulary_size, item_starts=np.flatnonzero(self.starts_item)
-        )
+        return Batch(*tokens, self.new_words(), vocabulary_size, item_starts=self.item_starts)
 
     def labels(self) -> RowLabels:
         return RowLabels(json.loads(self.cells_json.tobytes())[0], self.label_places)
@@ -155,12 +151,14 @@ class SpooledChunk(NamedTuple):
 
     def with_tokens(self, places: Integers | Truths, lengths: Integers) -> Self:
         """All rows stay, so that their numbers do."""
+        starts_item = np.zeros(len(self.ids), bool)
+        starts_item[self.item_starts] = True
         return self._replace(
             offsets=offsets_of(lengths),
             ids=self.ids[places],
             scores=self.scores[places],
             punctuation=self.punctuation[places],
-            starts_item=self.starts_item[places] if len(self.starts_item) else self.starts_item,
+            item_starts=np.flatnonzero(starts_item[places]),
             origins=self.origins[places] if len(self.origins) else self.origins,
             variant_counts=self.variant_counts * lengths.sum() // max(len(self.ids), 1),
         )

@@ -23,7 +23,7 @@ class CorpusWords(NamedTuple):
     facts: WordFacts
     negators: dict[str, list[str]]
     negating: Negating
-    families: Ids
+    language: str
     people: People
     sample: Batch  # With the words' places as its ids, or -1.
 
@@ -48,6 +48,8 @@ class CorpusWords(NamedTuple):
         is_function_word = facts.is_function_word | negating.before | negating.after
         facts = facts._replace(is_function_word=is_function_word)
         language = next(iter(spool.survey.languages.shares), ENGLISH if facts.is_english else "")
-        families = word_families(words, language, facts, general.of_words)
         people = People.among(words, facts, language)
-        return cls(words, general, facts, negators, negating, families, people, sampled)
+        return cls(words, general, facts, negators, negating, language, people, sampled)
+
+    def families(self) -> Ids:
+        return word_families(self.words, self.language, self.facts, self.general.of_words)

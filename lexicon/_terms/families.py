@@ -43,10 +43,12 @@ def word_families(words: Sequence[str], language: str, facts: WordFacts, alone: 
     ):
         if not is_function_word:
             known = heads.setdefault(stem, [])
-            if (head := next((h for h in known if are_akin(h, word)), None)) is None:
-                known.append(word)
+            for head in known:
+                if are_akin(head, word):
+                    families[word] = head
+                    break
             else:
-                families[word] = head
+                known.append(word)
     return families
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -130,19 +129,26 @@ class Build:
         model, settings, trust, words = resources.model, self.settings, measurer.trust, known.words
         facts, alone, word_sums = known.facts, known.general.of_words, measurer.word_sums
         has_senses = is_sentiment and settings.method == "combined"
-        spelling = partial(
-            usual_spellings, spool, words[: len(word_sums)], word_sums.occurrences.tolist()
-        )
-        usual = meanwhile(spelling, resources.runner.threads) if model.tokenizer.unified else None
-
+        # What Python does alone goes on beside the passes, which leave it free.
+        threads, common = resources.runner.threads, words[: len(word_sums)]
+        joining = meanwhile(known.families, threads)
         phrases, stock = self._phrases(passes, measurer, known, tagged if has_senses else None)
-        terms = Terms.of(words, phrases.places + stock, curation.pins)
-        measured = self._measured(passes, measurer, terms, phrases, known.families, spool)
+        terms, families = Terms.of(words, phrases.places + stock, curation.pins), joining()
 
-        used, documents = (
-            Uses.of(terms, tagged, facts, alone, known.negating),
-            measured.sums.documents,
-        )
+        def describe() -> tuple[Uses, dict[str, str], dict[str, Any]]:
+            shown = {}
+            if model.tokenizer.unified:
+                usual = usual_spellings(spool, common, word_sums.occurrences.tolist())
+                shown = shown_terms([*terms.names, *curation.overrides], usual)
+            record = record_of(self.reading, settings, spool, resources, curation, shown, trust)
+            record["negators"], record["corpus"]["is_sentiment"] = known.negators, is_sentiment
+            if model.tokenizer.unified:
+                record["words"] = misread_terms(terms.names, shown, model.tokenizer)
+            return Uses.of(terms, tagged, facts, alone, known.negating), shown, record
+
+        describing = meanwhile(describe, threads)
+        measured = self._measured(passes, measurer, terms, phrases, families, spool)
+        (used, shown, record), documents = describing(), measured.sums.documents
         senses = senses_of(terms, used, measured, facts, known.people, spool.labels is not None)
         aimed = used.share(used.targets)
         kinds = term_kinds(terms, facts, senses.is_opinion, senses.is_name, aimed)
@@ -162,18 +168,13 @@ class Build:
             specificity=ranking.specificity(measured, bounded, terms, facts, kinds, trust),
             association=measurer.associations(measured.sums),
             kinds=kinds,
-            families=term_families(terms, known.families, documents),
+            families=term_families(terms, families, documents),
         )
 
-        shown = shown_terms([*terms.names, *curation.overrides], usual()) if usual else {}
         is_left_out = keeps_rare & (uses[0] < settings.min_docs) & ~bounded.is_polar
         ranked = ranking.ranked(
             terms.names, measured, bounded, described, curation, settings, shown, is_left_out
         )
-        record = record_of(self.reading, settings, spool, resources, curation, shown, trust)
-        record["negators"], record["corpus"]["is_sentiment"] = known.negators, is_sentiment
-        if model.tokenizer.unified:
-            record["words"] = misread_terms(terms.names, shown, model.tokenizer)
         # Only the terms of the sample's words can match it; the polar ones give the usual strength.
         is_sampled = np.bincount(known.sample.ids + 1, minlength=len(terms.words) + 1)[1:] > 0
         may_match = np.logical_and.reduceat(is_sampled[terms.places], terms.offsets[:-1])

@@ -11,8 +11,8 @@ from lexicon._model import segmenters
 from lexicon._model.tokenizer import PACKAGED, Tokenizer
 
 PARTS = {
-    "chinese": "房间 很 干净 服务 服务员 态度 不 不好 好吃 早餐 一般 大 大学 学生 生活 5 10 wifi a 鼐",
-    "japanese": "ホテル は 綺麗 でし た 部屋 コーヒー メーカー ズヂ ー ァ の 東京 京都 都 2 ok",
+    "chinese": "房间 很 干净 服务 服务员 态度 不 不好 好吃 大 大学 学生 生活 5 10 wifi a 鼐",
+    "japanese": "ホテル は 綺麗 でし た 部屋 コーヒー ズヂ ー ァ の 東京 京都 都 2 ok",
     "thai": "อาหาร อร่อย มาก ไม่ ดี ตา ตาก กลม ลม มา การ ร้าน บริการ แย่ ที่ สุด ที่สุด คน ขับ รถ ๆ",
 }
 

@@ -14,7 +14,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -30,6 +29,7 @@ ENCODING_CURE = (
 )
 _READ_BYTES, _PIECE_BYTES = 1 << 16, 1 << 20
 _MOST_BYTES_OF_A_CHARACTER = 4
+_MOST_GROWTH = 4
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -129,8 +129,13 @@ class Source:
         return "utf-8-sig" if stated.name == "utf-8" else "utf-16"
 
     def _contents(self, size: int) -> Iterator[bytes]:
+        """Small pieces keep all threads busy with a short file. Those of a long one grow, as each
+        has its own overhead, such as its distinct words."""
+        stream, done = self.stream(), 0
         with naming_file("read", self.name):
-            yield from iter(partial(self.stream().read, size), b"")
+            while content := stream.read(min(max(size, done // 8), _MOST_GROWTH * size)):
+                done += len(content)
+                yield content
 
     def _decoded(self, size: int) -> Iterator[str]:
         return codecs.iterdecode(self._contents(size), self.codec(), self.errors)
@@ -162,7 +167,10 @@ class Source:
 
     def _whole_lines(self, size: int) -> Iterator[bytes]:
         """A file of UTF-8 is not decoded, and so is not yet checked."""
-        size, held = min(size, limits.DOCUMENT_CHARACTERS), list[bytes | memoryview]()
+        held, longest = (
+            list[bytes | memoryview](),
+            _MOST_BYTES_OF_A_CHARACTER * limits.DOCUMENT_CHARACTERS,
+        )
         is_utf8 = (self.codec(), self.errors) == ("utf-8-sig", "strict")
         recoded = (piece.encode(errors="replace") for piece in self.pieces(size))
         for content in self._contents(size) if is_utf8 else recoded:
@@ -172,11 +180,8 @@ class Source:
                 yield b"".join([*held, memoryview(content)[:end]])
                 held = []
             held.append(content[end:])
-            if (
-                not end
-                and sum(map(len, held)) > _MOST_BYTES_OF_A_CHARACTER * limits.DOCUMENT_CHARACTERS
-            ):
-                break
+            if not end and sum(map(len, held)) > longest:
+                break  # That line is too long, and is refused.
         yield b"".join(held)
 
     def _checked(self, size: int) -> Iterator[bytes]:
