@@ -61,10 +61,10 @@ def tagger_for(path: Path, teacher: Teacher, data: Path, cache: Path) -> bytes:
         "constant.own_words": own.astype(np.int32),
     }
     card = {"model_sha256": model.sha256, "teacher": ENCODER, "recipe": asdict(plan)}
-    rest = [*plan.dilations], THRESHOLDS[path]
-    unordered = TaggerFile.parse(serialised(tensors, *rest, **card), path.name)
+    dilations, thresholds = [*plan.dilations], THRESHOLDS[path]
+    unordered = TaggerFile.parse(serialised(tensors, dilations, thresholds, **card), path.name)
     usual = [text.text for text in labelling.source(data, USUAL_TEXTS[path])[:1000]]
-    return serialised(reordered(unordered, model, usual), *rest, **card)
+    return serialised(reordered(unordered, model, usual), dilations, thresholds, **card)
 
 
 if __name__ == "__main__":

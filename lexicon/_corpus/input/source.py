@@ -28,7 +28,6 @@ ENCODING_CURE = (
     "`encoding_errors='replace'` if only a few bytes are bad"
 )
 _READ_BYTES, _PIECE_BYTES = 1 << 16, 1 << 20
-_MOST_BYTES_OF_A_CHARACTER = 4
 _MOST_GROWTH = 4
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -60,6 +59,11 @@ def too_long(place: str) -> LexiconError:
         f"{place} is longer than {limits.DOCUMENT_CHARACTERS:,} characters, the limit of a "
         "document; split it into several"
     )
+
+
+def _fewest_characters(content: bytes) -> int:
+    """Whether or not it is whole and valid. A line end at its very end does not count."""
+    return max(len(content.decode(errors="ignore")), len(content) // 4) - 1
 
 
 class _Metered(io.RawIOBase):
@@ -167,10 +171,7 @@ class Source:
 
     def _whole_lines(self, size: int) -> Iterator[bytes]:
         """A file of UTF-8 is not decoded, and so is not yet checked."""
-        held, longest = (
-            list[bytes | memoryview](),
-            _MOST_BYTES_OF_A_CHARACTER * limits.DOCUMENT_CHARACTERS,
-        )
+        held, in_line = list[bytes | memoryview](), 0
         is_utf8 = (self.codec(), self.errors) == ("utf-8-sig", "strict")
         recoded = (piece.encode(errors="replace") for piece in self.pieces(size))
         for content in self._contents(size) if is_utf8 else recoded:
@@ -180,12 +181,15 @@ class Source:
                 yield b"".join([*held, memoryview(content)[:end]])
                 held = []
             held.append(content[end:])
-            if not end and sum(map(len, held)) > longest:
-                break  # That line is too long, and is refused.
+            in_line = 0 if end else in_line + _fewest_characters(content)
+            if in_line > limits.DOCUMENT_CHARACTERS:
+                break  # That line is refused, so the rest of it need not be held.
         yield b"".join(held)
 
     def _checked(self, size: int) -> Iterator[bytes]:
         for number, block in enumerate(self._whole_lines(size)):
+            if not number and b"\0" in block.partition(b"\n")[0] and _native.is_utf8(block):
+                raise self._not_text(1, "holds NUL bytes")
             if len(block) > limits.DOCUMENT_CHARACTERS:
                 lengths = [len(line.decode(errors="replace")) for line in block.splitlines()]
                 if max(lengths) > limits.DOCUMENT_CHARACTERS:
@@ -195,8 +199,6 @@ class Source:
                     raise too_long(f"{self.name}, line {before + lengths.index(max(lengths)) + 1}")
             if not _native.is_utf8(block):
                 deque(self.pieces(), 0)  # Decoding fails, and names the line.
-            if not number and b"\0" in block.partition(b"\n")[0]:
-                raise self._not_text(1, "holds NUL bytes")
             yield block
 
     def blocks(self, size: int) -> Iterator[bytes]:
