@@ -9,7 +9,7 @@ from support import reviews, run, texts, write, write_csv
 
 from lexicon._base.progress import Progress
 from lexicon._corpus import documents
-from lexicon._corpus.input import chunk
+from lexicon._corpus.input import chunk, source
 from lexicon._corpus.input.corpus import Corpus
 from lexicon._terms.counting import passes, tallies
 
@@ -39,6 +39,7 @@ def test_threads_and_chunks_change_nothing(corpus, monkeypatch, flags):
 def test_a_tally_that_spills_stays_exact(corpus, monkeypatch):
     expected = run("build", corpus, "--min-docs", 2).stdout
     monkeypatch.setattr(chunk, "CHUNK_CHARACTERS", 1500)
+    monkeypatch.setattr(source, "_MOST_GROWTH", 1)
     merged, merge = [], tallies.merge
     monkeypatch.setattr(
         tallies, "merge", lambda runs, *rest: merged.append(len(runs)) or merge(runs, *rest)
