@@ -10,7 +10,7 @@ from statistics import mean
 import torch
 from bertopic import BERTopic
 from harness.codes import Holders, coded_texts, holders, largest, match, purity
-from harness.common import WORK, print_table, run_parts, write_tsv
+from harness.common import WORK, print_table, run_parts
 from harness.judging import read_csv
 from harness.timing import hardware, job_command, time_process
 from sentence_transformers import SentenceTransformer
@@ -29,8 +29,9 @@ def _topics(texts: Sequence[str], encoder: SentenceTransformer) -> Holders:
 
 
 def _findings(texts: Sequence[str]) -> tuple[Holders, float]:
-    corpus = write_tsv(WORK / "coded.tsv", ({"text": text} for text in texts))
-    flags = f"--quoting none --evidence {WORK / 'evidence.csv'} --force"
+    corpus = WORK / "coded.txt"
+    corpus.write_text("".join(f"{text}\n" for text in texts), encoding="utf-8")
+    flags = f"--evidence {WORK / 'evidence.csv'} --force"
     command = [w for w in job_command("findings", corpus, flags) if w != "--keep-duplicates"]
     seconds = time_process(command, OPENBLAS_NUM_THREADS="1").seconds
     said = (row for row in read_csv(WORK / "evidence.csv") if row["polarity"] == "negative")
