@@ -60,7 +60,7 @@ def purity(codes: Holders, groups: Sequence[set[int]]) -> float:
 def common_terms(texts: Sequence[str], words: int) -> Holders:
     """The documents of each word or bigram, but for those of the commonest few words alone."""
     split = [re.findall(r"\w+", text.lower()) for text in texts]
-    stop = {word for word, _ in Counter(w for own in split for w in {*own}).most_common(15)}
+    stop = {word for word, _ in Counter(w for own in split for w in sorted({*own})).most_common(15)}
     terms = (zip(own) if words == 1 else pairwise(own) for own in split)
     return holders(
         (" ".join(t), n) for n, own in enumerate(terms, 1) for t in own if not stop >= {*t}

@@ -272,3 +272,14 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 def output(what: str, required: bool = False) -> Decorator:
     return click.option("-o", "--output", type=PATH, required=required, help=what)
+
+
+def printed_output(what: str) -> Decorator:
+    """Of a table, which goes to standard output unless a file is named."""
+    return click.option(
+        "-o",
+        "--output",
+        type=PATH,
+        callback=lambda _context, _option, path: None if path == "-" else path,
+        help=f"{what} [default: -, standard output]",
+    )

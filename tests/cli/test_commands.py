@@ -165,3 +165,9 @@ def test_a_dcnn_draws_its_feature_graph(trained):
     assert [node.text for node in svg.findall("{*}text")] == text.lower().split()
     assert len(svg.findall("{*}circle")) == 6 + 4  # Half of eleven words, then the top k.
     assert "only a DCNN" in refusal("explain", text, "--graph", "g.svg")
+
+
+@pytest.mark.parametrize("name", ["build", "score", "opinions", "findings", "themes"])
+def test_a_dash_for_the_output_is_standard_output(name):
+    assert run(name, EXAMPLE, "-o", "-").stdout == run(name, EXAMPLE).stdout != ""
+    assert not Path("-").exists()

@@ -23,7 +23,7 @@ def _setting(name: str, kind: Any, meaning: str) -> options.Decorator:
         "build reviews.csv -o dictionary.csv", "build corpus.txt --model cam2.onnx"
     )
 )
-@options.output("The dictionary, as CSV. [default: standard output]")
+@options.printed_output("The dictionary, as CSV.")
 @options.once("--report", type=PATH, help="Also write a report: .html, or an .xlsx workbook.")
 @_setting("method", choice(_choices.Method), "The evidence used.")
 @click.option(

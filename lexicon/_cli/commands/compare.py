@@ -50,7 +50,7 @@ def _finding_tables(comparison: lexicon.FindingComparison) -> str:
 )
 @click.argument("a", type=options.PATH)
 @click.argument("b", type=options.PATH)
-@options.output("CSV, or HTML if it ends in .html. [default: standard output]")
+@options.printed_output("CSV, or HTML if it ends in .html.")
 @click.option("--all", "lists_all", is_flag=True, help="Also list what chance could explain.")
 @options.force
 @options.list_encoding

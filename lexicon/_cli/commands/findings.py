@@ -15,7 +15,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
         "findings reviews.csv --label-column stars --by date --period month",
     )
 )
-@options.output("The findings, as CSV. [default: standard output]")
+@options.printed_output("The findings, as CSV.")
 @options.once("--evidence", type=options.PATH, help="Write every statement, with its sentence.")
 @options.once("--report", type=options.PATH, help="Write a page to read and correct, or an .xlsx.")
 @options.keep_columns

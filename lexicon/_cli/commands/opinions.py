@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command(epilog=options.example("opinions reviews.csv -o opinions.csv"))
-@options.output("The opinions, as CSV. [default: standard output]")
+@options.printed_output("The opinions, as CSV.")
 @options.show_personal_data
 @options.force
 @options.model_choice

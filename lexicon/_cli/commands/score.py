@@ -26,7 +26,7 @@ if TYPE_CHECKING:
         "score reviews.csv --by date --period month --summary index.csv -o scores.csv",
     )
 )
-@options.output("The scores, as CSV. [default: standard output]")
+@options.printed_output("The scores, as CSV.")
 @options.categories
 @options.dictionary("Score with this list of terms, and no model.")
 @click.option("--list-terms", is_flag=True, help="Add a column of the polar terms matched.")

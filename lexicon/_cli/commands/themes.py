@@ -15,7 +15,7 @@ from lexicon._cli.terminal import goes_to_terminal, print_csv, say
         "themes reviews.csv -o themes.csv", "themes reviews.csv --by date --period quarter"
     )
 )
-@options.output("The themes, as CSV. [default: standard output]")
+@options.printed_output("The themes, as CSV.")
 @options.categories
 @options.dictionary("Count by its theme column.")
 @options.themes
