@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from lexicon._base.progress import Progress, current_progress
 from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.notebook import dictionary_html
 from lexicon._dictionary.plot import plot_terms
-from lexicon._dictionary.record import FORMAT, record_path, write_record
+from lexicon._dictionary.record import FORMAT, fingerprint, record_path, write_record
 from lexicon._dictionary.replacing import check_outputs
 from lexicon._dictionary.scoring_cell import SCORING, WORDS, scoring_cell, table_id
 from lexicon._dictionary.term_lists import read_entries
@@ -149,10 +150,13 @@ class Dictionary(Mapping[str, Entry]):
         )
         identity = table_id(self._entries.values()) if self._stands_alone else None
         kind, table = format_of_output(path), self._table(identity)
-        record = self.record | {"table": identity} if identity else self.record
+        with writer_of(kind, held := io.BytesIO(), table.names) as write:
+            write(table.columns)
+        record, content = self.record, held.getvalue()
+        if identity:
+            record = record | {"table": identity} | fingerprint(content)
         with written_together(), packed_write(path) as file:
-            with writer_of(kind, file, table.names) as write:
-                write(table.columns)
+            file.write(content)
             file.flush()
             if path.is_file() or not path.exists():
                 write_record(path, record)

@@ -1,5 +1,6 @@
 """The JSON file beside a dictionary, which tells how it was made."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,6 +13,7 @@ from lexicon._model.tokenizer import Tokenizer
 from lexicon._output.files import atomic_write
 
 FORMAT = 3
+_FINGERPRINT = "file_sha256"
 _SECTIONS = ("model", "tokenizer", "corpus", "settings", "negators", "neutrality", "words")
 
 Negators = Mapping[str, list[str]]  # By where they stand to the term that they turn.
@@ -26,8 +28,23 @@ def write_record(dictionary: Path, record: Mapping[str, Any]) -> None:
         file.write(json.dumps({"format": FORMAT, **record}, indent=2).encode() + b"\n")
 
 
+def fingerprint(content: bytes) -> dict[str, str]:
+    """What a record keeps of its table's bytes."""
+    return {_FINGERPRINT: hashlib.sha256(content).hexdigest()}
+
+
+def is_as_written(dictionary: Path) -> bool:
+    """Far quicker than reading the terms. A file that was saved again may still be unedited."""
+    with naming_file("read", dictionary):
+        return fingerprint(dictionary.read_bytes()).items() <= _stored(dictionary).items()
+
+
 def read_record(dictionary: Path) -> dict[str, Any]:
     """Empty for a dictionary that has none."""
+    return {name: value for name, value in _stored(dictionary).items() if name != _FINGERPRINT}
+
+
+def _stored(dictionary: Path) -> dict[str, Any]:
     path = record_path(dictionary)
     if not path.is_file():
         return {}

@@ -12,10 +12,13 @@ from lexicon._output.files import check_writable
 
 def _is_edited_dictionary(path: Path, names: Sequence[str]) -> bool:
     from lexicon._dictionary.entry import COLUMNS
+    from lexicon._dictionary.record import is_as_written
     from lexicon._dictionary.scoring_cell import SCORING, WORDS, table_id
     from lexicon._dictionary.term_lists import read_entries
 
     try:
+        if is_as_written(path):
+            return False
         with warnings.catch_warnings(action="ignore"):
             found, record, _ = read_entries([path], Progress(), None)
     except LexiconError:

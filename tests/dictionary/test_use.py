@@ -13,6 +13,7 @@ from support import parse, refusal, rows, run, texts, write, write_csv
 
 import lexicon
 from lexicon._base.significance import share_interval
+from lexicon._dictionary import term_lists
 from lexicon._evaluation.metrics import classification, kendall_tau
 
 
@@ -30,6 +31,20 @@ def test_it_loads_as_it_was_saved(saved):
     assert list(loaded.values()) == list(saved.values())
     assert loaded.record == {"format": 3, **saved.record, "table": loaded.record["table"]}
     assert {"'=)", "'-_-"} <= {row["term"] for row in parse(Path("d.csv").read_text("utf-8"))}
+
+
+def test_only_a_table_whose_bytes_changed_is_read_before_it_is_replaced(saved, monkeypatch):
+    read, read_entries = [], term_lists.read_entries
+    monkeypatch.setattr(term_lists, "read_entries", lambda *a: read.append(a) or read_entries(*a))
+    path, other = Path("d.csv"), lexicon.build(texts(50), keep_duplicates=True)
+    other.save(path)
+    assert not read
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    saved.save(path)
+    assert len(read) == 1
+    path.write_bytes(path.read_bytes().replace(b",positive,", b",negative,", 1))
+    with pytest.raises(lexicon.LexiconError, match="somebody's edits"):
+        other.save(path)
 
 
 def test_it_loads_after_editing_in_a_spreadsheet(saved):
