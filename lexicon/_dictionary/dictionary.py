@@ -14,7 +14,7 @@ from lexicon._base.progress import Progress, current_progress
 from lexicon._dictionary.entry import COLUMNS, Entry
 from lexicon._dictionary.notebook import dictionary_html
 from lexicon._dictionary.plot import plot_terms
-from lexicon._dictionary.record import FORMAT, fingerprint, record_path, write_record
+from lexicon._dictionary.record import FORMAT, bound, record_path, write_record
 from lexicon._dictionary.replacing import check_outputs
 from lexicon._dictionary.scoring_cell import SCORING, WORDS, scoring_cell, table_id
 from lexicon._dictionary.term_lists import read_entries
@@ -152,9 +152,8 @@ class Dictionary(Mapping[str, Entry]):
         kind, table = format_of_output(path), self._table(identity)
         with writer_of(kind, held := io.BytesIO(), table.names) as write:
             write(table.columns)
-        record, content = self.record, held.getvalue()
-        if identity:
-            record = record | {"table": identity} | fingerprint(content)
+        content = held.getvalue()
+        record = bound(self.record, identity, content) if identity else self.record
         with written_together(), packed_write(path) as file:
             file.write(content)
             file.flush()

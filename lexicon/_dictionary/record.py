@@ -28,23 +28,22 @@ def write_record(dictionary: Path, record: Mapping[str, Any]) -> None:
         file.write(json.dumps({"format": FORMAT, **record}, indent=2).encode() + b"\n")
 
 
-def fingerprint(content: bytes) -> dict[str, str]:
-    """What a record keeps of its table's bytes."""
-    return {_FINGERPRINT: hashlib.sha256(content).hexdigest()}
+def bound(record: Mapping[str, Any], table: str, content: bytes) -> dict[str, Any]:
+    """To a table and its bytes. A stored record gains no field, so that it is saved as it was."""
+    if "table" in record and _FINGERPRINT not in record:
+        return {**record, "table": table}
+    return {**record, "table": table, _FINGERPRINT: hashlib.sha256(content).hexdigest()}
 
 
 def is_as_written(dictionary: Path) -> bool:
     """Far quicker than reading the terms. A file that was saved again may still be unedited."""
     with naming_file("read", dictionary):
-        return fingerprint(dictionary.read_bytes()).items() <= _stored(dictionary).items()
+        found = hashlib.sha256(dictionary.read_bytes()).hexdigest()
+    return found == read_record(dictionary).get(_FINGERPRINT)
 
 
 def read_record(dictionary: Path) -> dict[str, Any]:
     """Empty for a dictionary that has none."""
-    return {name: value for name, value in _stored(dictionary).items() if name != _FINGERPRINT}
-
-
-def _stored(dictionary: Path) -> dict[str, Any]:
     path = record_path(dictionary)
     if not path.is_file():
         return {}

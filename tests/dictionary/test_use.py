@@ -29,7 +29,10 @@ def saved():
 def test_it_loads_as_it_was_saved(saved):
     loaded = lexicon.Dictionary.load("d.csv")
     assert list(loaded.values()) == list(saved.values())
-    assert loaded.record == {"format": 3, **saved.record, "table": loaded.record["table"]}
+    binding = {name: loaded.record[name] for name in ("table", "file_sha256")}
+    assert loaded.record == {"format": 3, **saved.record, **binding}
+    loaded.save("again.csv")
+    assert Path("again.csv.json").read_bytes() == Path("d.csv.json").read_bytes()
     assert {"'=)", "'-_-"} <= {row["term"] for row in parse(Path("d.csv").read_text("utf-8"))}
 
 
