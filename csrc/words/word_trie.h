@@ -64,7 +64,7 @@ class WordTrie {
   // False only where that step leads nowhere. Otherwise it fetches what the step reads.
   bool may_step(Node node, char16_t letter) const {
     const uint64_t key = key_of(node.branch(), letter);
-    const bool may = (node.branch() != 0) & sieve_.may_hold(hash_of(key));
+    const bool passes = sieve_.may_hold(hash_of(key)), may = (node.branch() != 0) & passes;
     __builtin_prefetch(&buckets_[home_of(key) * may]);
     return may;
   }
